@@ -1,0 +1,170 @@
+//! Time, memory, progress and cancellation, handed down to all long work.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use crate::error::{Error, Result};
+
+/// How long finding or proving a law may take when no time is set.
+const LAW_TIME: Duration = Duration::from_secs(10);
+const DEFAULT_MEMORY: u64 = 4 << 30;
+
+/// Limits on time and memory. Clones share one clock and are cancelled together.
+#[derive(Clone, Debug)]
+pub struct Budget {
+    /// When the time ends, and how much there was.
+    deadline: Option<(Instant, Duration)>,
+    memory: u64,
+    /// This budget's flag, after those of the budgets it was cut from.
+    cancelled: Vec<Arc<AtomicBool>>,
+    gauges: Arc<Gauges>,
+}
+
+#[derive(Debug, Default)]
+struct Gauges {
+    resident: AtomicU64,
+    done: AtomicU64,
+    total: AtomicU64,
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Budget {
+    /// 4 GiB of memory, 10 seconds for a law and no time limit for a search.
+    pub fn new() -> Self {
+        let cancelled = vec![Arc::default()];
+        Self { deadline: None, memory: DEFAULT_MEMORY, cancelled, gauges: Arc::default() }
+    }
+
+    /// Ends all work this long from now.
+    #[must_use]
+    pub fn time(mut self, limit: Duration) -> Self {
+        self.deadline = Instant::now().checked_add(limit).map(|end| (end, limit));
+        self
+    }
+
+    /// Ends work whose tables would outgrow this many bytes.
+    #[must_use]
+    pub fn memory(mut self, bytes: u64) -> Self {
+        self.memory = bytes;
+        self
+    }
+
+    /// Stops all work under this budget soon. Any thread may call it.
+    pub fn cancel(&self) {
+        if let Some(own) = self.cancelled.last() {
+            own.store(true, Relaxed);
+        }
+    }
+
+    /// A budget that ends with this one, and can also be cancelled alone.
+    pub(crate) fn branch(&self) -> Self {
+        let mut branch = self.clone();
+        branch.cancelled.push(Arc::default());
+        branch
+    }
+
+    /// A [`Self::branch`] that lasts at most `limit`.
+    pub(crate) fn slice(&self, limit: Duration) -> Self {
+        match self.time_left() {
+            Some(left) if left <= limit => self.branch(),
+            _ => self.branch().time(limit),
+        }
+    }
+
+    /// The [`Self::branch`] for finding or proving a law, which always has a deadline.
+    pub(crate) fn for_laws(&self) -> Self {
+        self.slice(self.time_left().unwrap_or(LAW_TIME))
+    }
+
+    pub(crate) fn time_left(&self) -> Option<Duration> {
+        self.deadline.map(|(end, _)| end.saturating_duration_since(Instant::now()))
+    }
+
+    pub(crate) fn memory_limit(&self) -> u64 {
+        self.memory
+    }
+
+    /// Fails once the budget is spent. It reads the clock, so a hot loop uses a [`Ticker`].
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.cancelled.iter().any(|flag| flag.load(Relaxed)) {
+            return Err(Error::out_of_reach("the work was cancelled"));
+        }
+        match self.deadline {
+            Some((end, limit)) if Instant::now() >= end => {
+                let seconds = (limit.as_secs_f64() * 100.0).round() / 100.0;
+                Err(Error::out_of_reach(format!("no answer within {seconds} s"))
+                    .help("allow more with `--time`, or ask about a smaller position"))
+            }
+            _ => self.fits(self.gauges.resident.load(Relaxed)),
+        }
+    }
+
+    /// Fails if tables of this size in all would not fit. Ask before allocating them.
+    pub(crate) fn fits(&self, bytes: u64) -> Result<()> {
+        if bytes <= self.memory {
+            return Ok(());
+        }
+        let megabytes = self.memory.div_ceil(1 << 20);
+        Err(Error::out_of_reach(format!("no answer within {megabytes} MiB of memory"))
+            .help("allow more with `--memory`, or ask about a smaller position"))
+    }
+
+    /// [`Self::fits`] for `count` items of type `T`.
+    pub(crate) fn fits_items<T>(&self, count: usize) -> Result<()> {
+        self.fits((count as u64).saturating_mul(size_of::<T>() as u64))
+    }
+
+    /// Tells the budget what the whole process occupies, where someone measures that.
+    pub(crate) fn set_resident(&self, bytes: u64) {
+        self.gauges.resident.store(bytes, Relaxed);
+    }
+
+    /// Reports positions done so far, of a `total` that is 0 when unknown.
+    pub(crate) fn report(&self, done: u64, total: u64) {
+        self.gauges.done.store(done, Relaxed);
+        self.gauges.total.store(total, Relaxed);
+    }
+
+    /// The last [`Self::report`].
+    pub(crate) fn progress(&self) -> (u64, u64) {
+        (self.gauges.done.load(Relaxed), self.gauges.total.load(Relaxed))
+    }
+
+    pub(crate) fn ticker(&self) -> Ticker {
+        Ticker { budget: self.clone(), work: 0 }
+    }
+}
+
+/// Counts small steps of work, and checks the budget once in a few thousand.
+#[derive(Clone, Debug)]
+pub(crate) struct Ticker {
+    budget: Budget,
+    work: usize,
+}
+
+impl Ticker {
+    #[inline]
+    pub fn tick(&mut self) -> Result<()> {
+        self.spend(1)
+    }
+
+    #[inline]
+    pub fn spend(&mut self, steps: usize) -> Result<()> {
+        self.work = self.work.saturating_add(steps);
+        if self.work < 4096 {
+            return Ok(());
+        }
+        self.work = 0;
+        self.budget.check()
+    }
+
+    pub fn budget(&self) -> &Budget {
+        &self.budget
+    }
+}

@@ -1,0 +1,187 @@
+//! Errors, the places in a user's text that they point at, and their rustc-style rendering.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A user's text, with the name that messages call it by. Its lines end in `\n`.
+#[derive(Debug)]
+pub(crate) struct Source {
+    pub name: String,
+    pub text: String,
+}
+
+impl Source {
+    pub fn new(name: &str, text: &str) -> Arc<Self> {
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let text = text.replace(['\r', '\u{85}', '\u{2028}', '\u{2029}'], "\n");
+        Arc::new(Self { name: name.to_owned(), text })
+    }
+}
+
+/// A stretch of a [`Source`].
+#[derive(Clone)]
+pub(crate) struct Span {
+    source: Arc<Source>,
+    start: usize,
+    end: usize,
+}
+
+impl Span {
+    pub fn new(source: &Arc<Source>, bytes: Range<usize>) -> Self {
+        Self { source: Arc::clone(source), start: bytes.start, end: bytes.end }
+    }
+
+    /// From the start of this span to the end of a later one.
+    pub fn to(&self, last: &Self) -> Self {
+        Self::new(&self.source, self.start..last.end.max(self.start))
+    }
+
+    pub fn text(&self) -> &str {
+        &self.source.text[self.start..self.end]
+    }
+
+    /// The line and column of the first character, both from 1.
+    pub fn line_and_column(&self) -> (usize, usize) {
+        let before = &self.source.text[..self.start];
+        let line_start = before.rfind('\n').map_or(0, |at| at + 1);
+        (before.matches('\n').count() + 1, before[line_start..].chars().count() + 1)
+    }
+}
+
+impl fmt::Debug for Span {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "`{}`", self.text())
+    }
+}
+
+/// Why there is no answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The rules or the question are wrong, or ask for something that is not defined.
+    BadInput,
+    /// A `claim` line of the rules is false.
+    FalseClaim,
+    /// The question is beyond the budget, a stated limit or the methods.
+    OutOfReach,
+}
+
+/// What went wrong, where, and what to try. It displays in the style of rustc.
+#[derive(Clone, Debug)]
+pub struct Error(Box<Report>);
+
+#[derive(Clone, Debug)]
+struct Report {
+    kind: ErrorKind,
+    message: String,
+    span: Option<Span>,
+    notes: Vec<String>,
+    helps: Vec<String>,
+}
+
+impl Error {
+    /// Whose fault it is.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The cause, in one line and without the place.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self(Box::new(Report { kind, message, span: None, notes: Vec::new(), helps: Vec::new() }))
+    }
+
+    pub(crate) fn input(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::BadInput, message)
+    }
+
+    pub(crate) fn out_of_reach(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::OutOfReach, message)
+    }
+
+    /// Names the place, unless a more exact one is known already.
+    pub(crate) fn at(mut self, span: &Span) -> Self {
+        self.0.span.get_or_insert_with(|| span.clone());
+        self
+    }
+
+    pub(crate) fn note(mut self, note: impl Into<String>) -> Self {
+        self.0.notes.push(note.into());
+        self
+    }
+
+    pub(crate) fn help(mut self, help: impl Into<String>) -> Self {
+        self.0.helps.push(help.into());
+        self
+    }
+
+    /// Offers the candidate that `name` most likely misspells, if one is close.
+    pub(crate) fn suggest<'a>(self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        match closest(name, known) {
+            Some(best) => self.help(format!("did you mean `{best}`?")),
+            None => self,
+        }
+    }
+
+    pub(crate) fn render(&self, as_warning: bool, renderer: &Renderer) -> String {
+        let Report { message, span, notes, helps, .. } = &*self.0;
+        let level = if as_warning { Level::WARNING } else { Level::ERROR };
+        let mut group = Group::with_title(level.primary_title(printable(message)));
+        if let Some(Span { source, start, end }) = span {
+            let snippet = Snippet::source(source.text.as_str()).path(printable(&source.name));
+            group = group.element(snippet.annotation(AnnotationKind::Primary.span(*start..*end)));
+        }
+        let notes = notes.iter().map(|note| Level::NOTE.message(printable(note)));
+        let helps = helps.iter().map(|help| Level::HELP.message(printable(help)));
+        renderer.render(&[group.elements(notes.chain(helps))])
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&printable(&self.render(false, &Renderer::plain())))
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// The candidate that `name` most likely misspells, if one is close.
+pub(crate) fn closest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let name: String = name.to_lowercase().chars().take(64).collect();
+    let allowed = name.chars().count() / 3;
+    known
+        .into_iter()
+        .map(|other| (strsim::osa_distance(&name, &other.to_lowercase()), other))
+        .filter(|&(distance, _)| distance <= allowed)
+        .min_by_key(|&(distance, _)| distance)
+        .map(|(_, other)| other)
+}
+
+/// A user's text with the characters that would steer a terminal replaced.
+pub(crate) fn printable(text: &str) -> String {
+    let steers = |c: char| {
+        c.is_control() && c != '\n' && c != '\t'
+            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    text.replace(steers, "\u{fffd}")
+}
+
+/// The two ends of a text that is too long to show.
+pub(crate) fn abridged(text: &str, most: usize) -> String {
+    let length = text.chars().count();
+    if length <= most {
+        return text.to_owned();
+    }
+    let head: String = text.chars().take(most / 2).collect();
+    let tail: String = text.chars().skip(length - most / 3).collect();
+    format!("{head}…{tail}")
+}

@@ -1,0 +1,77 @@
+//! The forms in which an exact number can be asked for.
+
+use dashu_base::{ExtendedGcd, UnsignedAbs};
+
+use super::integer::{floor_div_rem, is_negative};
+use super::{Fraction, Int};
+use crate::error::{Error, Result, abridged};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Format {
+    /// An integer, or a fraction in lowest terms.
+    #[default]
+    Exact,
+    /// This many decimals.
+    Digits(usize),
+    /// The residue modulo this positive number.
+    Modulo(Int),
+}
+
+impl Format {
+    pub fn show(&self, value: &Fraction) -> Result<String> {
+        Ok(match self {
+            Self::Exact => value.to_string(),
+            Self::Digits(digits) => decimal(value, *digits),
+            Self::Modulo(modulus) => residue(value, modulus)?.to_string(),
+        })
+    }
+}
+
+/// `value` to `digits` decimals, halves rounded away from zero; never `-0.00`.
+pub fn decimal(value: &Fraction, digits: usize) -> String {
+    let scaled = value.numerator().unsigned_abs() * dashu_int::UBig::from(10u8).pow(digits);
+    let rounded = ((scaled << 1) + value.denominator()) / (value.denominator() << 1);
+    let sign = if is_negative(value.numerator()) && !rounded.is_zero() { "-" } else { "" };
+    let mut text = rounded.to_string();
+    text.insert_str(0, &"0".repeat((digits + 1).saturating_sub(text.len())));
+    if digits > 0 {
+        text.insert(text.len() - digits, '.');
+    }
+    format!("{sign}{text}")
+}
+
+/// The numerator times the inverse of the denominator, from 0 to `modulus - 1`.
+pub fn residue(value: &Fraction, modulus: &Int) -> Result<Int> {
+    let denominator = Int::from(value.denominator().clone());
+    let (common, inverse, _) = (&denominator).gcd_ext(modulus);
+    if !common.is_one() {
+        let value = abridged(&value.to_string(), 60);
+        return Err(Error::input(format!("{value} has no value modulo {modulus}"))
+            .note(format!("its denominator and the modulus share the factor {common}")));
+    }
+    Ok(floor_div_rem(&(value.numerator() * inverse), modulus).1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn show(format: Format, value: &str) -> String {
+        format.show(&value.parse().unwrap()).unwrap()
+    }
+
+    #[test]
+    fn halves_round_away_from_zero_and_zero_has_no_sign() {
+        assert_eq!(show(Format::Digits(2), "1/8"), "0.13");
+        assert_eq!(show(Format::Digits(2), "-1/8"), "-0.13");
+        assert_eq!(show(Format::Digits(2), "-1/1000"), "0.00");
+        assert_eq!(show(Format::Digits(0), "5/2"), "3");
+    }
+
+    #[test]
+    fn a_residue_needs_an_invertible_denominator() {
+        assert_eq!(show(Format::Modulo(7.into()), "-1/2"), "3");
+        assert_eq!(show(Format::Modulo(1.into()), "1/2"), "0");
+        assert!(residue(&"1/2".parse().unwrap(), &10.into()).is_err());
+    }
+}

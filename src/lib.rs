@@ -1,0 +1,18 @@
+//! Solves mathematical games exactly, from their rules.
+
+#![allow(dead_code, unused_imports)]
+
+mod budget;
+#[cfg(feature = "cli")]
+mod cli;
+mod error;
+mod exact;
+mod parallel;
+mod rules;
+
+pub use budget::Budget;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::run as run_command_line;
+pub use error::{Error, ErrorKind};
+pub use rules::Quantity;

@@ -1,0 +1,5 @@
+//! The `whowins` program.
+
+fn main() -> std::process::ExitCode {
+    whowins::run_command_line()
+}

@@ -1,0 +1,257 @@
+//! The lowered form of a game's rules, which the interpreter, the tables and the prover all read.
+//!
+//! A *setting* holds a value for every variable, parameters included, in declared order.
+//! A [`Position`] holds the values of the state variables alone.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::syntax::Definition;
+use super::{Domain, Expr, Loop, Traits, Value};
+use crate::error::{Error, Source, Span, abridged};
+
+pub type Position = Vec<Value>;
+
+#[derive(Clone, Debug)]
+pub struct Rules {
+    pub source: Arc<Source>,
+    /// The file's opening comment.
+    pub description: String,
+    pub variables: Vec<Variable>,
+    /// Where in `variables` the state variables are. Never empty.
+    pub state: Vec<usize>,
+    /// The `where` lines. A setting is legal when each variable in turn is within its domain
+    /// and bounds, and then each of these holds.
+    pub conditions: Vec<Expr>,
+    pub endings: Vec<Ending>,
+    pub moves: Vec<MoveLine>,
+    pub claims: Vec<Claim>,
+    pub misere: bool,
+    pub solo: bool,
+    pub ask: Option<Quantity>,
+    pub traits: Traits,
+    pub warnings: Vec<Error>,
+    /// Kept so that a claim or a query given later can call them.
+    pub(super) definitions: Vec<Definition>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Variable {
+    pub name: String,
+    pub is_state: bool,
+    /// An integer variable's is always `Domain::Int`: that it is a `nat` shows in `low`.
+    pub domain: Domain,
+    /// Bounds and defaults use only earlier variables, and a parameter's only parameters.
+    pub low: Option<Expr>,
+    pub high: Option<Expr>,
+    pub default: Option<Expr>,
+    pub span: Span,
+}
+
+/// An end line.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Ending {
+    pub condition: Expr,
+    pub verdict: Verdict,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// This result for the player about to move.
+    Mover(Outcome),
+    Winner(Player),
+}
+
+impl Verdict {
+    pub fn for_mover(self, mover: Player) -> Outcome {
+        match self {
+            Self::Mover(outcome) => outcome,
+            Self::Winner(winner) if winner == mover => Outcome::Win,
+            Self::Winner(_) => Outcome::Lose,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct MoveLine {
+    pub label: Option<String>,
+    pub loops: Vec<Loop>,
+    pub guard: Option<Expr>,
+    pub result: MoveResult,
+    pub span: Span,
+}
+
+/// A position is one expression: of the state variable's type, or a tuple if there are several.
+#[derive(Clone, Debug, PartialEq)]
+pub enum MoveResult {
+    Go {
+        position: Expr,
+        again: bool,
+        score: Option<Expr>,
+    },
+    /// A list of positions.
+    Split(Expr),
+    /// This result for the player who moves.
+    End(Outcome),
+    Random {
+        loops: Vec<Loop>,
+        weight: Option<Expr>,
+        result: Box<MoveResult>,
+    },
+    If {
+        condition: Expr,
+        then: Box<MoveResult>,
+        otherwise: Box<MoveResult>,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct Claim {
+    pub statement: Statement,
+    pub when: Option<Expr>,
+    /// From `lose`, `win`, `grundy` or `length` to the end.
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Statement {
+    /// The mover has this outcome, `Win` or `Lose`, exactly when the condition holds.
+    Iff(Outcome, Expr),
+    Grundy(Expr),
+    Length(Expr),
+}
+
+impl Claim {
+    pub fn quantity(&self) -> Quantity {
+        match self.statement {
+            Statement::Iff(..) => Quantity::Outcome,
+            Statement::Grundy(_) => Quantity::Grundy,
+            Statement::Length(_) => Quantity::Length,
+        }
+    }
+
+    pub fn formula(&self) -> &Expr {
+        let (Statement::Iff(_, formula) | Statement::Grundy(formula) | Statement::Length(formula)) =
+            &self.statement;
+        formula
+    }
+
+    pub fn mentions(&self, variable: usize) -> bool {
+        self.when.iter().chain([self.formula()]).any(|expr| expr.mentions(variable))
+    }
+}
+
+/// Ordered from worst to best.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Outcome {
+    Lose,
+    Draw,
+    Win,
+}
+
+impl Outcome {
+    /// The same result as the other player sees it.
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::Lose => Self::Win,
+            Self::Draw => Self::Draw,
+            Self::Win => Self::Lose,
+        }
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.pad(["lose", "draw", "win"][*self as usize])
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Player {
+    #[default]
+    Alice,
+    Bob,
+}
+
+impl Player {
+    pub fn other(self) -> Self {
+        if self == Self::Alice { Self::Bob } else { Self::Alice }
+    }
+}
+
+impl fmt::Display for Player {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.pad(["Alice", "Bob"][*self as usize])
+    }
+}
+
+/// What to compute about a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Quantity {
+    /// `win`, `lose` or `draw` for the player to move.
+    Outcome,
+    /// The Sprague-Grundy value.
+    Grundy,
+    /// The number of moves when the winner hurries and the loser stalls, or their expected number.
+    Length,
+    /// The chance that the player to move wins.
+    Probability,
+    /// The mover's (expected) points minus the opponent's.
+    Score,
+}
+
+impl Quantity {
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Outcome, Self::Grundy, Self::Length, Self::Probability, Self::Score];
+
+    pub(crate) fn name(self) -> &'static str {
+        ["outcome", "grundy", "length", "probability", "score"][self as usize]
+    }
+}
+
+impl Rules {
+    pub fn state_variables(&self) -> impl Iterator<Item = &Variable> {
+        self.state.iter().map(|&at| &self.variables[at])
+    }
+
+    pub fn position_of(&self, setting: &[Value]) -> Position {
+        self.state.iter().map(|&at| setting[at].clone()).collect()
+    }
+
+    /// The setting with these parameters and another position.
+    pub fn setting_at(&self, setting: &[Value], position: &[Value]) -> Vec<Value> {
+        let mut moved = setting.to_vec();
+        for (&at, value) in self.state.iter().zip(position) {
+            moved[at] = value.clone();
+        }
+        moved
+    }
+
+    /// Who moves after `mover` has.
+    pub fn next_mover(&self, mover: Player, again: bool) -> Player {
+        if again || self.solo { mover } else { mover.other() }
+    }
+
+    /// The result for a player who has no legal move.
+    pub fn stuck(&self) -> Outcome {
+        if self.misere { Outcome::Win } else { Outcome::Lose }
+    }
+
+    /// As in `k=2 n=5 m=7`, with long values abridged.
+    pub fn show_setting(&self, setting: &[Value]) -> String {
+        show_bindings(self.variables.iter(), setting)
+    }
+
+    /// As in `n=5 m=7`, with long values abridged.
+    pub fn show_position(&self, position: &[Value]) -> String {
+        show_bindings(self.state_variables(), position)
+    }
+}
+
+fn show_bindings<'a>(variables: impl Iterator<Item = &'a Variable>, values: &[Value]) -> String {
+    let show = |(variable, value): (&Variable, &Value)| {
+        format!("{}={}", variable.name, abridged(&value.to_string().replace(' ', ""), 120))
+    };
+    variables.zip(values).map(show).collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,30 @@
+//! From text to checked [`Rules`], and the plain interpreter that says what they mean.
+
+mod expr;
+mod form;
+mod interpreter;
+pub mod limits;
+pub mod operations;
+mod play;
+mod scope;
+mod syntax;
+mod traits;
+mod value;
+
+pub use expr::{
+    ArithOp, Builtin, CompareOp, Comprehension, Expr, ExprKind, Function, Loop, Pattern,
+};
+pub use form::{
+    Claim, Ending, MoveLine, MoveResult, Outcome, Player, Position, Quantity, Rules, Statement,
+    Variable, Verdict,
+};
+pub use interpreter::Interpreter;
+pub use play::{Effect, Move};
+pub use scope::{Scope, Slot};
+pub use traits::Traits;
+pub use value::{Domain, Type, Value};
+
+/// Runs a step of a recursion that the user controls, on a fresh stack if this one is nearly full.
+pub fn with_stack<T>(step: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(512 << 10, 8 << 20, step)
+}

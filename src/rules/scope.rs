@@ -1,0 +1,51 @@
+//! Which settings a question is about: each variable is fixed, at its default, or free.
+
+use std::sync::Arc;
+
+use super::{Interpreter, Player, Rules, Value};
+use crate::error::Result;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Slot {
+    Fixed(Value),
+    /// The variable's default, which may depend on free variables.
+    Default,
+    Free,
+}
+
+#[derive(Clone, Debug)]
+pub struct Scope {
+    pub rules: Arc<Rules>,
+    /// One for each variable.
+    pub slots: Vec<Slot>,
+    pub mover: Player,
+}
+
+impl Scope {
+    /// The scope in which nothing is bound.
+    pub fn new(rules: &Arc<Rules>) -> Self {
+        let slot = |has_default: bool| if has_default { Slot::Default } else { Slot::Free };
+        let slots = rules.variables.iter().map(|each| slot(each.default.is_some())).collect();
+        Self { rules: Arc::clone(rules), slots, mover: Player::Alice }
+    }
+
+    /// The free variables, in declared order.
+    pub fn free(&self) -> Vec<usize> {
+        (0..self.slots.len()).filter(|&at| self.slots[at] == Slot::Free).collect()
+    }
+
+    /// The setting in which the free variables have these values. It need not be legal.
+    pub fn setting(&self, free: &[Value], interpreter: &mut Interpreter) -> Result<Vec<Value>> {
+        let mut free = free.iter();
+        let mut setting = Vec::with_capacity(self.slots.len());
+        for (slot, variable) in self.slots.iter().zip(&self.rules.variables) {
+            let value = match (slot, &variable.default) {
+                (Slot::Fixed(value), _) => value.clone(),
+                (Slot::Default, Some(default)) => interpreter.eval(default, &setting)?,
+                _ => free.next().expect("a value for each free variable").clone(),
+            };
+            setting.push(value);
+        }
+        Ok(setting)
+    }
+}

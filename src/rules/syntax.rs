@@ -1,0 +1,118 @@
+//! The rules as they are written, before names are resolved and types checked.
+
+use super::{ArithOp, CompareOp, Domain, Outcome, Quantity, Value, Verdict};
+use crate::error::Span;
+
+#[derive(Clone, Debug)]
+pub struct Name {
+    pub text: String,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub kind: Kind,
+    pub span: Span,
+    pub height: usize,
+}
+
+#[derive(Clone, Debug)]
+pub enum Kind {
+    Const(Value),
+    Name(String),
+    Alice,
+    Negate(Box<Expr>),
+    Not(Box<Expr>),
+    Binary(BinaryOp, Box<Expr>, Box<Expr>),
+    /// The first operand of a chain of comparisons, and each link after it.
+    Chain(Box<Expr>, Vec<(Link, Expr)>),
+    If(Box<Expr>, Box<Expr>, Box<Expr>),
+    Index(Box<Expr>, Box<Expr>),
+    Slice(Box<Expr>, Option<Box<Expr>>, Option<Box<Expr>>),
+    List(Vec<Expr>),
+    Tuple(Vec<Expr>),
+    Comprehension(Box<Expr>, Vec<Loop>, Option<Box<Expr>>),
+    Call(Name, Vec<Expr>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum BinaryOp {
+    Arith(ArithOp),
+    And,
+    Or,
+    Concat,
+    Range,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Link {
+    Compare(CompareOp),
+    In,
+    NotIn,
+}
+
+#[derive(Clone, Debug)]
+pub struct Loop {
+    pub pattern: Pattern,
+    pub list: Expr,
+}
+
+#[derive(Clone, Debug)]
+pub enum Pattern {
+    Name(Name),
+    Tuple(Vec<Pattern>, Span),
+}
+
+#[derive(Clone, Debug)]
+pub enum MoveResult {
+    Go { position: Expr, again: bool, score: Option<Expr> },
+    Split(Expr),
+    End(Outcome),
+    Random(Vec<Loop>, Option<Expr>, Box<MoveResult>),
+    If(Expr, Box<MoveResult>, Box<MoveResult>),
+}
+
+#[derive(Debug)]
+pub struct Declaration {
+    pub name: Name,
+    /// `None` where the name has bounds in place of a type, or neither.
+    pub domain: Option<Domain>,
+    pub low: Option<Expr>,
+    pub high: Option<Expr>,
+    pub default: Option<Expr>,
+    pub span: Span,
+}
+
+/// A `let` line.
+#[derive(Clone, Debug)]
+pub struct Definition {
+    pub name: Name,
+    /// `None` for `let NAME = ...`, which is named like a variable.
+    pub arguments: Option<Vec<Name>>,
+    pub body: Expr,
+    /// How many variables were declared before it.
+    pub variables_before: usize,
+}
+
+#[derive(Debug)]
+pub struct Claim {
+    pub quantity: Quantity,
+    /// The outcome before `iff`.
+    pub outcome: Outcome,
+    pub formula: Expr,
+    pub when: Option<Expr>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum Statement {
+    Declare { is_state: bool, declarations: Vec<Declaration> },
+    Where(Expr),
+    Let(Definition),
+    End(Verdict, Expr),
+    Move { label: Option<String>, result: MoveResult, loops: Vec<Loop>, guard: Option<Expr> },
+    Misere,
+    Solo,
+    Ask(Quantity),
+    Claim(Claim),
+}

@@ -1,0 +1,149 @@
+//! Which features of the language a game uses, and so which values it has.
+
+use super::{Expr, ExprKind, MoveResult, Outcome, Quantity, Rules, Verdict};
+use crate::error::{Error, Result};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Traits {
+    /// A move or an end line depends on who is to move.
+    pub partisan: bool,
+    pub chance: bool,
+    pub scored: bool,
+    pub again: bool,
+    pub splits: bool,
+    /// A move has the result `win`, `lose` or `draw`.
+    pub ending_moves: bool,
+    /// There is a `lose if` line.
+    pub lose_lines: bool,
+    /// There is an end line other than `lose if`.
+    pub other_end_lines: bool,
+}
+
+impl MoveResult {
+    /// This result and all inside it.
+    pub fn parts(&self) -> Vec<&MoveResult> {
+        let inner = match self {
+            Self::Random { result, .. } => result.parts(),
+            Self::If { then, otherwise, .. } => [then.parts(), otherwise.parts()].concat(),
+            Self::Go { .. } | Self::Split(_) | Self::End(_) => Vec::new(),
+        };
+        [vec![self], inner].concat()
+    }
+
+    fn own_expressions(&self) -> Vec<&Expr> {
+        match self {
+            Self::Go { position, score, .. } => [position].into_iter().chain(score).collect(),
+            Self::Split(expr) | Self::If { condition: expr, .. } => vec![expr],
+            Self::Random { loops, weight, .. } => {
+                loops.iter().map(|each| &each.list).chain(weight).collect()
+            }
+            Self::End(_) => Vec::new(),
+        }
+    }
+}
+
+impl Rules {
+    /// Every outermost expression that play evaluates: bounds, `where`, end and move lines.
+    pub fn expressions(&self) -> Vec<&Expr> {
+        let bounds = self.variables.iter().flat_map(|each| each.low.iter().chain(&each.high));
+        let mut all: Vec<&Expr> = bounds.chain(&self.conditions).collect();
+        all.extend(self.endings.iter().map(|ending| &ending.condition));
+        for line in &self.moves {
+            all.extend(line.loops.iter().map(|each| &each.list).chain(&line.guard));
+            all.extend(line.result.parts().into_iter().flat_map(MoveResult::own_expressions));
+        }
+        all
+    }
+
+    pub(super) fn find_traits(&self) -> Traits {
+        let mut traits = Traits::default();
+        for result in self.moves.iter().flat_map(|line| line.result.parts()) {
+            match result {
+                MoveResult::Go { again, score, .. } => {
+                    traits.again |= again;
+                    traits.scored |= score.is_some();
+                }
+                MoveResult::Split(_) => traits.splits = true,
+                MoveResult::End(_) => traits.ending_moves = true,
+                MoveResult::Random { .. } => traits.chance = true,
+                MoveResult::If { .. } => {}
+            }
+        }
+        for ending in &self.endings {
+            let loses = ending.verdict == Verdict::Mover(Outcome::Lose);
+            traits.lose_lines |= loses;
+            traits.other_end_lines |= !loses;
+            traits.partisan |= matches!(ending.verdict, Verdict::Winner(_));
+        }
+        let names_a_player = |expr: &&Expr| expr.contains(|kind| *kind == ExprKind::Alice);
+        traits.partisan |= self.expressions().iter().any(names_a_player);
+        traits
+    }
+
+    /// The value that a question is about unless it names another.
+    pub fn own_quantity(&self) -> Quantity {
+        match self.ask {
+            Some(asked) => asked,
+            None if self.traits.scored => Quantity::Score,
+            None if self.traits.chance => Quantity::Probability,
+            None => Quantity::Outcome,
+        }
+    }
+
+    /// Whether positions have Grundy values, provided that play always ends.
+    pub fn has_grundy(&self) -> bool {
+        self.grundy_obstacle().is_none()
+    }
+
+    fn grundy_obstacle(&self) -> Option<&'static str> {
+        let Traits { partisan, again, .. } = self.traits;
+        let obstacles =
+            [(self.misere, "`misere`"), (partisan, "`alice` or `bob`"), (again, "`again`")];
+        first_true(&obstacles).or_else(|| self.sum_obstacle())
+    }
+
+    fn sum_obstacle(&self) -> Option<&'static str> {
+        let traits = self.traits;
+        first_true(&[
+            (self.solo, "`solo`"),
+            (traits.chance, "`random`"),
+            (traits.scored, "`score`"),
+            (traits.other_end_lines, "an end line other than `lose if`"),
+            (traits.ending_moves, "a move whose result is `win`, `lose` or `draw`"),
+            (self.misere && traits.lose_lines, "`misere` together with `lose if`"),
+        ])
+    }
+
+    /// Refuses a value that the rules do not define. Cycles can rule out more, during a search.
+    pub fn check_quantity(&self, quantity: Quantity) -> Result<()> {
+        let Traits { chance, scored, .. } = self.traits;
+        let reason = match quantity {
+            Quantity::Outcome if chance => "uses `random`".to_owned(),
+            Quantity::Length if scored => "uses `score`".to_owned(),
+            Quantity::Probability if !chance => "has no `random` move".to_owned(),
+            Quantity::Score if !scored => "has no `score`".to_owned(),
+            Quantity::Grundy => match self.grundy_obstacle() {
+                Some(obstacle) => format!("uses {obstacle}"),
+                None => return Ok(()),
+            },
+            _ => return Ok(()),
+        };
+        let fallback = Rules { ask: None, ..self.clone() }.own_quantity();
+        Err(Error::input(format!("`{}` is not defined: this game {reason}", quantity.name()))
+            .help(format!("ask for `{}` instead", fallback.name())))
+    }
+
+    /// Refuses rules under which a sum of parts has no meaning.
+    pub fn check_sums(&self) -> Result<()> {
+        match self.sum_obstacle() {
+            Some(obstacle) => Err(Error::input(format!(
+                "a sum of parts is not defined: this game uses {obstacle}"
+            ))),
+            None => Ok(()),
+        }
+    }
+}
+
+fn first_true(cases: &[(bool, &'static str)]) -> Option<&'static str> {
+    cases.iter().find(|(holds, _)| *holds).map(|&(_, text)| text)
+}
