@@ -1,8 +1,15 @@
 //! Integers, fractions, linear systems and recurrences. Knows nothing of games.
 
+pub mod approximate;
+pub mod closed_form;
 pub mod format;
 pub mod integer;
+pub mod linear;
+pub mod modular;
 pub mod primes;
+pub mod recurrence;
+#[cfg(test)]
+mod tests;
 
 pub type Int = dashu_int::IBig;
 pub type Fraction = dashu_ratio::RBig;

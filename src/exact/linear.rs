@@ -1,0 +1,234 @@
+//! Square linear systems over the integers, solved exactly by Dixon's p-adic lifting.
+//!
+//! The matrix is factored once modulo a prime p, in O(n³). Each further base-p digit of the
+//! solution then costs O(n²), and the fractions are read off once there are enough digits, so the
+//! time follows the size of the answer.
+
+use dashu_base::{Abs, UnsignedAbs};
+
+use super::integer::{bit_length, floor_div_rem, is_negative};
+use super::modular::{Ring, WordRing, denominator, ratio, reconstruct};
+use super::{Fraction, Int};
+use crate::budget::{Budget, Ticker};
+use crate::error::Result;
+use crate::parallel;
+
+/// Entries are cut into pieces this wide. With digits below 2^60, 2^23 products fit an `i128`.
+const PIECE_BITS: usize = 44;
+/// A matrix is taken for singular when this many primes divide its determinant.
+const PRIMES_TRIED: usize = 6;
+
+/// The entries of one row, each with its column. Entries in one column add up.
+pub type Row = Vec<(usize, Int)>;
+
+/// The unknowns over one positive denominator, not always in lowest terms.
+#[derive(Clone, Debug)]
+pub struct Solution {
+    pub numerators: Vec<Int>,
+    pub denominator: Int,
+}
+
+impl Solution {
+    pub fn fractions(self) -> Vec<Fraction> {
+        parallel::map(self.numerators, |numerator| ratio(numerator, self.denominator.clone()))
+    }
+}
+
+/// The one solution of `rows · x = right`, or `None` for a matrix that seems singular.
+pub fn solve(rows: &[Row], right: &[Int], budget: &Budget) -> Result<Option<Solution>> {
+    budget.fits_items::<u64>(rows.len().saturating_mul(rows.len()))?;
+    let mut ticker = budget.ticker();
+    for prime in WordRing::primes().take(PRIMES_TRIED) {
+        if let Some(factors) = Factors::new(rows, prime, &mut ticker)? {
+            return lift(rows, right, &factors, &mut ticker).map(Some);
+        }
+    }
+    Ok(None)
+}
+
+/// The LU factors of a matrix modulo a prime.
+struct Factors {
+    prime: WordRing,
+    /// L below the diagonal, U above it, and on it the inverses of U's diagonal.
+    rows: Vec<Vec<u64>>,
+    /// Which row of the matrix each row comes from.
+    order: Vec<usize>,
+}
+
+impl Factors {
+    /// Crout's order of work: each entry is one dot product, and so one reduction.
+    fn new(matrix: &[Row], prime: WordRing, ticker: &mut Ticker) -> Result<Option<Self>> {
+        let size = matrix.len();
+        let mut rows = vec![vec![0; size]; size];
+        for (dense, sparse) in rows.iter_mut().zip(matrix) {
+            for (column, entry) in sparse {
+                dense[*column] = (dense[*column] + prime.reduce(entry)) % prime.0;
+            }
+        }
+        let mut order: Vec<usize> = (0..size).collect();
+        for at in 0..size {
+            ticker.spend(size * at / 16)?;
+            let mut column = Vec::with_capacity(size);
+            for row in &mut rows {
+                row[at] = prime.subtract(&row[at], &prime.dot(row[..at].iter().zip(&column)));
+                column.push(row[at]);
+            }
+            let Some(pivot) = (at..size).find(|&row| column[row] != 0) else { return Ok(None) };
+            let Some(inverse) = prime.inverse(&column[pivot]) else { return Ok(None) };
+            rows.swap(at, pivot);
+            order.swap(at, pivot);
+            rows[at][at] = inverse;
+            for row in &mut rows[at + 1..] {
+                row[at] = prime.multiply(&row[at], &inverse);
+            }
+        }
+        Ok(Some(Self { prime, rows, order }))
+    }
+
+    fn solve(&self, right: &[Int]) -> Vec<u64> {
+        let prime = self.prime;
+        let mut unknowns = Vec::with_capacity(right.len());
+        for (row, &source) in self.rows.iter().zip(&self.order) {
+            let known = prime.dot(row.iter().zip(&unknowns));
+            unknowns.push(prime.subtract(&prime.reduce(&right[source]), &known));
+        }
+        for (at, row) in self.rows.iter().enumerate().rev() {
+            let known = prime.dot(row[at + 1..].iter().zip(&unknowns[at + 1..]));
+            unknowns[at] = prime.multiply(&prime.subtract(&unknowns[at], &known), &row[at]);
+        }
+        unknowns
+    }
+}
+
+/// A row as a sum of rows of small numbers, each `2^PIECE_BITS` times as weighty as the last.
+struct SlicedRow(Vec<Vec<(usize, i64)>>);
+
+impl SlicedRow {
+    fn new(row: &Row) -> Self {
+        let mut slices: Vec<Vec<_>> = Vec::new();
+        for (column, entry) in row {
+            let sign = if is_negative(entry) { -1 } else { 1 };
+            let size = entry.unsigned_abs();
+            for at in 0..bit_length(entry).div_ceil(PIECE_BITS) {
+                slices.resize_with(slices.len().max(at + 1), Vec::new);
+                let piece = (&size >> (at * PIECE_BITS)) & ((1u64 << PIECE_BITS) - 1);
+                slices[at].extend((piece != 0).then_some((*column, sign * piece as i64)));
+            }
+        }
+        Self(slices)
+    }
+
+    fn times(&self, digits: &[u64]) -> Int {
+        self.0.iter().rev().fold(Int::ZERO, |total, slice| {
+            let product = |&(column, piece): &(usize, i64)| {
+                i128::from(piece) * i128::from(digits[column] as i64)
+            };
+            (total << PIECE_BITS) + Int::from(slice.iter().map(product).sum::<i128>())
+        })
+    }
+}
+
+/// Keeps `rows · (the digits so far) + p^steps · rest = right`.
+fn lift(rows: &[Row], right: &[Int], factors: &Factors, ticker: &mut Ticker) -> Result<Solution> {
+    let sliced: Vec<_> = rows.iter().map(SlicedRow::new).collect();
+    let row_sum = |row: &Row| row.iter().map(|(_, entry)| entry.abs()).sum::<Int>();
+    let sizes = rows.iter().map(row_sum).chain(right.iter().cloned());
+    let norm_bits = sizes.map(|size| bit_length(&size)).max().unwrap_or(0);
+    let mut expansion = Expansion::new(factors.prime, rows.len());
+    let (mut rest, prime) = (right.to_vec(), Int::from(factors.prime.0));
+    loop {
+        let steps = 2 + expansion.length / 6;
+        // The digits, and then the numerators beside them.
+        ticker.budget().fits_items::<[u64; 3]>((expansion.length + steps) * rows.len())?;
+        for _ in 0..steps {
+            ticker.spend(1 + rows.len() * rows.len() / 16)?;
+            let digits = factors.solve(&rest);
+            for (rest, row) in rest.iter_mut().zip(&sliced) {
+                *rest = (std::mem::take(rest) - row.times(&digits)) / &prime;
+            }
+            expansion.push(&digits);
+        }
+        if let Some(solution) = expansion.solution(norm_bits, ticker)? {
+            return Ok(solution);
+        }
+    }
+}
+
+/// The first base-p digits of every unknown.
+struct Expansion {
+    digits: Vec<Vec<u64>>,
+    length: usize,
+    /// p, p², p⁴ and so on.
+    powers: Vec<Int>,
+}
+
+impl Expansion {
+    fn new(prime: WordRing, unknowns: usize) -> Self {
+        Self { digits: vec![Vec::new(); unknowns], length: 0, powers: vec![prime.0.into()] }
+    }
+
+    fn push(&mut self, next: &[u64]) {
+        self.digits.iter_mut().zip(next).for_each(|(digits, &digit)| digits.push(digit));
+        self.length += 1;
+        if self.length > 1 << self.powers.len() {
+            self.powers.push(self.powers[self.powers.len() - 1].pow(2));
+        }
+    }
+
+    fn number(&self, digits: &[u64]) -> Int {
+        if let [digit] = digits {
+            return Int::from(*digit);
+        }
+        let level = (digits.len() - 1).ilog2() as usize;
+        let (low, high) = digits.split_at(1 << level);
+        self.number(low) + self.number(high) * &self.powers[level]
+    }
+
+    /// The solution, if the digits are enough to prove it. No row sum or right side of the system
+    /// has more than `norm_bits` bits.
+    ///
+    /// Numerators with `x ≡ numerators / d (mod p^k)` have `rows · numerators ≡ d · right`.
+    /// When both sides are below `p^k / 2` in size, they are equal.
+    fn solution(&self, norm_bits: usize, ticker: &mut Ticker) -> Result<Option<Solution>> {
+        let modulus = self.powers[0].pow(self.length);
+        let (mut common, mut largest_bits) = (Int::ONE, 0);
+        // A few unknowns nearly always have the whole denominator between them.
+        let stride = self.digits.len() / 4 + 1;
+        let mut doubtful: Vec<&Vec<u64>> = self.digits.iter().step_by(stride).collect();
+        loop {
+            for digits in doubtful {
+                let scaled = self.number(digits) * &common;
+                let Some(value) = reconstruct(&scaled, &modulus, ticker)? else { return Ok(None) };
+                common *= denominator(&value);
+                let grown = largest_bits + bit_length(&denominator(&value)) - 1;
+                largest_bits = grown.max(bit_length(value.numerator()));
+            }
+            // A numerator needs only half the digits that finding a denominator does.
+            let bits = largest_bits.max(bit_length(&common)) + norm_bits + 64;
+            let length = bits.div_ceil(59) + 1;
+            if length > self.length {
+                return Ok(None);
+            }
+            let numerators = self.numerators(&common, length, ticker.budget())?;
+            doubtful = (numerators.iter().zip(&self.digits))
+                .filter(|(numerator, _)| bit_length(numerator) + norm_bits > bits)
+                .map(|(_, digits)| digits)
+                .collect();
+            if doubtful.is_empty() {
+                return Ok(Some(Solution { numerators, denominator: common }));
+            }
+        }
+    }
+
+    /// Each unknown times `common`, as its residue nearest to zero modulo `p^length`.
+    fn numerators(&self, common: &Int, length: usize, budget: &Budget) -> Result<Vec<Int>> {
+        let modulus = self.powers[0].pow(length);
+        let half = &modulus >> 1;
+        let numerator = |digits: &Vec<u64>| {
+            budget.check()?;
+            let scaled = self.number(&digits[..length]) * common + &half;
+            Ok(floor_div_rem(&scaled, &modulus).1 - &half)
+        };
+        parallel::map(self.digits.iter().collect(), numerator).into_iter().collect()
+    }
+}
