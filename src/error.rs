@@ -41,6 +41,11 @@ impl Span {
         Self::new(&self.source, self.start..last.end.max(self.start))
     }
 
+    /// The empty span just past this one.
+    pub fn after(&self) -> Self {
+        Self::new(&self.source, self.end..self.end)
+    }
+
     pub fn text(&self) -> &str {
         &self.source.text[self.start..self.end]
     }

@@ -1,13 +1,20 @@
 //! From text to checked [`Rules`], and the plain interpreter that says what they mean.
 
+mod checker;
 mod expr;
 mod form;
 mod interpreter;
+mod lexer;
+pub mod library;
 pub mod limits;
+mod load;
 pub mod operations;
+mod parser;
 mod play;
 mod scope;
 mod syntax;
+#[cfg(test)]
+mod tests;
 mod traits;
 mod value;
 
@@ -19,6 +26,8 @@ pub use form::{
     Variable, Verdict,
 };
 pub use interpreter::Interpreter;
+pub use lexer::{normal_name, plain_character};
+pub use load::{QUERY_NAMES, constant};
 pub use play::{Effect, Move};
 pub use scope::{Scope, Slot};
 pub use traits::Traits;

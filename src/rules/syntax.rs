@@ -1,7 +1,8 @@
 //! The rules as they are written, before names are resolved and types checked.
 
+use super::limits::HEIGHT;
 use super::{ArithOp, CompareOp, Domain, Outcome, Quantity, Value, Verdict};
-use crate::error::Span;
+use crate::error::{Error, Span};
 
 #[derive(Clone, Debug)]
 pub struct Name {
@@ -115,4 +116,33 @@ pub enum Statement {
     Solo,
     Ask(Quantity),
     Claim(Claim),
+}
+
+impl Kind {
+    /// At least the height of the tree that this node tops, counting each link and loop as a level.
+    pub fn height(&self) -> usize {
+        let (children, levels): (Vec<&Expr>, usize) = match self {
+            Self::Const(_) | Self::Name(_) | Self::Alice => (Vec::new(), 1),
+            Self::Negate(a) | Self::Not(a) => (vec![a], 1),
+            Self::Binary(_, a, b) | Self::Index(a, b) => (vec![a, b], 1),
+            Self::If(a, b, c) => (vec![a, b, c], 1),
+            Self::Chain(first, links) => {
+                (links.iter().map(|(_, operand)| operand).chain([&**first]).collect(), links.len())
+            }
+            Self::Slice(list, first, last) => {
+                (first.iter().chain(last).chain([list]).map(|e| &**e).collect(), 1)
+            }
+            Self::List(all) | Self::Tuple(all) | Self::Call(_, all) => (all.iter().collect(), 1),
+            Self::Comprehension(item, loops, guard) => {
+                let lists = loops.iter().map(|each| &each.list);
+                (lists.chain(guard.as_deref()).chain([&**item]).collect(), loops.len())
+            }
+        };
+        levels + children.iter().map(|child| child.height).max().unwrap_or(0)
+    }
+}
+
+pub fn too_deep() -> Error {
+    Error::input(format!("this expression is nested more than {HEIGHT} operations deep"))
+        .help("write a long sum or choice over a list, as in `sum([...])` or `n in [...]`")
 }

@@ -1,0 +1,234 @@
+//! Lowers statements one by one, each seeing only the names declared before it.
+
+use super::{Checker, declared_twice, mismatch};
+use crate::error::{Error, Result, Span};
+use crate::rules::limits::TYPE_SIZE;
+use crate::rules::syntax::{self, Declaration, Name};
+use crate::rules::{
+    Claim, Domain, Ending, Expr, ExprKind, MoveLine, MoveResult, Quantity, Rules, Statement, Type,
+    Value, Variable,
+};
+
+/// What a move must give: the type of a position, and how messages show one.
+struct Target {
+    ty: Type,
+    example: String,
+}
+
+/// Adds the statements to `rules`, which has none yet.
+pub fn lower(mut rules: Rules, statements: Vec<(syntax::Statement, Span)>) -> Result<Rules> {
+    let target = target(&statements).ok_or_else(|| missing(&rules, "`state` line", "state n"))?;
+    let (mut operations, mut asked_at) = (0, None);
+    for (statement, span) in statements {
+        let mut checker =
+            Checker { operations, ..Checker::new(&rules.variables, &rules.definitions) };
+        match statement {
+            syntax::Statement::Declare { is_state, declarations } => {
+                for declaration in declarations {
+                    declare(&mut rules, &declaration, is_state, &mut operations)?;
+                }
+                continue;
+            }
+            syntax::Statement::Let(definition) => {
+                define(&mut rules, definition, &mut operations)?;
+                continue;
+            }
+            syntax::Statement::Where(condition) => {
+                rules.conditions.push(checker.impartial(&condition, &Type::Bool)?);
+            }
+            syntax::Statement::End(verdict, condition) => {
+                rules
+                    .endings
+                    .push(Ending { condition: checker.typed(&condition, &Type::Bool)?, verdict });
+            }
+            syntax::Statement::Move { label, result, loops, guard } => {
+                let (loops, (result, guard)) = checker.within(&loops, &span, |this| {
+                    Ok((
+                        this.result(&result, &target, &span)?,
+                        this.optional(guard.as_ref(), &Type::Bool)?,
+                    ))
+                })?;
+                rules.moves.push(MoveLine { label, loops, guard, result, span });
+            }
+            syntax::Statement::Misere => rules.misere = true,
+            syntax::Statement::Solo => rules.solo = true,
+            syntax::Statement::Ask(_) if rules.ask.is_some() => {
+                return Err(Error::input("the rules have an `ask` line already").at(&span));
+            }
+            syntax::Statement::Ask(quantity) => {
+                (rules.ask, asked_at) = (Some(quantity), Some(span))
+            }
+            syntax::Statement::Claim(claim) => rules.claims.push(checker.claim(&claim)?),
+        }
+        operations = checker.operations;
+    }
+    if rules.moves.is_empty() {
+        return Err(missing(&rules, "`move` line", "move n - t for t in 1..3"));
+    }
+    rules.traits = rules.find_traits();
+    check_defined(&rules, asked_at.as_ref()).map(|()| rules)
+}
+
+fn missing(rules: &Rules, what: &str, example: &str) -> Error {
+    Error::input(format!("{} has no {what}", rules.source.name))
+        .help(format!("add one, such as `{example}`"))
+}
+
+fn target(statements: &[(syntax::Statement, Span)]) -> Option<Target> {
+    let state = statements.iter().flat_map(|(statement, _)| match statement {
+        syntax::Statement::Declare { is_state: true, declarations } => &declarations[..],
+        _ => &[],
+    });
+    let ty = |declaration: &Declaration| declaration.domain.as_ref().map_or(Type::Int, Domain::ty);
+    let (names, mut types): (Vec<&str>, Vec<Type>) =
+        state.map(|each| (each.name.text.as_str(), ty(each))).unzip();
+    Some(match names[..] {
+        [] => return None,
+        [name] => Target { ty: types.remove(0), example: name.to_owned() },
+        _ => Target { ty: Type::Tuple(types.into()), example: format!("({})", names.join(", ")) },
+    })
+}
+
+/// Refuses an `ask`, a `claim` or a `split` that the rest of the rules leave undefined.
+fn check_defined(rules: &Rules, asked_at: Option<&Span>) -> Result<()> {
+    let claimed = rules.claims.iter().map(|claim| (claim.quantity(), &claim.span));
+    for (quantity, span) in rules.ask.zip(asked_at).into_iter().chain(claimed) {
+        rules.check_quantity(quantity).map_err(|error| error.at(span))?;
+    }
+    let splits = |line: &&MoveLine| {
+        line.result.parts().iter().any(|part| matches!(part, MoveResult::Split(_)))
+    };
+    match rules.moves.iter().find(splits) {
+        Some(line) => rules.check_sums().map_err(|error| error.at(&line.span)),
+        None => Ok(()),
+    }
+}
+
+fn check_new(rules: &Rules, name: &Name, is_function: bool) -> Result<()> {
+    let checker = Checker::new(&rules.variables, &rules.definitions);
+    let is_variable = !is_function && rules.variables.iter().any(|each| each.name == name.text);
+    if is_variable || checker.definition(&name.text, is_function).is_some() {
+        return Err(declared_twice(name));
+    }
+    if rules.variables.len() >= TYPE_SIZE || rules.definitions.len() >= 16 * TYPE_SIZE {
+        return Err(Error::input("the rules declare too many names")
+            .at(&name.span)
+            .help("keep the values in a list"));
+    }
+    Ok(())
+}
+
+fn declare(
+    rules: &mut Rules,
+    declaration: &Declaration,
+    is_state: bool,
+    operations: &mut usize,
+) -> Result<()> {
+    check_new(rules, &declaration.name, false)?;
+    let mut checker =
+        Checker { operations: *operations, ..Checker::new(&rules.variables, &rules.definitions) };
+    let mut lower = |expr: &Option<syntax::Expr>, ty: &Type| {
+        let Some(expr) = expr else { return Ok(None) };
+        let lowered = checker.impartial(expr, ty)?;
+        match rules.state.iter().find(|&&at| !is_state && lowered.mentions(at)) {
+            Some(&at) => {
+                let name = &rules.variables[at].name;
+                Err(Error::input(format!("a parameter cannot depend on the state `{name}`"))
+                    .at(&expr.span))
+            }
+            None => Ok(Some(lowered)),
+        }
+    };
+    let (mut low, high) =
+        (lower(&declaration.low, &Type::Int)?, lower(&declaration.high, &Type::Int)?);
+    let span = declaration.span.clone();
+    let domain = match &declaration.domain {
+        None | Some(Domain::Nat) => {
+            low.get_or_insert(Expr {
+                kind: ExprKind::Const(Value::from(0)),
+                ty: Type::Int,
+                span: span.clone(),
+            });
+            Domain::Int
+        }
+        Some(domain) => domain.clone(),
+    };
+    let default = lower(&declaration.default, &domain.ty())?;
+    *operations = checker.operations;
+    if is_state {
+        rules.state.push(rules.variables.len());
+    }
+    let name = declaration.name.text.clone();
+    rules.variables.push(Variable { name, is_state, domain, low, high, default, span });
+    Ok(())
+}
+
+fn define(
+    rules: &mut Rules,
+    mut definition: syntax::Definition,
+    operations: &mut usize,
+) -> Result<()> {
+    check_new(rules, &definition.name, definition.arguments.is_some())?;
+    definition.variables_before = rules.variables.len();
+    let unknown = vec![Type::Never; definition.arguments.as_ref().map_or(0, Vec::len)];
+    rules.definitions.push(definition);
+    let mut checker =
+        Checker { operations: *operations, ..Checker::new(&rules.variables, &rules.definitions) };
+    checker.function_for(rules.definitions.len() - 1, unknown)?;
+    *operations = checker.operations;
+    Ok(())
+}
+
+impl Checker<'_> {
+    fn result(
+        &mut self,
+        result: &syntax::MoveResult,
+        target: &Target,
+        span: &Span,
+    ) -> Result<MoveResult> {
+        Ok(match result {
+            syntax::MoveResult::End(outcome) => MoveResult::End(*outcome),
+            syntax::MoveResult::Go { position, again, score } => {
+                let position = self.expression(position)?;
+                if position.ty.join(&target.ty).is_none() {
+                    return Err(mismatch(&target.ty.in_words(), &position, None)
+                        .help(format!("a move gives the new value of `{}`", target.example)));
+                }
+                MoveResult::Go {
+                    position,
+                    again: *again,
+                    score: self.optional(score.as_ref(), &Type::Int)?,
+                }
+            }
+            syntax::MoveResult::Split(parts) => {
+                MoveResult::Split(self.typed(parts, &Type::list(target.ty.clone()))?)
+            }
+            syntax::MoveResult::Random(loops, weight, result) => {
+                let (loops, (weight, result)) = self.within(loops, span, |this| {
+                    Ok((
+                        this.optional(weight.as_ref(), &Type::Int)?,
+                        this.result(result, target, span)?,
+                    ))
+                })?;
+                MoveResult::Random { loops, weight, result: result.into() }
+            }
+            syntax::MoveResult::If(condition, then, otherwise) => MoveResult::If {
+                condition: self.typed(condition, &Type::Bool)?,
+                then: self.result(then, target, span)?.into(),
+                otherwise: self.result(otherwise, target, span)?.into(),
+            },
+        })
+    }
+
+    pub fn claim(&mut self, claim: &syntax::Claim) -> Result<Claim> {
+        let statement = match claim.quantity {
+            Quantity::Outcome => {
+                Statement::Iff(claim.outcome, self.impartial(&claim.formula, &Type::Bool)?)
+            }
+            Quantity::Grundy => Statement::Grundy(self.impartial(&claim.formula, &Type::Int)?),
+            _ => Statement::Length(self.impartial(&claim.formula, &Type::Int)?),
+        };
+        let when = claim.when.as_ref().map(|when| self.impartial(when, &Type::Bool)).transpose()?;
+        Ok(Claim { statement, when, span: claim.span.clone() })
+    }
+}

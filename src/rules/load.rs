@@ -1,0 +1,88 @@
+//! The ways in: rules, and the claims, queries and bindings that are read against them.
+
+use super::checker::{self, Checker};
+use super::parser::Parser;
+use super::{Claim, Domain, Expr, Interpreter, Rules, Traits, Type};
+use crate::budget::Budget;
+use crate::error::{Result, Source};
+use crate::exact::Int;
+
+/// What a query may name besides the variables. They follow those in its setting, in this order.
+pub const QUERY_NAMES: [(&str, Type); 4] =
+    [("win", Type::Bool), ("lose", Type::Bool), ("draw", Type::Bool), ("grundy", Type::Int)];
+
+impl Rules {
+    /// Checks and lowers `text`, which messages call `name`.
+    pub fn parse(name: &str, text: &str) -> Result<Self> {
+        let source = Source::new(name, text);
+        let mut parser = Parser::new(&source)?;
+        let statements = parser.statements()?;
+        let empty = Self {
+            description: opening_comment(&source.text),
+            source,
+            variables: Vec::new(),
+            state: Vec::new(),
+            conditions: Vec::new(),
+            endings: Vec::new(),
+            moves: Vec::new(),
+            claims: Vec::new(),
+            misere: false,
+            solo: false,
+            ask: None,
+            traits: Traits::default(),
+            warnings: parser.warnings,
+            definitions: Vec::new(),
+        };
+        checker::lower(empty, statements)
+    }
+
+    /// A claim about these rules, such as `lose iff n % 3 == 0`.
+    pub fn claim(&self, text: &str) -> Result<Claim> {
+        let mut parser = Parser::new(&Source::new("claim", text))?;
+        let written = parser.lone_claim()?;
+        parser.finish()?;
+        let claim = self.checker().claim(&written)?;
+        self.check_quantity(claim.quantity()).map_err(|error| error.at(&claim.span))?;
+        Ok(claim)
+    }
+
+    /// An expression of type `ty` over the variables and the [`QUERY_NAMES`].
+    pub fn query(&self, name: &str, text: &str, ty: &Type) -> Result<Expr> {
+        let mut parser = Parser::new(&Source::new(name, text))?;
+        parser.allow_outcome_names();
+        let written = parser.expression()?;
+        parser.finish()?;
+        let extras = QUERY_NAMES;
+        self.checker().with_extras(&extras).impartial(&written, ty)
+    }
+
+    /// The right side of a binding, for a variable of this domain.
+    /// For an integer variable it may also be a range or a list.
+    pub fn binding(&self, name: &str, text: &str, domain: &Domain) -> Result<Expr> {
+        let mut parser = Parser::new(&Source::new(name, text))?;
+        parser.allow_caret_powers();
+        let written = parser.bare_list()?;
+        parser.finish()?;
+        self.checker().binding(&written, domain)
+    }
+
+    fn checker(&self) -> Checker<'_> {
+        Checker::new(&self.variables, &self.definitions)
+    }
+}
+
+/// The value of an expression without names, such as `1e9+7` or `10^18`.
+pub fn constant(name: &str, text: &str, budget: &Budget) -> Result<Int> {
+    let mut parser = Parser::new(&Source::new(name, text))?;
+    parser.allow_caret_powers();
+    let written = parser.expression()?;
+    parser.finish()?;
+    let expr = Checker::new(&[], &[]).impartial(&written, &Type::Int)?;
+    Ok(Interpreter::new(budget).eval(&expr, &[])?.int().clone())
+}
+
+fn opening_comment(text: &str) -> String {
+    let lines = text.lines().map(str::trim).skip_while(|line| line.is_empty());
+    let comments = lines.map_while(|line| line.strip_prefix(['#', '＃']));
+    comments.map(str::trim).collect::<Vec<_>>().join(" ").trim().to_owned()
+}

@@ -1,0 +1,254 @@
+//! Statements, declarations, move results and claims.
+
+use super::Parser;
+use crate::error::{Error, Result, Span};
+use crate::rules::syntax::{
+    BinaryOp, Claim, Declaration, Definition, Expr, Kind, MoveResult, Statement,
+};
+use crate::rules::{Domain, Outcome, Player, Quantity, Value, Verdict, lexer};
+
+pub const STATEMENT_WORDS: [&str; 14] = [
+    "param", "state", "where", "let", "win", "lose", "draw", "alice", "bob", "move", "misere",
+    "solo", "ask", "claim",
+];
+const RESULT_WORDS: [&str; 7] = ["again", "score", "split", "random", "win", "lose", "draw"];
+
+fn outcome(word: &str) -> Option<Outcome> {
+    match word {
+        "win" => Some(Outcome::Win),
+        "lose" => Some(Outcome::Lose),
+        "draw" => Some(Outcome::Draw),
+        _ => None,
+    }
+}
+
+impl Parser {
+    pub fn statements(&mut self) -> Result<Vec<(Statement, Span)>> {
+        let mut statements = Vec::new();
+        while self.at < self.tokens.len() {
+            if self.peek().kind != lexer::Kind::End {
+                let start = self.peek().span.clone();
+                statements.push((self.statement()?, self.since(&start)));
+            }
+            self.end_of_statement()?;
+        }
+        Ok(statements)
+    }
+
+    fn statement(&mut self) -> Result<Statement> {
+        let Some(&word) = STATEMENT_WORDS.iter().find(|&&word| word == self.word()) else {
+            let known = "a statement such as `state n` or `move n - 1`";
+            return Err(match self.word().to_lowercase().as_str() {
+                "misère" => self.unexpected(known).help("write `misere`"),
+                _ => self.unexpected(known),
+            });
+        };
+        self.advance();
+        Ok(match word {
+            "param" | "state" => {
+                let declarations = self.separated(Self::declaration)?;
+                self.warn_of_shared_bounds(&declarations);
+                Statement::Declare { is_state: word == "state", declarations }
+            }
+            "where" => Statement::Where(self.expression()?),
+            "let" => Statement::Let(self.definition()?),
+            "move" => self.move_line()?,
+            "misere" => Statement::Misere,
+            "solo" => Statement::Solo,
+            "ask" => Statement::Ask(self.quantity()?),
+            "claim" => Statement::Claim(self.claim()?),
+            _ => {
+                let verdict = match outcome(word) {
+                    Some(outcome) => Verdict::Mover(outcome),
+                    None => {
+                        self.expect("wins")?;
+                        Verdict::Winner(if word == "alice" { Player::Alice } else { Player::Bob })
+                    }
+                };
+                self.expect("if")?;
+                Statement::End(verdict, self.expression()?)
+            }
+        })
+    }
+
+    fn quantity(&mut self) -> Result<Quantity> {
+        let Some(quantity) = Quantity::ALL.into_iter().find(|each| each.name() == self.word())
+        else {
+            return Err(self.unexpected("`outcome`, `length`, `grundy`, `probability` or `score`"));
+        };
+        self.advance();
+        Ok(quantity)
+    }
+
+    fn declaration(&mut self) -> Result<Declaration> {
+        let name = self.name()?;
+        let (mut domain, mut low, mut high) = (None, None, None);
+        if self.eat(":") {
+            domain = Some(self.domain()?);
+        } else if self.eat(">=") {
+            low = Some(self.bound()?);
+        } else if self.eat("in") {
+            let range = self.bound()?;
+            let Kind::Binary(BinaryOp::Range, first, last) = range.kind else {
+                return Err(Error::input("expected a range such as `1..9`").at(&range.span).help(
+                    format!("for other sets of values, add a line `where {} in ...`", name.text),
+                ));
+            };
+            (low, high) = (Some(*first), Some(*last));
+        }
+        if matches!(self.word(), ">" | "<" | "<=" | ">=" | "in") {
+            let name = &name.text;
+            return Err(self.unexpected("`,` or the end of the statement").help(format!(
+                "write `{name} >= 1`, `{name} in 1..9` or `{name}: int`; put more in a `where` line"
+            )));
+        }
+        let span = self.since(&name.span);
+        let default = self.after("=", Self::expression)?;
+        Ok(Declaration { name, domain, low, high, default, span })
+    }
+
+    /// `n, m >= 1` reads as a bound on both, and bounds only `m`.
+    fn warn_of_shared_bounds(&mut self, declarations: &[Declaration]) {
+        for pair in declarations.windows(2) {
+            let (bare, bounded) = (&pair[0], &pair[1]);
+            let is_zero = |low: &Expr| matches!(&low.kind, Kind::Const(n) if *n == Value::from(0));
+            let narrows =
+                bounded.high.is_some() || bounded.low.as_ref().is_some_and(|low| !is_zero(low));
+            if narrows && bare.domain.is_none() && bare.low.is_none() && bare.default.is_none() {
+                let (bare, bounded, span) = (&bare.name.text, &bounded.name.text, &bounded.span);
+                let warning = Error::input(format!("this bounds only `{bounded}`, not `{bare}`"))
+                    .at(span)
+                    .help(format!(
+                        "give `{bare}` a bound of its own; `{bare} >= 0` keeps it as it is"
+                    ));
+                self.warnings.push(warning);
+            }
+        }
+    }
+
+    fn domain(&mut self) -> Result<Domain> {
+        if self.eat("[") {
+            let item = self.nested(Self::domain)?;
+            self.expect("]")?;
+            return Ok(Domain::List(item.into()));
+        }
+        if self.eat("(") {
+            let mut fields = self.separated(|this| this.nested(Self::domain))?;
+            self.expect(")")?;
+            return Ok(if fields.len() == 1 { fields.remove(0) } else { Domain::Tuple(fields) });
+        }
+        let domain = match self.word() {
+            "nat" => Domain::Nat,
+            "int" => Domain::Int,
+            "bool" => Domain::Bool,
+            _ => {
+                return Err(self.unexpected("a type: `nat`, `int`, `bool`, `[nat]` or `(nat, nat)`"));
+            }
+        };
+        self.advance();
+        Ok(domain)
+    }
+
+    fn definition(&mut self) -> Result<Definition> {
+        let name = self.name()?;
+        let arguments = self.after("(", |this| this.until(")", Self::name))?;
+        self.expect("=")?;
+        Ok(Definition { name, arguments, body: self.expression()?, variables_before: 0 })
+    }
+
+    fn move_line(&mut self) -> Result<Statement> {
+        let is_label = self.peek_past(1).word() == ":"
+            && self.word().starts_with(|c: char| c.is_alphabetic() || c == '_');
+        let label = is_label.then(|| self.word().to_owned());
+        self.at += if is_label { 2 } else { 0 };
+        let result = self.result(true)?;
+        let loops = self.after("for", Self::loops)?.unwrap_or_default();
+        Ok(Statement::Move { label, result, loops, guard: self.after("if", Self::expression)? })
+    }
+
+    /// `may_score` is false in a bare `else` branch, where `score` could also mean both branches.
+    fn result(&mut self, may_score: bool) -> Result<MoveResult> {
+        self.nested(|this| {
+            let result = this.unscored_result(may_score)?;
+            if this.word() != "score" {
+                return Ok(result);
+            }
+            let keyword = this.advance();
+            if !may_score {
+                return Err(Error::input("this `score` could belong to one branch or to both").at(&keyword).help(
+                    "write `(if c then a else b) score s` for both, or `if c then a else (b score s)` for one",
+                ));
+            }
+            with_score(result, &this.expression()?).map_err(|error| error.at(&keyword))
+        })
+    }
+
+    fn unscored_result(&mut self, may_score: bool) -> Result<MoveResult> {
+        if let Some(outcome) = outcome(self.word()) {
+            self.advance();
+            return Ok(MoveResult::End(outcome));
+        }
+        if self.opens_result() {
+            self.advance();
+            let inner = self.result(true)?;
+            return self.expect(")").map(|()| inner);
+        }
+        Ok(if self.eat("split") {
+            MoveResult::Split(self.expression()?)
+        } else if self.eat("random") {
+            let (loops, weight) = (self.loops()?, self.after("weight", Self::expression)?);
+            self.expect(":")?;
+            MoveResult::Random(loops, weight, self.result(may_score)?.into())
+        } else if self.eat("if") {
+            let condition = self.expression()?;
+            self.expect("then")?;
+            let then = self.result(true)?;
+            self.expect("else")?;
+            MoveResult::If(condition, then.into(), self.result(false)?.into())
+        } else {
+            let again = self.eat("again");
+            MoveResult::Go { position: self.expression()?, again, score: None }
+        })
+    }
+
+    /// Whether a bracket comes next that holds more than a position.
+    fn opens_result(&self) -> bool {
+        self.word() == "("
+            && self.tokens[self.at..self.peek().closer]
+                .iter()
+                .any(|token| RESULT_WORDS.contains(&token.word()))
+    }
+
+    /// A claim on its own may keep the `claim` that starts its line in a file.
+    pub fn lone_claim(&mut self) -> Result<Claim> {
+        self.eat("claim");
+        self.claim()
+    }
+
+    fn claim(&mut self) -> Result<Claim> {
+        let (quantity, joint) = match self.word() {
+            "lose" | "win" => (Quantity::Outcome, "iff"),
+            "grundy" => (Quantity::Grundy, "=="),
+            "length" => (Quantity::Length, "=="),
+            _ => return Err(self.unexpected("`lose iff`, `win iff`, `grundy ==` or `length ==`")),
+        };
+        let outcome = outcome(self.word()).unwrap_or(Outcome::Lose);
+        let start = self.advance();
+        self.expect(joint)?;
+        let (formula, when) = (self.expression()?, self.after("when", Self::expression)?);
+        Ok(Claim { quantity, outcome, formula, when, span: self.since(&start) })
+    }
+}
+
+fn with_score(result: MoveResult, score: &Expr) -> Result<MoveResult> {
+    match result {
+        MoveResult::Go { position, again, score: None } => {
+            Ok(MoveResult::Go { position, again, score: Some(score.clone()) })
+        }
+        MoveResult::If(condition, then, otherwise) => {
+            let (then, otherwise) = (with_score(*then, score)?, with_score(*otherwise, score)?);
+            Ok(MoveResult::If(condition, then.into(), otherwise.into()))
+        }
+        _ => Err(Error::input("`score` can only follow a position, and only once")),
+    }
+}

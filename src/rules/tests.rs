@@ -1,0 +1,104 @@
+use super::library::{GAMES, built_in};
+use super::*;
+use crate::budget::Budget;
+use crate::error::Result;
+
+fn value_of(definitions: &str, expression: &str) -> Result<String> {
+    let rules = Rules::parse(
+        "test",
+        &format!("state n\n{definitions}\nlet it = {expression}\nmove n if it == it"),
+    )?;
+    let ExprKind::Compare(_, it, _) = &rules.moves[0].guard.as_ref().unwrap().kind else {
+        panic!()
+    };
+    Ok(Interpreter::new(&Budget::new()).eval(it, &[Value::from(5)])?.to_string())
+}
+
+#[test]
+fn every_file_in_games_is_built_in_and_checks_without_warnings() {
+    let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/games")).unwrap();
+    assert_eq!(folder.count(), GAMES.len());
+    for (name, text) in GAMES {
+        let rules = Rules::parse(name, text).unwrap_or_else(|error| panic!("{error}"));
+        assert!(rules.warnings.is_empty() && !rules.description.is_empty(), "{name}");
+    }
+    assert!(built_in("chess").is_none());
+}
+
+#[test]
+fn expressions_mean_what_the_manual_says() {
+    for (expression, value) in [
+        ("-2 ** 2", "-4"),
+        ("2 ** 3 ** 2", "512"),
+        ("(-7 / 2, -7 % 2, 7 % -2, 7 // 2)", "(-4, 1, -1, 3)"),
+        ("1 | 2 xor 3 & 4 << 1 + 1", "3"),
+        ("(-5 >> 1, -5 >> 1e30, -5 & 7, -1 xor 5)", "(-3, -1, 3, -6)"),
+        ("(0 ** 0, (-1) ** 1e30, 0 << 1e30)", "(1, 1, 0)"),
+        ("1e18 * 1_000 + 0xff + 0b101", "1000000000000000000260"),
+        ("1 + if n > 3 then 1 else 2 + 3", "2"),
+        ("0 <= n < 6 != 7 and not n in 1..4", "true"),
+        ("n not in [1, 2] or 1 / 0 == 1", "true"),
+        ("1..2 ++ [n] ++ []", "[1, 2, 5]"),
+        ("(1e29 in 0..1e30, len(1..1e30))", "(true, 1000000000000000000000000000000)"),
+        ("([1, 2] < [1, 2, 0], (2, 1) > (1, 9))", "(true, true)"),
+        (
+            "((1..5)[1..2], (1..5)[3..], (1..5)[..-1], (1..5)[-2..9])",
+            "([2, 3], [4, 5], [], [1, 2, 3, 4, 5])",
+        ),
+        (
+            "[(b, a) for (a, b) in [(1, true), (2, false)], c in 1..a if c == a]",
+            "[(true, 1), (false, 2)]",
+        ),
+        ("[[n + m for m in 1..n] for n in 1..2]", "[[2], [3, 4]]"),
+        ("(min(3, n, 4), max([(1, 2), (1, 3)]), sum([true, false, true]))", "(3, (1, 3), 2)"),
+        ("(popcount(7), bitlen(8), ctz(8), ctz(0), gcd(-4, 6), isqrt(15))", "(3, 4, 3, 0, 2, 3)"),
+        ("(divisors(12), is_prime(-7), nimsum([1, 3]))", "([1, 2, 3, 4, 6, 12], false, 2)"),
+        ("set(reversed(sorted([2, 3, 1])), 0, 9) ++ indices([true])", "[9, 2, 1, 0]"),
+        ("（n − 1） × 2 ≥ 8", "true"),
+    ] {
+        assert_eq!(value_of("", expression).unwrap(), value, "{expression}");
+    }
+}
+
+#[test]
+fn functions_take_any_types_may_recurse_and_hide_built_ins() {
+    let definitions = "let first(l) = l[0]\nlet sum(x) = x + n\n\
+        let up(k, acc) = if k == 0 then acc else up(k - 1, [k] ++ acc)\n\
+        let depth(k) = if k == 0 then 0 else 1 + depth(k - 1)";
+    let value =
+        value_of(definitions, "(first([true]), first((1, [2])), sum(1), up(3, []), depth(50000))");
+    assert_eq!(value.unwrap(), "(true, 1, 6, [1, 2, 3], 50000)");
+}
+
+#[test]
+fn a_definition_does_not_see_the_callers_loop_names() {
+    assert_eq!(value_of("let f(x) = x + n", "[f(1) for n in [100]]").unwrap(), "[6]");
+}
+
+#[test]
+fn failures_at_run_time_name_their_cause() {
+    for (expression, cause) in [
+        ("1 % (n - 5)", "zero"),
+        ("2 ** -1", "negative"),
+        ("1 << -1", "negative"),
+        ("[1][1]", "out of range"),
+        ("[1][..-2]", "below -1"),
+        ("min([x for x in 1..0])", "empty"),
+        ("isqrt(-1)", "negative"),
+        ("divisors(0)", "from 1"),
+        ("10 ** 10 ** 10", "limit"),
+        ("sorted(0..1e12)", "limit"),
+    ] {
+        let error = value_of("", expression).unwrap_err();
+        assert!(error.message().contains(cause), "{expression}: {error}");
+    }
+}
+
+#[test]
+fn statements_go_on_over_indented_lines_and_open_brackets() {
+    let text = "  state n\n  move n - t\n # note\n\n\tfor t in [1,\n2]; move 0\nsolo";
+    let rules = Rules::parse("test", text).unwrap();
+    let moves =
+        Interpreter::new(&Budget::new()).moves(&rules, &[Value::from(1)], Player::Alice).unwrap();
+    assert_eq!((moves.len(), rules.solo), (2, true));
+}
