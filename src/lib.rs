@@ -9,6 +9,7 @@ mod error;
 mod exact;
 mod parallel;
 mod rules;
+mod search;
 
 pub use budget::Budget;
 #[cfg(feature = "cli")]

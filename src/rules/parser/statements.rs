@@ -142,7 +142,9 @@ impl Parser {
             "int" => Domain::Int,
             "bool" => Domain::Bool,
             _ => {
-                return Err(self.unexpected("a type: `nat`, `int`, `bool`, `[nat]` or `(nat, nat)`"));
+                return Err(
+                    self.unexpected("a type: `nat`, `int`, `bool`, `[nat]` or `(nat, nat)`")
+                );
             }
         };
         self.advance();

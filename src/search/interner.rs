@@ -1,0 +1,139 @@
+//! Numbers byte strings in the order they are first seen, with no allocation for each.
+
+use std::hash::BuildHasher;
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+
+use super::edge::{FIRST_NODE, MOST_NODES, Node};
+use super::key::{read_word, write_word};
+use crate::budget::Budget;
+use crate::error::{Error, Result};
+
+/// What a position costs in a search besides a long key: its entries here, its value, and its
+/// frame when all positions lie on one path.
+const BYTES_PER_NODE: u64 = 48;
+/// The last byte of an entry whose other seven say where the key is in `long_keys`.
+const LONG: u8 = 0xff;
+
+pub struct Interner {
+    table: HashTable<Node>,
+    /// A key of up to seven bytes, padded, and its length; or a place and `LONG`.
+    entries: Vec<[u8; 8]>,
+    /// Each key after its length.
+    long_keys: Vec<u8>,
+    longest: usize,
+    budget: Budget,
+}
+
+impl Interner {
+    pub fn new(budget: &Budget) -> Self {
+        let entries = vec![[0; 8]; FIRST_NODE as usize];
+        Self {
+            table: HashTable::new(),
+            entries,
+            long_keys: Vec::new(),
+            longest: 0,
+            budget: budget.clone(),
+        }
+    }
+
+    /// One more than the highest node.
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// The length of the longest key so far.
+    pub fn longest(&self) -> usize {
+        self.longest
+    }
+
+    pub fn key(&self, node: Node) -> &[u8] {
+        key_of(&self.entries[node as usize], &self.long_keys)
+    }
+
+    #[inline]
+    pub fn intern(&mut self, key: &[u8]) -> Result<Node> {
+        let hash = hash(key);
+        let found = if key.len() < 8 {
+            let entry = short_entry(key);
+            self.table.find(hash, |&node| self.entries[node as usize] == entry)
+        } else {
+            self.table.find(hash, |&node| self.key(node) == key)
+        };
+        match found {
+            Some(&node) => Ok(node),
+            None => self.insert(key, hash),
+        }
+    }
+
+    fn insert(&mut self, key: &[u8], key_hash: u64) -> Result<Node> {
+        let node = self.entries.len() as Node;
+        if node >= MOST_NODES {
+            return Err(Error::out_of_reach(format!(
+                "the search passes the limit of {MOST_NODES} positions"
+            )));
+        }
+        self.budget.fits(u64::from(node) * BYTES_PER_NODE + self.long_keys.len() as u64)?;
+        if node.is_multiple_of(1 << 12) {
+            self.budget.report(node.into(), 0);
+        }
+        if self.table.len() == self.table.capacity() {
+            self.grow()?;
+        }
+        if key.len() < 8 {
+            self.entries.push(short_entry(key));
+        } else {
+            self.entries.push((self.long_keys.len() as u64 | u64::from(LONG) << 56).to_le_bytes());
+            write_word(&mut self.long_keys, key.len() as i64);
+            self.long_keys.extend_from_slice(key);
+        }
+        self.longest = self.longest.max(key.len());
+        self.enter(node, key_hash);
+        Ok(node)
+    }
+
+    /// Rebuilding from the entries reads them in order, and never holds two tables at once.
+    fn grow(&mut self) -> Result<()> {
+        let capacity = (2 * self.table.len()).max(64);
+        self.budget.check()?;
+        self.table = HashTable::new();
+        self.table = HashTable::with_capacity(capacity);
+        for node in FIRST_NODE..self.entries.len() as Node {
+            self.enter(node, hash(self.key(node)));
+        }
+        Ok(())
+    }
+
+    fn enter(&mut self, node: Node, key_hash: u64) {
+        let (entries, long_keys) = (&self.entries, &self.long_keys);
+        self.table.insert_unique(key_hash, node, |&other| {
+            hash(key_of(&entries[other as usize], long_keys))
+        });
+    }
+}
+
+#[inline]
+fn hash(key: &[u8]) -> u64 {
+    if key.len() < 8 {
+        let product = u128::from(u64::from_le_bytes(short_entry(key))) * 0x9e37_79b9_7f4a_7c15;
+        return product as u64 ^ (product >> 64) as u64;
+    }
+    FxBuildHasher.hash_one(key)
+}
+
+#[inline]
+fn short_entry(key: &[u8]) -> [u8; 8] {
+    let bytes = key.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
+    (bytes | (key.len() as u64) << 56).to_le_bytes()
+}
+
+#[inline]
+fn key_of<'a>(entry: &'a [u8; 8], long_keys: &'a [u8]) -> &'a [u8] {
+    if entry[7] != LONG {
+        return &entry[..usize::from(entry[7])];
+    }
+    let mut key = &long_keys[(u64::from_le_bytes(*entry) << 8 >> 8) as usize..];
+    let length = read_word(&mut key).unwrap_or(0);
+    &key[..length as usize]
+}

@@ -1,0 +1,309 @@
+//! Compiles loops, lists and the built-in functions.
+
+use super::expressions::Compiler;
+use super::{Code, MOST_WORDS, Machine, is_scalar};
+use crate::exact::integer::gcd_u64;
+use crate::exact::primes::is_prime_u64;
+use crate::rules::{
+    self, Builtin, Comprehension, Expr, ExprKind, Pattern, Type, Value, operations,
+};
+
+pub struct Loop {
+    /// A [`Pattern`] whose slots are registers.
+    pattern: Pattern,
+    sequence: Sequence,
+}
+
+enum Sequence {
+    Range(Code, Code),
+    List(Code),
+}
+
+impl Machine {
+    /// Runs `body` for each binding. With `reclaim`, what a pass builds is dropped after it.
+    #[inline]
+    pub(super) fn for_each(
+        &mut self,
+        loops: &[Loop],
+        reclaim: bool,
+        body: &mut impl FnMut(&mut Self) -> Option<()>,
+    ) -> Option<()> {
+        match loops {
+            [] => body(self),
+            [outer, inner @ ..] => self.run_loop(outer, inner, reclaim, body),
+        }
+    }
+
+    fn run_loop(
+        &mut self,
+        outer: &Loop,
+        inner: &[Loop],
+        reclaim: bool,
+        body: &mut impl FnMut(&mut Self) -> Option<()>,
+    ) -> Option<()> {
+        let (steps, in_heap) = match &outer.sequence {
+            Sequence::Range(low, high) => (low.run(self)?..high.run(self)?.checked_add(1)?, false),
+            Sequence::List(list) => {
+                let list = list.run(self)?;
+                (list + 1..list + 1 + self.heap[list as usize], true)
+            }
+        };
+        let built = self.heap.len();
+        self.spend(16)?;
+        for step in steps {
+            if step & 63 == 63 {
+                self.spend(64)?;
+            }
+            self.bind(&outer.pattern, if in_heap { self.heap[step as usize] } else { step });
+            self.for_each(inner, reclaim, body)?;
+            if reclaim {
+                self.heap.truncate(built);
+            }
+        }
+        Some(())
+    }
+
+    #[inline]
+    fn bind(&mut self, pattern: &Pattern, word: i64) {
+        match pattern {
+            Pattern::Slot(register) => self.registers[*register] = word,
+            Pattern::Tuple(fields) => self.bind_fields(fields, word),
+        }
+    }
+
+    fn bind_fields(&mut self, fields: &[Pattern], tuple: i64) {
+        for (at, field) in fields.iter().enumerate() {
+            self.bind(field, self.items(tuple)[at]);
+        }
+    }
+
+    /// Puts a list's items on the stack, and gives their place there.
+    fn unpack(&mut self, list: i64) -> usize {
+        let (base, start) = (self.stack.len(), list as usize + 1);
+        self.stack.extend_from_slice(&self.heap[start..start + self.heap[list as usize] as usize]);
+        base
+    }
+
+    #[inline]
+    pub(super) fn passes(&mut self, guard: Option<&Code>) -> Option<bool> {
+        guard.map_or(Some(true), |guard| guard.holds(self))
+    }
+}
+
+impl Compiler {
+    /// Compiles the loops, and their body with their names in scope.
+    pub fn within<T>(
+        &mut self,
+        loops: &[rules::Loop],
+        body: impl FnOnce(&mut Self) -> T,
+    ) -> (Vec<Loop>, T) {
+        let in_scope = self.locals.len();
+        let loops = loops.iter().map(|each| {
+            let sequence = self.sequence(&each.list);
+            Loop { pattern: self.pattern(&each.pattern), sequence }
+        });
+        let compiled = (loops.collect(), body(self));
+        self.locals.truncate(in_scope);
+        compiled
+    }
+
+    fn pattern(&mut self, pattern: &Pattern) -> Pattern {
+        match pattern {
+            Pattern::Slot(_) => {
+                let register = self.register(0);
+                self.locals.push(register);
+                Pattern::Slot(register)
+            }
+            Pattern::Tuple(fields) => {
+                Pattern::Tuple(fields.iter().map(|field| self.pattern(field)).collect())
+            }
+        }
+    }
+
+    fn sequence(&mut self, list: &Expr) -> Sequence {
+        match &list.kind {
+            ExprKind::Range(low, high) => Sequence::Range(self.compile(low), self.compile(high)),
+            ExprKind::Builtin(Builtin::Indices, list) => {
+                let last = self.applied(&list[0], |m, list| Some(m.items(list).len() as i64 - 1));
+                Sequence::Range(Code::Register(self.register(0)), last)
+            }
+            _ => Sequence::List(self.compile(list)),
+        }
+    }
+
+    pub fn comprehension(&mut self, inner: &Comprehension) -> Code {
+        let reclaim = is_scalar(&inner.item.ty);
+        let (loops, (guard, item)) = self.within(&inner.loops, |this| {
+            (inner.guard.as_ref().map(|guard| this.compile(guard)), this.compile(&inner.item))
+        });
+        Code::new(move |m| {
+            let base = m.stack.len();
+            m.for_each(&loops, reclaim, &mut |m| {
+                if m.passes(guard.as_ref())? {
+                    let word = item.run(m)?;
+                    m.stack.push(word);
+                }
+                Some(())
+            })?;
+            m.collect(base)
+        })
+    }
+
+    pub fn contains(&mut self, item: &Expr, list: &Expr) -> Code {
+        let (ty, item) = (item.ty.clone(), self.compile(item));
+        match self.sequence(list) {
+            Sequence::Range(low, high) => Code::new(move |m| {
+                let item = item.run(m)?;
+                Some((low.run(m)?..=high.run(m)?).contains(&item).into())
+            }),
+            Sequence::List(list) => Code::new(move |m| {
+                let (item, list) = (item.run(m)?, list.run(m)?);
+                m.spend(m.items(list).len())?;
+                Some(m.items(list).iter().any(|&other| m.compare(item, other, &ty).is_eq()).into())
+            }),
+        }
+    }
+
+    pub fn build_range(&mut self, range: &Expr) -> Code {
+        match self.sequence(range) {
+            Sequence::Range(low, high) => Code::new(move |m| {
+                let (low, high) = (low.run(m)?, high.run(m)?);
+                (high.checked_sub(low)? < MOST_WORDS as i64).then_some(())?;
+                m.build(low..=high, |_, word| Some(word))
+            }),
+            Sequence::List(list) => list,
+        }
+    }
+
+    pub fn concat(&mut self, a: &Expr, b: &Expr) -> Code {
+        let b = self.compile(b);
+        self.applied(a, move |m, a| {
+            let b = b.run(m)?;
+            let base = m.unpack(a);
+            m.unpack(b);
+            m.collect(base)
+        })
+    }
+
+    pub fn index(&mut self, list: &Expr, index: &Expr) -> Code {
+        let (list, index) = (self.compile(list), self.compile(index));
+        Code::new(move |m| {
+            let (list, index) = (list.run(m)?, index.run(m)?);
+            m.items(list).get(usize::try_from(index).ok()?).copied()
+        })
+    }
+
+    pub fn slice(&mut self, list: &Expr, first: Option<&Expr>, last: Option<&Expr>) -> Code {
+        let [first, last] = [first, last].map(|end| end.map(|end| self.compile(end)));
+        self.applied(list, move |m, list| {
+            let length = m.items(list).len() as i64;
+            let first = first.as_ref().map_or(Some(0), |first| first.run(m))?;
+            let last = last
+                .as_ref()
+                .map_or(Some(length), |last| last.run(m))
+                .filter(|&last| last >= -1)?;
+            m.build(first.max(0)..=last.min(length - 1), |m, at| Some(m.items(list)[at as usize]))
+        })
+    }
+
+    fn applied(
+        &mut self,
+        list: &Expr,
+        op: impl Fn(&mut Machine, i64) -> Option<i64> + Send + Sync + 'static,
+    ) -> Code {
+        let list = self.compile(list);
+        Code::new(move |m| list.run(m).and_then(|list| op(m, list)))
+    }
+
+    fn fold(&mut self, list: &Expr, start: i64, op: fn(i64, i64) -> Option<i64>) -> Code {
+        self.applied(list, move |m, list| {
+            m.spend(m.items(list).len())?;
+            m.items(list).iter().try_fold(start, |so_far, &word| op(so_far, word))
+        })
+    }
+
+    pub fn builtin(&mut self, function: Builtin, arguments: &[Expr]) -> Code {
+        let first = &arguments[0];
+        let natural = |n: i64| u64::try_from(n).ok();
+        match function {
+            Builtin::Abs => self.unary(first, i64::checked_abs),
+            Builtin::Gcd => self.binary(first, &arguments[1], |a, b| {
+                gcd_u64(a.unsigned_abs(), b.unsigned_abs()).try_into().ok()
+            }),
+            Builtin::Isqrt => self.unary(first, i64::checked_isqrt),
+            Builtin::IsPrime => {
+                self.unary(first, move |n| Some(natural(n).is_some_and(is_prime_u64).into()))
+            }
+            Builtin::Popcount => self.unary(first, move |n| Some(natural(n)?.count_ones().into())),
+            Builtin::Bitlen => {
+                self.unary(first, move |n| Some((64 - natural(n)?.leading_zeros()).into()))
+            }
+            Builtin::Ctz => {
+                self.unary(first, move |n| Some((natural(n)?.trailing_zeros() % 64).into()))
+            }
+            Builtin::Divisors | Builtin::FloorPhi | Builtin::LowFib => {
+                self.applied(first, move |m, n| {
+                    let value =
+                        operations::builtin(function, &[Value::from(n)], &mut m.ticker).ok()?;
+                    m.load(&value)
+                })
+            }
+            Builtin::Min | Builtin::Max => self.extreme(first, function == Builtin::Max),
+            Builtin::Sum => self.fold(first, 0, i64::checked_add),
+            Builtin::Nimsum => self.fold(first, 0, |a, b| Some(a ^ b)),
+            Builtin::Any => self.fold(first, 0, |a, b| Some(a | b)),
+            Builtin::All => self.fold(first, 1, |a, b| Some(a & b)),
+            Builtin::Len => self.applied(first, |m, list| Some(m.items(list).len() as i64)),
+            Builtin::Indices => self
+                .applied(first, |m, list| m.build(0..m.items(list).len() as i64, |_, at| Some(at))),
+            Builtin::Sorted => {
+                let ty = item_type(first);
+                self.applied(first, move |m, list| {
+                    let base = m.unpack(list);
+                    let mut stack = std::mem::take(&mut m.stack);
+                    stack[base..].sort_unstable_by(|&a, &b| m.compare(a, b, &ty));
+                    m.stack = stack;
+                    m.collect(base)
+                })
+            }
+            Builtin::Reversed => self.applied(first, |m, list| {
+                let base = m.unpack(list);
+                m.stack[base..].reverse();
+                m.collect(base)
+            }),
+            Builtin::Set => {
+                let (index, value) = (self.compile(&arguments[1]), self.compile(&arguments[2]));
+                self.applied(first, move |m, list| {
+                    let (index, value) = (usize::try_from(index.run(m)?).ok()?, value.run(m)?);
+                    let base = m.unpack(list);
+                    *m.stack[base..].get_mut(index)? = value;
+                    m.collect(base)
+                })
+            }
+        }
+    }
+
+    fn extreme(&mut self, list: &Expr, largest: bool) -> Code {
+        let ty = item_type(list);
+        match &list.kind {
+            ExprKind::List(pair) if pair.len() == 2 && is_scalar(&ty) => {
+                self.binary(&pair[0], &pair[1], move |a, b| {
+                    Some(if largest { a.max(b) } else { a.min(b) })
+                })
+            }
+            _ => self.applied(list, move |m, list| {
+                m.spend(m.items(list).len())?;
+                let (items, order) =
+                    (m.items(list).iter().copied(), |a: &i64, b: &i64| m.compare(*a, *b, &ty));
+                if largest { items.max_by(order) } else { items.min_by(order) }
+            }),
+        }
+    }
+}
+
+fn item_type(list: &Expr) -> Type {
+    match &list.ty {
+        Type::List(item) => Type::clone(item),
+        _ => Type::Never,
+    }
+}

@@ -1,0 +1,255 @@
+//! Compiles end lines, move lines and legality, and runs them on a position.
+
+use super::expressions::{ALICE, Compiler};
+use super::lists::Loop;
+use super::{Code, Machine};
+use crate::budget::Budget;
+use crate::rules::{Domain, Expr, ExprKind, MoveResult, Outcome, Player, Rules, Value, Verdict};
+use crate::search::edge::{Edge, Node};
+use crate::search::explorer::Recorder;
+
+pub struct Compiled {
+    machine: Machine,
+    program: Program,
+}
+
+struct Program {
+    state: Vec<StateVariable>,
+    /// The `where` lines, on the target.
+    conditions: Vec<Code>,
+    endings: Vec<(Code, Verdict)>,
+    lines: Vec<(Vec<Loop>, (Option<Code>, Action))>,
+}
+
+struct StateVariable {
+    domain: Domain,
+    /// Its register in the position being expanded.
+    current: usize,
+    /// Its register in the position that a move leads to, which the bounds read too.
+    target: usize,
+    low: Option<Code>,
+    high: Option<Code>,
+}
+
+/// A compiled [`MoveResult`].
+enum Action {
+    Go { position: Target, again: bool, score: Option<Code> },
+    Split(Code),
+    End(Outcome),
+    Random(Vec<Loop>, Option<Code>, Box<Action>),
+    If(Code, Box<Action>, Box<Action>),
+}
+
+enum Target {
+    /// Each state variable's value, so that no tuple is built.
+    Fields(Vec<Code>),
+    Whole(Code),
+}
+
+impl Compiled {
+    /// `None` if a parameter holds an integer that is no machine word.
+    pub fn new(rules: &Rules, setting: &[Value], budget: &Budget) -> Option<Self> {
+        let machine = Machine {
+            registers: vec![0; ALICE + 1],
+            heap: Vec::new(),
+            permanent: usize::MAX,
+            stack: Vec::new(),
+            depth: 0,
+            ticker: budget.ticker(),
+        };
+        let mut compiler =
+            Compiler { machine, variables: Vec::new(), locals: Vec::new(), routine: None };
+        for (variable, value) in rules.variables.iter().zip(setting) {
+            let word = if variable.is_state { 0 } else { compiler.machine.load(value)? };
+            let register = compiler.register(word);
+            compiler.variables.push(register);
+        }
+        let endings = rules
+            .endings
+            .iter()
+            .map(|each| (compiler.compile(&each.condition), each.verdict))
+            .collect();
+        let lines = rules.moves.iter().map(|line| {
+            compiler.within(&line.loops, |this| {
+                (this.optional(line.guard.as_ref()), this.action(&line.result, rules))
+            })
+        });
+        let lines = lines.collect();
+        let state = rules.state.iter().zip(rules.state_variables()).map(|(&at, variable)| {
+            let target = compiler.register(0);
+            let current = std::mem::replace(&mut compiler.variables[at], target);
+            let (low, high) = (
+                compiler.optional(variable.low.as_ref()),
+                compiler.optional(variable.high.as_ref()),
+            );
+            StateVariable { domain: variable.domain.clone(), current, target, low, high }
+        });
+        let program = Program {
+            state: state.collect(),
+            conditions: compiler.all(&rules.conditions),
+            endings,
+            lines,
+        };
+        let machine = Machine { permanent: compiler.machine.heap.len(), ..compiler.machine };
+        Some(Self { machine, program })
+    }
+
+    /// Records the node's options, or gives up having recorded any part of them.
+    pub fn expand(&mut self, node: Node, recorder: &mut Recorder) -> Option<()> {
+        let (m, program) = (&mut self.machine, &self.program);
+        m.heap.truncate(m.permanent);
+        m.stack.clear();
+        m.depth = 0;
+        m.registers[ALICE] = (recorder.mover == Player::Alice).into();
+        let mut key = recorder.nodes.key(node);
+        for variable in &program.state {
+            m.registers[variable.current] = m.read(&mut key, &variable.domain)?;
+        }
+        for (condition, verdict) in &program.endings {
+            if condition.holds(m)? {
+                recorder.options.ending = Some(verdict.for_mover(recorder.mover));
+                return Some(());
+            }
+        }
+        for (loops, (guard, action)) in &program.lines {
+            m.for_each(loops, true, &mut |m| {
+                let first = recorder.options.edges.len();
+                if m.passes(guard.as_ref())? && program.perform(action, None, m, recorder)? {
+                    recorder.options.join_from(first);
+                }
+                Some(())
+            })?;
+        }
+        Some(())
+    }
+}
+
+impl Compiler {
+    fn optional(&mut self, expr: Option<&Expr>) -> Option<Code> {
+        expr.map(|expr| self.compile(expr))
+    }
+
+    fn action(&mut self, result: &MoveResult, rules: &Rules) -> Action {
+        match result {
+            MoveResult::Go { position, again, score } => {
+                let position = match &position.kind {
+                    ExprKind::Tuple(fields) if rules.state.len() > 1 => {
+                        Target::Fields(self.all(fields))
+                    }
+                    _ => Target::Whole(self.compile(position)),
+                };
+                Action::Go { position, again: *again, score: self.optional(score.as_ref()) }
+            }
+            MoveResult::Split(parts) => Action::Split(self.compile(parts)),
+            MoveResult::End(outcome) => Action::End(*outcome),
+            MoveResult::Random { loops, weight, result } => {
+                let (loops, (weight, inner)) = self.within(loops, |this| {
+                    (this.optional(weight.as_ref()), this.action(result, rules))
+                });
+                Action::Random(loops, weight, inner.into())
+            }
+            MoveResult::If { condition, then, otherwise } => Action::If(
+                self.compile(condition),
+                self.action(then, rules).into(),
+                self.action(otherwise, rules).into(),
+            ),
+        }
+    }
+}
+
+impl Program {
+    /// Records the action's edges, and says whether it was legal. `chance` is its weight under
+    /// `random`. One `random` inside another is left to the interpreter.
+    fn perform(
+        &self,
+        action: &Action,
+        chance: Option<i64>,
+        m: &mut Machine,
+        out: &mut Recorder,
+    ) -> Option<bool> {
+        let (first, weight) = (out.options.edges.len(), chance.unwrap_or(1));
+        match action {
+            Action::End(outcome) => out.push(Edge::ending(*outcome), 0, weight).ok()?,
+            Action::If(condition, then, otherwise) => {
+                return self.perform(
+                    if condition.holds(m)? { then } else { otherwise },
+                    chance,
+                    m,
+                    out,
+                );
+            }
+            Action::Go { position, again, score } => {
+                match position {
+                    Target::Whole(whole) => whole.run(m).map(|word| self.aim(word, m))?,
+                    Target::Fields(fields) => {
+                        for (field, variable) in fields.iter().zip(&self.state) {
+                            m.registers[variable.target] = field.run(m)?;
+                        }
+                    }
+                }
+                if !self.write_if_legal(m, &mut out.key)? {
+                    return Some(false);
+                }
+                let score = score.as_ref().map_or(Some(0), |score| score.run(m))?;
+                let edge = out.edge(*again).ok()?;
+                out.push(edge, score, weight).ok()?;
+            }
+            Action::Split(parts) => return self.split(parts.run(m)?, m, out),
+            Action::Random(loops, weight, inner) => {
+                chance.is_none().then_some(())?;
+                m.for_each(loops, true, &mut |m| {
+                    let weight = weight.as_ref().map_or(Some(1), |weight| weight.run(m))?;
+                    (weight == 0 || weight > 0 && self.perform(inner, Some(weight), m, out)?)
+                        .then_some(())
+                })?;
+                (out.options.edges.len() > first).then_some(())?;
+            }
+        }
+        Some(true)
+    }
+
+    fn split(&self, parts: i64, m: &mut Machine, out: &mut Recorder) -> Option<bool> {
+        let first = out.options.edges.len();
+        for at in 0..m.items(parts).len() {
+            self.aim(m.items(parts)[at], m);
+            if !self.write_if_legal(m, &mut out.key)? {
+                out.options.edges.truncate(first);
+                return Some(false);
+            }
+            let edge = out.edge(false).ok()?;
+            out.push(edge, 0, 1).ok()?;
+        }
+        if m.items(parts).is_empty() {
+            out.push(Edge::to_nothing(), 0, 1).ok()?;
+        }
+        Some(true)
+    }
+
+    /// Puts a position into the target registers.
+    fn aim(&self, position: i64, m: &mut Machine) {
+        for (at, variable) in self.state.iter().enumerate() {
+            m.registers[variable.target] =
+                if self.state.len() == 1 { position } else { m.items(position)[at] };
+        }
+    }
+
+    #[inline]
+    fn write_if_legal(&self, m: &mut Machine, key: &mut Vec<u8>) -> Option<bool> {
+        key.clear();
+        for variable in &self.state {
+            let word = m.registers[variable.target];
+            if !m.write(key, word, &variable.domain)
+                || variable.low.as_ref().map_or(Some(word), |low| low.run(m))? > word
+                || variable.high.as_ref().map_or(Some(word), |high| high.run(m))? < word
+            {
+                return Some(false);
+            }
+        }
+        for condition in &self.conditions {
+            if !condition.holds(m)? {
+                return Some(false);
+            }
+        }
+        Some(true)
+    }
+}
