@@ -2,6 +2,7 @@
 
 #![allow(dead_code, unused_imports)]
 
+mod automata;
 mod budget;
 #[cfg(feature = "cli")]
 mod cli;
