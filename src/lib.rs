@@ -8,6 +8,7 @@ mod budget;
 mod cli;
 mod error;
 mod exact;
+mod families;
 mod parallel;
 mod rules;
 mod search;

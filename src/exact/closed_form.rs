@@ -1,5 +1,7 @@
 //! The closed form of a linear recurrence whose characteristic roots are all rational.
 
+use std::fmt;
+
 use dashu_base::Abs;
 
 use super::integer::{bit_length, is_negative, isqrt};
@@ -137,6 +139,14 @@ impl ClosedForm {
             1 => format!("{sum} / {divisor}"),
             _ => format!("({sum}) / {divisor}"),
         }
+    }
+}
+
+/// The formula in `n`, and where it starts to hold if that is not 0.
+impl fmt::Display for ClosedForm {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.formula("n"))?;
+        if self.from > 0 { write!(out, " for n >= {}", self.from) } else { Ok(()) }
     }
 }
 

@@ -3,9 +3,11 @@
 pub mod approximate;
 pub mod closed_form;
 pub mod format;
+pub mod guess;
 pub mod integer;
 pub mod linear;
 pub mod modular;
+pub mod parse;
 pub mod primes;
 pub mod recurrence;
 #[cfg(test)]

@@ -1,0 +1,125 @@
+//! Blackout: players blacken white cells, and must keep a white path between opposite corners.
+//!
+//! **Theorem.** With no white path the player to move loses. With one, that player wins exactly
+//! when the white cells outnumber the cells of a path by an odd number, and every move is as good
+//! as any other.
+//!
+//! Proof. A cell off some path can always be blackened, so play ends just when the white cells are
+//! one path. A path changes colour on a chessboard at each step, so all paths between the corners
+//! have one parity of length. Hence the number of moves left has one parity, however people play.
+
+use crate::budget::Budget;
+use crate::error::Result;
+
+/// A cell of the board, as the search for a path sees it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Cell {
+    Black,
+    White,
+    /// White, and a dead end.
+    Tried,
+    /// White, and on the path so far, which entered it in this direction.
+    Path(Direction),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Direction {
+    Right,
+    Down,
+    Left,
+    Up,
+}
+
+/// A board, filled row by row.
+#[derive(Clone, Debug)]
+pub struct Board {
+    width: usize,
+    /// With a black row above, and a black cell after each row.
+    cells: Vec<Cell>,
+    whites: usize,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Blackout {
+    pub whites: usize,
+    /// The number of cells on one white path, if there is a path.
+    pub path: Option<usize>,
+    /// The row and column, from 0, of a white cell off that path.
+    pub spare_cell: Option<(usize, usize)>,
+}
+
+impl Board {
+    /// Starts from the top row, which has a cell or more and says `true` for white.
+    pub fn new(top: impl ExactSizeIterator<Item = bool>) -> Self {
+        let mut board =
+            Self { width: top.len(), cells: vec![Cell::Black; top.len() + 1], whites: 0 };
+        board.push_row(top);
+        board
+    }
+
+    /// Adds a row as wide as the first.
+    pub fn push_row(&mut self, row: impl Iterator<Item = bool>) {
+        let start = self.cells.len();
+        self.cells.extend(row.map(|white| if white { Cell::White } else { Cell::Black }));
+        self.whites += self.cells[start..].iter().filter(|&&cell| cell == Cell::White).count();
+        self.cells.push(Cell::Black);
+    }
+
+    /// In O(cells).
+    pub fn solve(mut self, budget: &Budget) -> Result<Blackout> {
+        let (path, stride) = (self.mark_path(budget)?, self.width + 1);
+        let spare = self.cells.iter().position(|cell| matches!(cell, Cell::White | Cell::Tried));
+        let spare_cell = spare.filter(|_| path.is_some()).map(|at| (at / stride - 1, at % stride));
+        Ok(Blackout { whites: self.whites, path, spare_cell })
+    }
+
+    /// Marks a path and counts its cells: a depth-first search that keeps its stack in the cells.
+    fn mark_path(&mut self, budget: &Budget) -> Result<Option<usize>> {
+        use Direction::*;
+        let (stride, cells) = (self.width + 1, &mut self.cells[..]);
+        let offsets = [1, stride, usize::MAX, stride.wrapping_neg()];
+        let (mut at, goal) = (stride, cells.len() - 2);
+        if cells[at] != Cell::White || cells[goal] != Cell::White {
+            return Ok(None);
+        }
+        cells[at] = Cell::Path(Down);
+        let (mut length, mut ticker) = (1, budget.ticker());
+        while at != goal {
+            ticker.tick()?;
+            let next = |direction: Direction| at.wrapping_add(offsets[direction as usize]);
+            let is_open = |&way: &Direction| cells.get(next(way)) == Some(&Cell::White);
+            if let Some(way) = [Right, Down, Left, Up].into_iter().find(is_open) {
+                (at, length) = (next(way), length + 1);
+                cells[at] = Cell::Path(way);
+            } else if let Cell::Path(way) = std::mem::replace(&mut cells[at], Cell::Tried)
+                && length > 1
+            {
+                (at, length) = (at.wrapping_sub(offsets[way as usize]), length - 1);
+            } else {
+                return Ok(None);
+            }
+        }
+        Ok(Some(length))
+    }
+}
+
+impl Blackout {
+    pub fn mover_wins(&self) -> bool {
+        self.path.is_some_and(|path| (self.whites - path) % 2 == 1)
+    }
+
+    pub fn explain(&self) -> Vec<String> {
+        let Some(path) = self.path else {
+            return vec!["No white path joins the corners, so there is no move.".to_owned()];
+        };
+        let parity = if self.mover_wins() { "odd" } else { "even" };
+        let mut lines = vec![
+            format!("White cells: {}. Cells on one path between the corners: {path}.", self.whites),
+            format!("Play ends when one path is left, so the number of moves is {parity}."),
+        ];
+        lines.extend(self.spare_cell.filter(|_| self.mover_wins()).map(|(row, column)| {
+            format!("Any move wins, such as the cell in row {}, column {}.", row + 1, column + 1)
+        }));
+        lines
+    }
+}
