@@ -1,10 +1,13 @@
 //! The forms in which an exact number can be asked for.
 
+use std::collections::{HashMap, HashSet};
+
 use dashu_base::{ExtendedGcd, UnsignedAbs};
 
 use super::integer::{floor_div_rem, is_negative};
 use super::{Fraction, Int};
 use crate::error::{Error, Result, abridged};
+use crate::parallel;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Format {
@@ -24,6 +27,21 @@ impl Format {
             Self::Digits(digits) => decimal(value, *digits),
             Self::Modulo(modulus) => residue(value, modulus)?.to_string(),
         })
+    }
+
+    /// [`Self::show`] for many long fractions, on all cores. They often share a few denominators,
+    /// and each of those is turned into digits once.
+    pub fn show_all(&self, values: &[Fraction]) -> Result<Vec<String>> {
+        if *self != Self::Exact {
+            return parallel::map(values.iter().collect(), |x| self.show(x)).into_iter().collect();
+        }
+        let distinct: HashSet<_> = values.iter().map(Fraction::denominator).collect();
+        let tails = parallel::map(distinct.into_iter().collect(), |below| {
+            (below, if below.is_one() { String::new() } else { format!("/{below}") })
+        });
+        let tails: HashMap<_, _> = tails.into_iter().collect();
+        let show = |value: &Fraction| value.numerator().to_string() + &tails[value.denominator()];
+        Ok(parallel::map(values.iter().collect(), show))
     }
 }
 

@@ -15,6 +15,8 @@ use crate::parallel;
 
 /// Entries are cut into pieces this wide. With digits below 2^60, 2^23 products fit an `i128`.
 const PIECE_BITS: usize = 44;
+/// Each base-p digit is worth more than this many bits.
+const DIGIT_BITS: usize = 59;
 /// A matrix is taken for singular when this many primes divide its determinant.
 const PRIMES_TRIED: usize = 6;
 
@@ -192,43 +194,45 @@ impl Expansion {
     fn solution(&self, norm_bits: usize, ticker: &mut Ticker) -> Result<Option<Solution>> {
         let modulus = self.powers[0].pow(self.length);
         let (mut common, mut largest_bits) = (Int::ONE, 0);
-        // A few unknowns nearly always have the whole denominator between them.
-        let stride = self.digits.len() / 4 + 1;
-        let mut doubtful: Vec<&Vec<u64>> = self.digits.iter().step_by(stride).collect();
-        loop {
-            for digits in doubtful {
+        let mut doubtful: Vec<&Vec<u64>> = self.digits.iter().collect();
+        let (mut numerators, mut length, mut sample) = (Vec::new(), 0, 1);
+        while !doubtful.is_empty() {
+            // A few unknowns nearly always have the whole denominator between them.
+            let mut growth = Int::ONE;
+            for digits in doubtful.iter().take(sample) {
                 let scaled = self.number(digits) * &common;
                 let Some(value) = reconstruct(&scaled, &modulus, ticker)? else { return Ok(None) };
-                common *= denominator(&value);
-                let grown = largest_bits + bit_length(&denominator(&value)) - 1;
+                let factor = denominator(&value);
+                let grown = largest_bits + bit_length(&factor) - 1;
                 largest_bits = grown.max(bit_length(value.numerator()));
+                (common, growth) = (common * &factor, growth * factor);
             }
             // A numerator needs only half the digits that finding a denominator does.
             let bits = largest_bits.max(bit_length(&common)) + norm_bits + 64;
-            let length = bits.div_ceil(59) + 1;
-            if length > self.length {
+            let needed = bits.div_ceil(DIGIT_BITS) + 1;
+            if needed > self.length {
                 return Ok(None);
+            } else if needed > length {
+                (length, growth) = (self.length.min(needed + 4), common.clone());
+                let start = |digits: &Vec<u64>| self.number(&digits[..length]);
+                numerators = parallel::map(self.digits.iter().collect(), start);
             }
-            let numerators = self.numerators(&common, length, ticker.budget())?;
+            numerators = scaled(numerators, &growth, &self.powers[0].pow(length), ticker.budget())?;
             doubtful = (numerators.iter().zip(&self.digits))
                 .filter(|(numerator, _)| bit_length(numerator) + norm_bits > bits)
                 .map(|(_, digits)| digits)
                 .collect();
-            if doubtful.is_empty() {
-                return Ok(Some(Solution { numerators, denominator: common }));
-            }
+            sample = self.digits.len().min(2 * sample);
         }
+        Ok(Some(Solution { numerators, denominator: common }))
     }
+}
 
-    /// Each unknown times `common`, as its residue nearest to zero modulo `p^length`.
-    fn numerators(&self, common: &Int, length: usize, budget: &Budget) -> Result<Vec<Int>> {
-        let modulus = self.powers[0].pow(length);
-        let half = &modulus >> 1;
-        let numerator = |digits: &Vec<u64>| {
-            budget.check()?;
-            let scaled = self.number(&digits[..length]) * common + &half;
-            Ok(floor_div_rem(&scaled, &modulus).1 - &half)
-        };
-        parallel::map(self.digits.iter().collect(), numerator).into_iter().collect()
-    }
+/// Each number times the factor, as its residue nearest to zero.
+fn scaled(numbers: Vec<Int>, factor: &Int, modulus: &Int, budget: &Budget) -> Result<Vec<Int>> {
+    let half = modulus >> 1;
+    let scale = |number: Int| {
+        budget.check().map(|()| floor_div_rem(&(number * factor + &half), modulus).1 - &half)
+    };
+    parallel::map(numbers, scale).into_iter().collect()
 }

@@ -16,18 +16,22 @@ use crate::error::Result;
 enum Cell {
     Black,
     White,
-    /// White, and a dead end.
-    Tried,
-    /// White, and on the path so far, which entered it in this direction.
-    Path(Direction),
+    /// White, and on the path so far, which entered it with this heading.
+    Path(Heading),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Direction {
+enum Heading {
     Right,
     Down,
     Left,
     Up,
+}
+
+impl Heading {
+    fn turned(self, right_turns: usize) -> Self {
+        [Self::Right, Self::Down, Self::Left, Self::Up][(self as usize + right_turns) % 4]
+    }
 }
 
 /// A board, filled row by row.
@@ -68,35 +72,45 @@ impl Board {
     /// In O(cells).
     pub fn solve(mut self, budget: &Budget) -> Result<Blackout> {
         let (path, stride) = (self.mark_path(budget)?, self.width + 1);
-        let spare = self.cells.iter().position(|cell| matches!(cell, Cell::White | Cell::Tried));
-        let spare_cell = spare.filter(|_| path.is_some()).map(|at| (at / stride - 1, at % stride));
+        let spare = path.and_then(|_| self.cells.iter().position(|&cell| cell == Cell::White));
+        let spare_cell = spare.map(|at| (at / stride - 1, at % stride));
         Ok(Blackout { whites: self.whites, path, spare_cell })
     }
 
-    /// Marks a path and counts its cells: a depth-first search that keeps its stack in the cells.
+    /// Marks a path and counts its cells.
+    ///
+    /// Both corners lie on the rim of their white regions, so a walk with its right hand on the
+    /// wall meets the goal before it repeats, if anything does. Its loops are erased as they close.
     fn mark_path(&mut self, budget: &Budget) -> Result<Option<usize>> {
-        use Direction::*;
         let (stride, cells) = (self.width + 1, &mut self.cells[..]);
         let offsets = [1, stride, usize::MAX, stride.wrapping_neg()];
-        let (mut at, goal) = (stride, cells.len() - 2);
-        if cells[at] != Cell::White || cells[goal] != Cell::White {
+        let step = |from: usize, heading: Heading| from.wrapping_add(offsets[heading as usize]);
+        let (start, goal) = (stride, cells.len() - 2);
+        if cells[start] != Cell::White {
             return Ok(None);
         }
-        cells[at] = Cell::Path(Down);
+        cells[start] = Cell::Path(Heading::Down);
+        let (mut at, mut heading, mut first_heading) = (start, Heading::Down, None);
         let (mut length, mut ticker) = (1, budget.ticker());
         while at != goal {
             ticker.tick()?;
-            let next = |direction: Direction| at.wrapping_add(offsets[direction as usize]);
-            let is_open = |&way: &Direction| cells.get(next(way)) == Some(&Cell::White);
-            if let Some(way) = [Right, Down, Left, Up].into_iter().find(is_open) {
-                (at, length) = (next(way), length + 1);
-                cells[at] = Cell::Path(way);
-            } else if let Cell::Path(way) = std::mem::replace(&mut cells[at], Cell::Tried)
-                && length > 1
-            {
-                (at, length) = (at.wrapping_sub(offsets[way as usize]), length - 1);
-            } else {
+            let is_open =
+                |&way: &Heading| cells.get(step(at, way)).is_some_and(|c| *c != Cell::Black);
+            let ways = [1, 0, 3, 2].map(|right_turns| heading.turned(right_turns));
+            let Some(way) = ways.into_iter().find(is_open) else { return Ok(None) };
+            if at == start && first_heading == Some(way) {
                 return Ok(None);
+            }
+            first_heading.get_or_insert(way);
+            let next = step(at, way);
+            heading = way;
+            if cells[next] == Cell::White {
+                (cells[next], at, length) = (Cell::Path(way), next, length + 1);
+            }
+            while at != next
+                && let Cell::Path(entered) = std::mem::replace(&mut cells[at], Cell::White)
+            {
+                (at, length) = (step(at, entered.turned(2)), length - 1);
             }
         }
         Ok(Some(length))

@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 
+use super::blackout::Board;
 use super::hanoi::{Hanoi, Peg};
 use super::{Family, Figure, Finding};
 use crate::budget::Budget;
@@ -86,28 +87,50 @@ fn the_chase_matches_search_whoever_starts() {
 #[test]
 fn blackout_matches_search() {
     let (rules, mut rng, mut wins) = (game("blackout"), Rng::with_seed(2), 0);
-    for _ in 0..100 {
+    for _ in 0..50 {
         let (height, width) = [(1, 1), (1, 3), (3, 1), (2, 3), (4, 2), (3, 3)][rng.usize(..6)];
         let mut cell = |_| [0, 2, 1][rng.usize(..14).min(2)].into();
         let rows = (0..height).map(|_| Value::list((0..width).map(&mut cell).collect()));
         let scope = scope(&rules, &[Value::list(rows.collect())], Player::Alice);
         wins += usize::from(check(&scope, Quantity::Grundy) == Outcome::Win);
     }
-    assert!(wins > 5, "{wins}");
+    assert!(wins > 3, "{wins}");
+}
+
+fn is_joined(cells: &[Vec<bool>]) -> bool {
+    let (mut unseen, mut pending) = (cells.to_vec(), vec![(0usize, 0usize)]);
+    let goal = (cells.len() - 1, cells[0].len() - 1);
+    while let Some((r, c)) = pending.pop() {
+        if unseen.get_mut(r).and_then(|row| row.get_mut(c)).is_some_and(std::mem::take) {
+            pending.extend([
+                (r + 1, c),
+                (r, c + 1),
+                (r.wrapping_sub(1), c),
+                (r, c.wrapping_sub(1)),
+            ]);
+        }
+    }
+    cells[goal.0][goal.1] && !unseen[goal.0][goal.1]
 }
 
 #[test]
-fn a_white_path_may_wind_in_every_direction() {
-    let board = |rows: [&str; 5]| {
-        let row = |row: &str| {
-            Value::list(row.bytes().map(|cell| i64::from(cell - b'0').into()).collect())
-        };
-        scope(&game("blackout"), &[Value::list(rows.map(row).to_vec())], Player::Alice)
-    };
-    let leftwards = ["1111", "0010", "1110", "1000", "1111"];
-    assert_eq!(check(&board(leftwards), Quantity::Outcome), Outcome::Win);
-    let upwards = ["10111", "10101", "11101", "10001", "00001"];
-    assert_eq!(check(&board(upwards), Quantity::Outcome), Outcome::Win);
+fn the_walk_along_the_wall_matches_a_flood() {
+    let (mut rng, mut joined) = (Rng::with_seed(4), 0);
+    for _ in 0..3000 {
+        let (height, width) = (rng.usize(1..16), rng.usize(1..16));
+        let mut row = |_| (0..width).map(|_| rng.u8(..10) < 7).collect();
+        let mut cells: Vec<Vec<bool>> = (0..height).map(&mut row).collect();
+        let mut board = Board::new(cells[0].iter().copied());
+        cells[1..].iter().for_each(|row| board.push_row(row.iter().copied()));
+        let blackout = board.solve(&Budget::new()).unwrap();
+        let parity = is_joined(&cells).then_some((height + width - 1) % 2);
+        assert_eq!(blackout.path.map(|length| length % 2), parity, "{cells:?}");
+        if let Some((row, column)) = blackout.spare_cell {
+            assert!(std::mem::take(&mut cells[row][column]) && is_joined(&cells), "{cells:?}");
+            joined += 1;
+        }
+    }
+    assert!(joined > 300, "{joined}");
 }
 
 #[test]

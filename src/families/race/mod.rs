@@ -87,8 +87,7 @@ impl Race {
         {
             return Ok(decimals);
         }
-        let wins = self.solve(budget)?.chances(budget)?.wins;
-        parallel::map(wins, |chance| format.show(&chance)).into_iter().collect()
+        format.show_all(&self.solve(budget)?.chances(budget)?.wins)
     }
 
     pub fn solve(&self, budget: &Budget) -> Result<Odds<'_>> {
