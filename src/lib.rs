@@ -9,6 +9,7 @@ mod cli;
 mod error;
 mod exact;
 mod families;
+mod law;
 mod parallel;
 mod rules;
 mod search;

@@ -10,6 +10,7 @@ mod decider;
 mod fibres;
 mod formula;
 mod linear;
+mod machine;
 mod minimise;
 mod numeration;
 #[cfg(test)]
@@ -20,4 +21,5 @@ pub use decider::Decider;
 pub use fibres::Fibres;
 pub use formula::{Formula, Node, Relation, Test};
 pub use linear::{Assignment, Linear, Var};
+pub use machine::Machine;
 pub use numeration::Numeration;

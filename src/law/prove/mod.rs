@@ -1,0 +1,121 @@
+//! Checks laws. Nothing outside this folder can make a [`Proof`].
+//!
+//! A law is proved when the game is shown to end (`termination`) and the law reproduces itself
+//! across one move (`outcomes`, `values`), both for all settings at once by automata.
+
+mod assertion;
+mod deduction;
+mod induction;
+mod outcomes;
+mod proof;
+mod termination;
+#[cfg(test)]
+mod tests;
+mod values;
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+pub use assertion::{Assertion, Rule, Subject};
+pub use proof::{Obligation, Proof};
+use termination::Ranking;
+pub use values::Graph;
+
+use super::symbolic::{Model, numeration_for};
+use crate::automata::Machine;
+use crate::budget::Budget;
+use crate::error::{Error, Result};
+use crate::rules::{Claim, Quantity, Scope, Slot, Value};
+
+#[derive(Clone, Debug)]
+pub enum Judgement {
+    Proved(Proof),
+    Refuted(Counterexample),
+    /// Why the claim is neither proved nor refuted.
+    Unknown(String),
+}
+
+/// A setting, of all variables, that a claim is about and in which it is false.
+#[derive(Clone, Debug)]
+pub struct Counterexample {
+    pub setting: Vec<Value>,
+}
+
+/// Judges laws about one scope.
+pub struct Prover {
+    scope: Scope,
+    /// By the slots that were asked about, since a claim can free a parameter.
+    rankings: Mutex<Vec<(Vec<Slot>, Result<Arc<Ranking>>)>>,
+}
+
+impl Prover {
+    pub fn new(scope: &Scope) -> Self {
+        Self { scope: scope.clone(), rankings: Mutex::default() }
+    }
+
+    pub fn scope(&self) -> &Scope {
+        &self.scope
+    }
+
+    /// Fails with the reason why no law of these rules can be proved by induction.
+    pub fn reach(&self, budget: &Budget) -> Result<()> {
+        self.ranking(&self.scope, budget).map(drop)
+    }
+
+    pub fn prove(&self, claim: &Claim, budget: &Budget) -> Judgement {
+        self.judge(Rule::Claim(claim.clone()), budget)
+    }
+
+    /// The machine reads the free variables: see [`Rule::Machine`].
+    pub fn prove_machine(
+        &self,
+        machine: &Arc<Machine>,
+        quantity: Quantity,
+        budget: &Budget,
+    ) -> Judgement {
+        self.judge(Rule::Machine(Arc::clone(machine), quantity), budget)
+    }
+
+    /// Settles a claim by a law that is proved for the same rules, in any scope.
+    pub fn deduce(&self, known: &Proof, claim: &Claim, budget: &Budget) -> Judgement {
+        let subject = Subject::new(&self.scope, Rule::Claim(claim.clone()));
+        or_unknown(deduction::judge(known, &subject, budget))
+    }
+
+    fn judge(&self, rule: Rule, budget: &Budget) -> Judgement {
+        let subject = Subject::new(&self.scope, rule);
+        let scope = &subject.scope;
+        let ranking = scope
+            .rules
+            .check_quantity(subject.quantity())
+            .and_then(|()| self.ranking(scope, budget));
+        or_unknown(ranking.and_then(|ranking| {
+            Model::with(scope, subject.numeration(), budget, |model| {
+                induction::judge(model, &subject, &ranking)
+            })
+        }))
+    }
+
+    fn ranking(&self, scope: &Scope, budget: &Budget) -> Result<Arc<Ranking>> {
+        let rankings = || self.rankings.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, known)) = rankings().iter().find(|(slots, _)| *slots == scope.slots) {
+            return known.clone();
+        }
+        let traits = scope.rules.traits;
+        if traits.chance || traits.scored {
+            return Err(Error::out_of_reach(
+                "the prover does not follow games with chance or scores",
+            ));
+        }
+        let ranking = Model::with(scope, numeration_for(&scope.rules, []), budget, Ranking::find)
+            .map(Arc::new);
+        if ranking.is_err() {
+            budget.check()?;
+        }
+        rankings().push((scope.slots.clone(), ranking.clone()));
+        ranking
+    }
+}
+
+fn or_unknown(result: Result<Judgement>) -> Judgement {
+    result.unwrap_or_else(|error| Judgement::Unknown(error.message().to_owned()))
+}

@@ -1,0 +1,351 @@
+//! True laws are proved, false ones are refuted where search agrees, and traps are avoided.
+
+use std::sync::Arc;
+
+use fastrand::Rng;
+
+use super::*;
+use crate::rules::{Domain, Interpreter, Rules, Statement, library};
+use crate::search::{Engine, Search};
+
+/// A built-in game's name, or rules.
+pub fn scope(game: &str) -> Scope {
+    Scope::new(&Arc::new(Rules::parse("test", library::built_in(game).unwrap_or(game)).unwrap()))
+}
+
+pub fn judge(scope: &Scope, claim: &str) -> Judgement {
+    Prover::new(scope).prove(&scope.rules.claim(claim).unwrap(), &Budget::new())
+}
+
+pub fn proof(scope: &Scope, claim: &str) -> Proof {
+    match judge(scope, claim) {
+        Judgement::Proved(proof) => proof,
+        other => panic!("{claim}: {other:?}"),
+    }
+}
+
+fn counterexample(scope: &Scope, claim: &str) -> String {
+    match judge(scope, claim) {
+        Judgement::Refuted(found) => scope.rules.show_setting(&found.setting),
+        other => panic!("{claim}: {other:?}"),
+    }
+}
+
+/// By plain search.
+pub fn is_true_at(scope: &Scope, claim: &Claim, setting: &[Value]) -> bool {
+    let (rules, budget) = (&scope.rules, Budget::new());
+    let mut search = Search::new(rules, setting, Engine::Compiled, &budget);
+    let position = rules.position_of(setting);
+    let claimed = Interpreter::new(&budget).eval(claim.formula(), setting).unwrap();
+    match claim.statement {
+        Statement::Iff(outcome, _) => {
+            (search.outcome(&[position], scope.mover).unwrap() == outcome) == claimed.is_true()
+        }
+        Statement::Grundy(_) => claimed.to_i64() == Some(search.grundy(&position).unwrap() as i64),
+        Statement::Length(_) => {
+            claimed.to_i64() == search.length(&[position], scope.mover).unwrap().map(|n| n as i64)
+        }
+    }
+}
+
+pub const PIECE: &str = "lose iff if k == 1 then n % 2 == 1 and m % 2 == 1 else \
+    min(n, m) % (k + 1) != 0 and (n + m + min(n, m) / (k + 1)) % 2 == 0";
+
+pub const LAWS: &[(&str, &str)] = &[
+    ("piece", PIECE),
+    ("bash", "lose iff n % (k + 1) == 0"),
+    ("bash", "grundy == n % (k + 1)"),
+    ("bash", "length == 2 * (n / (k + 1)) + min(n % (k + 1), 1)"),
+    (
+        "one-two-k",
+        "lose iff if k % 3 != 0 then n % 3 == 0 else n % (k + 1) % 3 == 0 and n % (k + 1) != k",
+    ),
+    ("subtraction", "grundy == [0, 1, 0, 1, 2, 3, 2][n % 7]"),
+    ("nim3", "grundy == a xor b xor c"),
+    (
+        "misere-nim3",
+        "lose iff if max(a, b, c) <= 1 then (a + b + c) % 2 == 1 else a xor b xor c == 0",
+    ),
+    ("unequal-nim", "lose iff (a + 1) xor (b + 1) xor (c + 1) == 0"),
+    ("wythoff", "lose iff min(a, b) == floor_phi(abs(a - b))"),
+    ("fibonacci-nim", "lose iff n == 0 or limit < low_fib(n)"),
+    ("halve", "lose iff n == 0 or ctz(n) % 2 == 1"),
+    ("lasker", "grundy == if n == 0 then 0 else n + [-1, 0, 0, 1][n % 4]"),
+    ("empty-and-divide", "grundy == ctz(((a - 1) | (b - 1)) + 1)"),
+    ("mock-turtles", "grundy == 2 * n + 1 - popcount(n) % 2"),
+    ("param l >= 1, r >= l; state n; move n - t for t in l..r", "lose iff n % (l + r) < l"),
+    ("param k >= 1; state n; misere; move n - t for t in 1..k", "win iff n % (k + 1) != 1"),
+    ("state n; move n - 2**i for i in 0..bitlen(n)", "grundy == n % 3"),
+    ("state n; move n - t for t in 1..n / 2", "lose iff (n + 1) & n == 0"),
+    (
+        "param goal; state n; lose if n >= goal; move n + t for t in 1..3",
+        "lose iff n >= goal or (goal - n) % 4 == 0",
+    ),
+    ("state a, b; move (a - 1, b) if alice; move (a, b - 1) if bob", "win iff a > b + 0"),
+    ("state n; draw if n == 1; move n - t for t in 2..3", "lose iff n % 5 == 0"),
+    ("state n; solo; win if n == 0; move n - t for t in 1..3", "length == (n + 2) / 3"),
+    (
+        "state n, spare: bool; move (n - 1, spare); move (n, false) if spare",
+        "lose iff (n % 2 == 1) == spare",
+    ),
+    (
+        "state n; move win if n == 3; move n - 1; move again n - 5 if n == 20",
+        "lose iff n < 3 and n % 2 == 0 or n > 3 and (n % 2 == 0) == (n < 20)",
+    ),
+    (
+        "state a, b; move (a, b - 1); move (a - 1, 2 * b + 2)",
+        "lose iff (a + b) % 2 == 0 when a == 0",
+    ),
+    ("state n; move n - t for t in 1..3", "lose iff true when n % 4 == 0"),
+];
+
+/// The settings of the claim's scope with small free values, that the claim is about.
+fn small_settings(scope: &Scope, claim: &Claim, rng: &mut Rng, size: i64) -> Vec<Vec<Value>> {
+    let scope = Subject::new(scope, Rule::Claim(claim.clone())).scope;
+    let mut interpreter = Interpreter::new(&Budget::new());
+    let mut settings = Vec::new();
+    for _ in 0..12 {
+        let pick = |&at: &usize| match &scope.rules.variables[at] {
+            variable if variable.domain == Domain::Bool => Value::Bool(rng.bool()),
+            variable => rng.i64(-1..if variable.is_state { size } else { 8 }).into(),
+        };
+        let free: Vec<Value> = scope.free().iter().map(pick).collect();
+        let setting = scope.setting(&free, &mut interpreter).unwrap();
+        if is_about(&scope, claim, &setting) {
+            settings.push(setting);
+        }
+    }
+    settings
+}
+
+fn is_about(scope: &Scope, claim: &Claim, setting: &[Value]) -> bool {
+    let mut interpreter = Interpreter::new(&Budget::new());
+    interpreter.is_legal(&scope.rules, setting).unwrap()
+        && claim.when.iter().all(|when| interpreter.eval(when, setting).unwrap().is_true())
+}
+
+/// Holds the judgement against search, and says whether it was `Proved`, `Refuted` or neither.
+fn check(scope: &Scope, text: &str, rng: &mut Rng, size: i64) -> Option<bool> {
+    let claim = scope.rules.claim(text).unwrap();
+    let context = format!("{}: {text}", scope.rules.source.text);
+    match judge(scope, text) {
+        Judgement::Proved(_) => {
+            for setting in small_settings(scope, &claim, rng, size) {
+                assert!(is_true_at(scope, &claim, &setting), "{context} at {setting:?}");
+            }
+            Some(true)
+        }
+        Judgement::Refuted(Counterexample { setting }) => {
+            assert!(is_about(scope, &claim, &setting), "{context} at {setting:?}");
+            assert!(!is_true_at(scope, &claim, &setting), "{context} at {setting:?}");
+            Some(false)
+        }
+        Judgement::Unknown(_) => None,
+    }
+}
+
+#[test]
+fn true_laws_are_proved() {
+    let mut rng = Rng::with_seed(1);
+    for (game, claim) in LAWS {
+        let scope = scope(game);
+        assert_eq!(check(&scope, claim, &mut rng, 9), Some(true), "{:?}", judge(&scope, claim));
+    }
+}
+
+#[test]
+fn a_law_that_is_wrong_in_one_position_is_refuted_there() {
+    for (game, claim) in LAWS.iter().filter(|(_, claim)| !claim.contains("when")) {
+        let scope =
+            Subject::new(&scope(game), Rule::Claim(scope(game).rules.claim(claim).unwrap())).scope;
+        let (mut pins, mut shown) = (Vec::new(), Vec::new());
+        for (at, value) in scope.free().into_iter().zip(5..) {
+            let variable = &scope.rules.variables[at];
+            let value =
+                if variable.domain == Domain::Bool { "true".to_owned() } else { value.to_string() };
+            pins.push(format!("{} == {value}", variable.name));
+            shown.push(format!("{}={value}", variable.name));
+        }
+        let altered = match (claim.split_once(" iff "), claim.split_once(" == ")) {
+            (Some((head, formula)), _) => {
+                format!("{head} iff ({formula}) != ({})", pins.join(" and "))
+            }
+            (_, Some((head, formula))) => {
+                format!("{head} == ({formula}) + (if {} then 2 else 0)", pins.join(" and "))
+            }
+            _ => unreachable!(),
+        };
+        assert!(counterexample(&scope, &altered).ends_with(&shown.join(" ")), "{altered}");
+    }
+}
+
+#[test]
+fn laws_with_a_changed_constant_are_judged_as_search_would() {
+    let (mut rng, mut refuted) = (Rng::with_seed(2), 0);
+    for (game, claim) in &LAWS[1..] {
+        for (at, digit) in claim.match_indices(['0', '1', '2', '3']) {
+            let larger = digit.parse::<u8>().unwrap() + 1;
+            let altered = format!("{}{larger}{}", &claim[..at], &claim[at + 1..]);
+            refuted += usize::from(check(&scope(game), &altered, &mut rng, 9) == Some(false));
+        }
+    }
+    assert!(refuted >= 60, "{refuted}");
+}
+
+/// A game on one heap whose rules repeat with a small period, from a small heap on.
+fn random_game(rng: &mut Rng) -> String {
+    let mut lines = vec![format!("state n >= {}", rng.u8(..2))];
+    let condition = |rng: &mut Rng| match rng.u8(..3) {
+        0 => format!("n % {} == {}", rng.u8(2..4), rng.u8(..2)),
+        1 => format!("n == {}", rng.u8(..9)),
+        _ => format!("n < {}", rng.u8(..6)),
+    };
+    for line in
+        ["misere", "solo", "where not (@)", "lose if @", "win if @", "draw if @", "bob wins if @"]
+    {
+        if rng.u8(..7) == 0 {
+            lines.push(line.replace('@', &condition(rng)));
+        }
+    }
+    for _ in 0..rng.u8(1..4) {
+        let step = rng.u8(1..5);
+        lines.push(match rng.u8(..9) {
+            0 => format!("move again n - {step} if {}", condition(rng)),
+            1 => format!("move {} if {}", ["win", "lose", "draw"][rng.usize(..3)], condition(rng)),
+            2 => format!("move n - {step} if alice"),
+            3 => format!("move n - t for t in {step}..(if {} then 2 else 4)", condition(rng)),
+            4 => format!("move if {} then n - 1 else n - {step}", condition(rng)),
+            _ => format!("move n - {step}"),
+        });
+    }
+    lines.join("\n")
+}
+
+/// The claims are periods fitted to too few heaps, so that some are true and some are not.
+#[test]
+fn random_games_are_judged_as_search_would() {
+    let (mut rng, mut tally) = (Rng::with_seed(3), [0; 2]);
+    for _ in 0..150 {
+        let scope = scope(&random_game(&mut rng));
+        let (head, period) = (rng.usize(8..14), [2, 4, 6, 12][rng.usize(..4)]);
+        let outcome = ["win", "lose"][rng.usize(..2)];
+        let always = scope.rules.claim(&format!("{outcome} iff true")).unwrap();
+        let holds = |n: usize| {
+            let setting = [Value::from(n as i64)];
+            is_about(&scope, &always, &setting) && is_true_at(&scope, &always, &setting)
+        };
+        let table: Vec<bool> = (0..head + period).map(holds).collect();
+        let claim = format!(
+            "{outcome} iff {table:?}[if n < {head} then n else {head} + (n - {head}) % {period}]"
+        );
+        if let Some(proved) = check(&scope, &claim, &mut rng, 400) {
+            tally[usize::from(proved)] += 1;
+        }
+    }
+    assert!(tally.iter().all(|&count| count >= 20), "{tally:?}");
+}
+
+#[test]
+fn counterexamples_are_true_at_any_size() {
+    for (game, claim, expected) in [
+        ("nim", "lose iff n == 0 or n == 10**15", "n=1000000000000000"),
+        ("nim", "grundy == n % 2**64", "n=18446744073709551616"),
+        (
+            "param k >= 1; state n; move n - t for t in 1..n",
+            "lose iff n % (k + 1) == 0 and n / (k + 1) % 3 == 0",
+            "k=1 n=6",
+        ),
+        (
+            "state n; lose if n == 10**12; move n - t for t in 1..2",
+            "lose iff n % 3 == 0",
+            "n=1000000000000",
+        ),
+        ("state n; where n != 10**9; move n - 1", "lose iff n % 2 == 0", "n=1000000001"),
+        ("state n >= -3; move n - 1", "lose iff n % 2 == 1 and n > -3", "n=-3"),
+        ("state n; move n - t for t in 2..1", "lose iff n < 7", "n=7"),
+        (
+            "param k = 2; state n; move n - t for t in 1..k",
+            "lose iff n % 3 == 0 when k == 1",
+            "k=1 n=2",
+        ),
+        ("state n in 0..10**12; move n + 1", "lose iff n % 2 == 1", "n=1000000000000"),
+    ] {
+        assert_eq!(counterexample(&scope(game), claim), expected, "{claim}");
+    }
+}
+
+#[test]
+fn what_is_out_of_reach_is_not_judged() {
+    for (game, claim, reason) in [
+        ("state n; move n - 1; move n + 1", "lose iff n % 2 == 0", "for ever"),
+        ("state n; move n + 1", "lose iff n % 2 == 0", "for ever"),
+        ("state n: int; move n - 1", "lose iff n % 2 == 0", "for ever"),
+        ("state n; move n if n == 10**9; move n - 1", "lose iff n % 2 == 0", "for ever"),
+        ("param k; state n; move n - k", "lose iff k > 0 and n < k", "for ever"),
+        ("state n; move split [n, 0] if n > 0", "grundy == min(n, 1)", "for ever"),
+        (
+            "state n; move n - 1 if n != 10**9 or 1 / 0 == 0",
+            "lose iff n % 2 == 0",
+            "error at n=1000000000",
+        ),
+        ("state n; where [true][n / 10**9]; move n - 1", "lose iff n % 2 == 0", "error"),
+        ("state n; move n - 1", "lose iff n % 2 == 0 or ctz(10**9 - n) < 0", "error"),
+        ("state n; move n - 1", "lose iff true when n < 0", "no legal position"),
+        ("squares", "lose iff n % 5 == 0", "isqrt(n)"),
+        ("euclid", "lose iff a == 0", "beyond the prover"),
+        ("kayles", "lose iff n == 0", "Grundy"),
+        ("removal", "lose iff true", "scores"),
+        (
+            "state n; move n - t for t in [1, 3, 4]",
+            "lose iff true when n % 7 == 0",
+            "does not extend",
+        ),
+    ] {
+        let judgement = judge(&scope(game), claim);
+        assert!(
+            matches!(&judgement, Judgement::Unknown(why) if why.contains(reason)),
+            "{game}: {judgement:?}"
+        );
+    }
+}
+
+#[test]
+fn a_huge_fixed_parameter_is_lifted() {
+    for (game, claim) in &LAWS[..5] {
+        let mut scope = scope(game);
+        scope.slots[0] = Slot::Fixed(999_999_999.into());
+        assert!(proof(&scope, claim).lines().concat().contains("by 1000000000"));
+    }
+}
+
+#[test]
+fn claims_are_deduced_from_a_wider_law() {
+    for (game, law, claim, expected) in [
+        (
+            "fibonacci-nim",
+            "lose iff n == 0 or limit < low_fib(n)",
+            "lose iff n == low_fib(n)",
+            Some(true),
+        ),
+        ("fibonacci-nim", "lose iff n == 0 or limit < low_fib(n)", "win iff n > 3", Some(false)),
+        ("mock-turtles", "grundy == 2 * n + 1 - popcount(n) % 2", "win iff true", Some(true)),
+        ("bash", "grundy == n % (k + 1)", "grundy == 0 when n == 2 * k + 2", Some(true)),
+        ("bash", "lose iff n % 3 == 0 when k == 2", "lose iff n % 3 == 0", None),
+        ("bash", "lose iff n % (k + 1) == 0", "grundy == n % (k + 1)", None),
+        (
+            "state n; draw if n == 1; move n - t for t in 2..3",
+            "lose iff n % 5 == 0",
+            "win iff n % 5 != 0",
+            None,
+        ),
+    ] {
+        let scope = scope(game);
+        let claim = scope.rules.claim(claim).unwrap();
+        let found = match Prover::new(&scope).deduce(&proof(&scope, law), &claim, &Budget::new()) {
+            Judgement::Proved(_) => Some(true),
+            Judgement::Refuted(wrong) => Some(is_true_at(&scope, &claim, &wrong.setting)),
+            Judgement::Unknown(_) => None,
+        };
+        assert_eq!(found, expected, "{claim:?}");
+    }
+}

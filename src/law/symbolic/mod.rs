@@ -1,0 +1,25 @@
+//! The rules as formulas: evaluation with unknowns in place of numbers.
+//!
+//! Everything here is exact or refused. An expression becomes a formula that holds for precisely
+//! the settings in which the interpreter would find it true, together with a formula for those
+//! in which the interpreter would fail.
+
+mod algebra;
+mod digits;
+mod division;
+mod evaluator;
+mod lists;
+mod model;
+mod symbol;
+mod term;
+#[cfg(test)]
+mod tests;
+mod turn;
+mod unknown;
+
+pub use algebra::{Algebra, Number};
+pub use model::{Model, Target, numeration_for};
+pub use symbol::Symbol;
+pub use term::{Guarded, Term};
+pub use turn::{Branch, Step, Turn};
+pub use unknown::Unknown;
