@@ -17,10 +17,18 @@ pub(crate) struct Source {
 
 impl Source {
     pub fn new(name: &str, text: &str) -> Arc<Self> {
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-        let text = text.replace(['\r', '\u{85}', '\u{2028}', '\u{2029}'], "\n");
+        let text = unify_line_ends(text.to_owned());
         Arc::new(Self { name: name.to_owned(), text })
     }
+}
+
+/// The text without a byte-order mark, and with `\n` for every kind of line end.
+pub(crate) fn unify_line_ends(text: String) -> String {
+    if text.is_ascii() && !text.contains('\r') {
+        return text;
+    }
+    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    text.replace(['\r', '\u{85}', '\u{2028}', '\u{2029}'], "\n")
 }
 
 /// A stretch of a [`Source`].
@@ -116,6 +124,12 @@ impl Error {
     /// Names the place, unless a more exact one is known already.
     pub(crate) fn at(mut self, span: &Span) -> Self {
         self.0.span.get_or_insert_with(|| span.clone());
+        self
+    }
+
+    /// Names a place that has no span, such as a line of a file of data.
+    pub(crate) fn within(mut self, place: &str) -> Self {
+        self.0.message = format!("{place}: {}", self.0.message);
         self
     }
 

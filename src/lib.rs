@@ -13,6 +13,7 @@ mod law;
 mod parallel;
 mod rules;
 mod search;
+mod solver;
 
 pub use budget::Budget;
 #[cfg(feature = "cli")]

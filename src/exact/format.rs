@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use dashu_base::{ExtendedGcd, UnsignedAbs};
+use dashu_base::{BitTest, ExtendedGcd, UnsignedAbs};
 
 use super::integer::{floor_div_rem, is_negative};
 use super::{Fraction, Int};
@@ -56,6 +56,24 @@ pub fn decimal(value: &Fraction, digits: usize) -> String {
         text.insert(text.len() - digits, '.');
     }
     format!("{sign}{text}")
+}
+
+/// A few digits for people to read: `0.492929`, or `3.1416e-40` for a tiny number.
+pub fn approximation(value: &Fraction) -> String {
+    let zeros =
+        value.denominator().bit_len().saturating_sub(value.numerator().unsigned_abs().bit_len());
+    if zeros < 12 || value.numerator().is_zero() {
+        return decimal(value, 6);
+    }
+    // 0.301 is just below the logarithm of 2, so the exponent starts too low.
+    let mut exponent = (zeros - 1) * 301 / 1000;
+    loop {
+        let digits = decimal(&(value * Fraction::from(Int::from(10).pow(exponent))), 4);
+        if !digits.trim_start_matches('-').starts_with('0') {
+            return format!("{digits}e-{exponent}");
+        }
+        exponent += 1;
+    }
 }
 
 /// The numerator times the inverse of the denominator, from 0 to `modulus - 1`.

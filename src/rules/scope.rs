@@ -36,9 +36,21 @@ impl Scope {
 
     /// The setting in which the free variables have these values. It need not be legal.
     pub fn setting(&self, free: &[Value], interpreter: &mut Interpreter) -> Result<Vec<Value>> {
+        self.rules.fill(&self.slots, free, interpreter)
+    }
+}
+
+impl Rules {
+    /// The setting that `slots` stand for when the free ones have these values.
+    pub fn fill(
+        &self,
+        slots: &[Slot],
+        free: &[Value],
+        interpreter: &mut Interpreter,
+    ) -> Result<Vec<Value>> {
         let mut free = free.iter();
-        let mut setting = Vec::with_capacity(self.slots.len());
-        for (slot, variable) in self.slots.iter().zip(&self.rules.variables) {
+        let mut setting = Vec::with_capacity(slots.len());
+        for (slot, variable) in slots.iter().zip(&self.variables) {
             let value = match (slot, &variable.default) {
                 (Slot::Fixed(value), _) => value.clone(),
                 (Slot::Default, Some(default)) => interpreter.eval(default, &setting)?,

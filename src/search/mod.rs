@@ -106,6 +106,11 @@ impl Search {
         Ok((fate.outcome != Outcome::Draw).then_some(fate.length))
     }
 
+    /// The outcome, at no cost where the length has been asked for.
+    pub fn outcome_with_length(&mut self, parts: &[Position], mover: Player) -> Result<Outcome> {
+        Ok(self.fate(parts, mover, true)?.outcome)
+    }
+
     fn fate(&mut self, parts: &[Position], mover: Player, exact_lengths: bool) -> Result<Fate> {
         let nodes = self.nodes(parts, mover)?;
         if !self.is_sum(parts) {

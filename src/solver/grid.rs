@@ -1,0 +1,199 @@
+//! Nested ranges of settings: the cells of a table.
+
+use std::sync::Arc;
+
+use super::Start;
+use super::bindings::{Binding, Bindings, Bound};
+use crate::budget::Budget;
+use crate::error::{Error, Result};
+use crate::exact::Int;
+use crate::rules::{
+    ArithOp, Builtin, Domain, Expr, ExprKind, Interpreter, Rules, Slot, Type, Value, Variable,
+};
+
+#[derive(Clone, Debug)]
+pub struct Grid {
+    pub rules: Arc<Rules>,
+    /// Values, ranges and derived values, outermost first. Each sees those before it.
+    /// A variable that is not here takes its default.
+    pub steps: Vec<Binding>,
+}
+
+/// The cells for one setting of all ranges but the last.
+#[derive(Clone, Debug)]
+pub struct Line {
+    /// The values of the other ranges.
+    pub prefix: Vec<Int>,
+    /// The last range: its first value, and how many it has.
+    pub first: Int,
+    pub length: Int,
+    /// The values of the steps before the last range, in their variables' places.
+    known: Vec<Value>,
+}
+
+impl Grid {
+    /// A free name gets a range: the last of `sizes` many values if it is the last range, the one
+    /// before that if it is the last but one, and so on. With no sizes it is an error.
+    pub fn new(bindings: &Bindings, sizes: &dyn Fn(usize) -> Vec<usize>) -> Result<Self> {
+        let (rules, given) = (&bindings.rules, bindings.single()?);
+        let mut steps: Vec<Binding> =
+            given.iter().filter(|each| !matches!(each.bound, Bound::Free)).cloned().collect();
+        let is_given = |at: usize| given.iter().any(|each| each.variable == at);
+        let is_free = |at: &usize| {
+            !steps.iter().any(|each| each.variable == *at)
+                && (is_given(*at) || rules.variables[*at].default.is_none())
+        };
+        let mut free: Vec<usize> = (0..rules.variables.len()).filter(is_free).collect();
+        // A free parameter with constant bounds is outermost, so that each of its values is a panel.
+        let leads = |at: &usize| {
+            let Variable { is_state, low, high, .. } = &rules.variables[*at];
+            !is_state
+                && !low
+                    .iter()
+                    .chain(high)
+                    .any(|bound| bound.contains(|kind| matches!(kind, ExprKind::Var(_))))
+        };
+        let leading: Vec<usize> = free.extract_if(.., |at| leads(at)).collect();
+        let ranges = leading.len()
+            + free.len()
+            + steps.iter().filter(|each| matches!(each.bound, Bound::Range(..))).count();
+        let sizes = sizes(ranges);
+        let pick = |variable: usize, rank: usize| {
+            picked_range(&rules.variables[variable], sizes.get(rank))
+                .map(|bound| Binding { variable, bound })
+        };
+        for (rank, &variable) in leading.iter().enumerate() {
+            steps.insert(rank, pick(variable, rank)?);
+        }
+        for (rank, &variable) in free.iter().enumerate() {
+            for (earlier, declared) in rules.variables[..variable].iter().enumerate() {
+                if let Some(default) = declared
+                    .default
+                    .clone()
+                    .filter(|_| !steps.iter().any(|each| each.variable == earlier))
+                {
+                    steps.push(Binding { variable: earlier, bound: Bound::Derived(default) });
+                }
+            }
+            steps.push(pick(variable, ranges - free.len() + rank)?);
+        }
+        Ok(Self { rules: Arc::clone(rules), steps })
+    }
+
+    /// The variables that have a range, outermost first.
+    pub fn axes(&self) -> Vec<usize> {
+        self.steps
+            .iter()
+            .filter(|each| matches!(each.bound, Bound::Range(..)))
+            .map(|each| each.variable)
+            .collect()
+    }
+
+    pub fn axis_names(&self) -> Vec<String> {
+        self.axes().into_iter().map(|at| self.rules.variables[at].name.clone()).collect()
+    }
+
+    /// Where among the steps the last range is, or their number if there is none.
+    fn last_range(&self) -> usize {
+        self.steps
+            .iter()
+            .rposition(|each| matches!(each.bound, Bound::Range(..)))
+            .unwrap_or(self.steps.len())
+    }
+
+    /// Visits the lines in order. With no range at all there is one line of one cell.
+    pub fn for_each_line(
+        &self,
+        budget: &Budget,
+        visit: &mut dyn FnMut(Line) -> Result<()>,
+    ) -> Result<()> {
+        let known = vec![Value::Bool(false); self.rules.variables.len()];
+        let mut line = Line { prefix: Vec::new(), first: Int::ZERO, length: Int::ONE, known };
+        self.walk(0, &mut line, &mut Interpreter::new(budget), &mut |line| {
+            budget.check()?;
+            line.map_or(Ok(()), |line| visit(line.clone()))
+        })
+    }
+
+    /// `visit` gets `None` for an outer range that is empty, so that it can check the budget.
+    fn walk(
+        &self,
+        step: usize,
+        line: &mut Line,
+        interpreter: &mut Interpreter,
+        visit: &mut dyn FnMut(Option<&Line>) -> Result<()>,
+    ) -> Result<()> {
+        let Some(binding) = self.steps.get(step) else { return visit(Some(line)) };
+        let Bound::Range(low, high) = &binding.bound else {
+            line.known[binding.variable] = value_of(&binding.bound, &line.known, interpreter)?;
+            return self.walk(step + 1, line, interpreter, visit);
+        };
+        let mut value = interpreter.eval(low, &line.known)?.int().clone();
+        let high = interpreter.eval(high, &line.known)?.int().clone();
+        if step == self.last_range() {
+            (line.length, line.first) = ((high - &value + Int::ONE).max(Int::ZERO), value);
+            return visit(Some(line));
+        }
+        visit(None)?;
+        while value <= high {
+            line.known[binding.variable] = Value::Int(value.clone());
+            line.prefix.push(value.clone());
+            self.walk(step + 1, line, interpreter, visit)?;
+            line.prefix.pop();
+            value += Int::ONE;
+        }
+        Ok(())
+    }
+
+    /// The position in the cell of `line` where the last range has the value `last`.
+    pub fn start(&self, line: &Line, last: Int, interpreter: &mut Interpreter) -> Result<Start> {
+        let mut known = line.known.clone();
+        if let Some((range, rest)) = self.steps[self.last_range()..].split_first() {
+            known[range.variable] = Value::Int(last);
+            for binding in rest {
+                known[binding.variable] = value_of(&binding.bound, &known, interpreter)?;
+            }
+        }
+        let mut slots = vec![Slot::Default; known.len()];
+        for binding in &self.steps {
+            slots[binding.variable] = Slot::Fixed(known[binding.variable].clone());
+        }
+        Ok(Start { parts: vec![slots] })
+    }
+}
+
+fn value_of(bound: &Bound, known: &[Value], interpreter: &mut Interpreter) -> Result<Value> {
+    match bound {
+        Bound::Value(value) => Ok(value.clone()),
+        Bound::Derived(expr) => interpreter.eval(expr, known),
+        _ => unreachable!("a step that is no range has one value"),
+    }
+}
+
+/// The variable's first `size` values, or as many around 0 if it has no lower bound.
+fn picked_range(variable: &Variable, size: Option<&usize>) -> Result<Bound> {
+    let name = &variable.name;
+    let size = match size {
+        _ if variable.domain != Domain::Int => {
+            return Err(Error::input(format!("a value is needed for `{name}`")));
+        }
+        Some(&size) => size as i64,
+        None => {
+            return Err(Error::input(format!("a value or a range is needed for `{name}`"))
+                .help(format!("add a binding, as in `{name}=1..100`")));
+        }
+    };
+    let expr = |kind: ExprKind, ty: Type| Expr { kind, ty, span: variable.span.clone() };
+    let number = |n: i64| expr(ExprKind::Const(n.into()), Type::Int);
+    let low = variable.low.clone().unwrap_or_else(|| number(-size / 2));
+    let last =
+        expr(ExprKind::Arith(ArithOp::Add, low.clone().into(), number(size - 1).into()), Type::Int);
+    let high = match &variable.high {
+        None => last,
+        Some(high) => {
+            let both = expr(ExprKind::List(vec![last, high.clone()]), Type::list(Type::Int));
+            expr(ExprKind::Builtin(Builtin::Min, vec![both]), Type::Int)
+        }
+    };
+    Ok(Bound::Range(low, high))
+}

@@ -1,0 +1,63 @@
+//! Takes a question, picks the cheapest sound method, and returns an answer with its status.
+
+mod answer;
+mod bindings;
+mod chart;
+mod grid;
+mod query;
+mod searching;
+mod visiting;
+
+pub use answer::{Answer, Basis, LISTED_MOVES, Status, Want, Worth};
+pub use bindings::{Binding, Bindings, Bound, grouped_digits_warning};
+pub use chart::{Chart, ILLEGAL, Row, Tally, shown_order};
+pub use grid::Grid;
+pub use query::{Method, Placed, Query, Start};
+use visiting::Visitor;
+
+use crate::error::Result;
+use crate::rules::Interpreter;
+
+/// Answers any number of questions within one [`Query`], sharing the work among them.
+pub struct Solver {
+    query: Query,
+    interpreter: Interpreter,
+    visitor: Visitor,
+}
+
+impl Solver {
+    pub fn new(query: &Query) -> Result<Self> {
+        query.check()?;
+        Ok(Self {
+            query: query.clone(),
+            interpreter: Interpreter::new(&query.budget),
+            visitor: Visitor::new(query),
+        })
+    }
+
+    pub fn answer(&mut self, start: &Start, want: Want) -> Result<Answer> {
+        let placed = start.place(self.query.rules(), &mut self.interpreter)?;
+        self.visitor.answer(&placed, want)
+    }
+
+    /// The answer for each start, or the number of the first that fails, with its error.
+    pub fn batch(
+        &mut self,
+        starts: &[Start],
+        want: Want,
+    ) -> Result<Vec<Answer>, (usize, crate::Error)> {
+        let answers = starts
+            .iter()
+            .enumerate()
+            .map(|(at, start)| self.answer(start, want).map_err(|error| (at, error)));
+        answers.collect()
+    }
+
+    pub fn chart(&mut self, grid: &Grid) -> Result<Chart> {
+        self.visitor.chart(grid)
+    }
+
+    pub fn tally(&mut self, grid: &Grid) -> Result<Tally> {
+        self.visitor.tally(grid)
+    }
+}

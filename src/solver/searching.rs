@@ -1,0 +1,110 @@
+//! Answers by search, with one search for each setting of the parameters.
+
+use rustc_hash::FxHashMap;
+
+use super::{Answer, Basis, LISTED_MOVES, Method, Placed, Query, Want, Worth};
+use crate::error::Result;
+use crate::rules::{Outcome, Quantity, Value};
+use crate::search::{Engine, Search};
+
+/// Searches for other parameters are dropped once there are this many, or they hold this many positions.
+const KEPT_SEARCHES: usize = 256;
+const KEPT_POSITIONS: usize = 1 << 20;
+
+/// For a game without chance.
+pub struct Searcher {
+    query: Query,
+    current: Option<(Vec<Value>, Search)>,
+    earlier: FxHashMap<Vec<Value>, Search>,
+    /// The positions in searches that were dropped.
+    dropped: usize,
+}
+
+impl Searcher {
+    pub fn new(query: &Query) -> Self {
+        Self { query: query.clone(), current: None, earlier: FxHashMap::default(), dropped: 0 }
+    }
+
+    fn search(&mut self, setting: &[Value]) -> &mut Search {
+        let rules = self.query.rules();
+        let parameters = || {
+            rules
+                .variables
+                .iter()
+                .zip(setting)
+                .filter(|(each, _)| !each.is_state)
+                .map(|(_, value)| value)
+        };
+        if let Some((others, search)) =
+            self.current.take_if(|(others, _)| !others.iter().eq(parameters()))
+        {
+            self.earlier.insert(others, search);
+            let positions: usize = self.earlier.values().map(Search::positions).sum();
+            if self.earlier.len() > KEPT_SEARCHES || positions > KEPT_POSITIONS {
+                self.dropped += positions;
+                self.earlier.clear();
+            }
+        }
+        let (_, search) = self.current.get_or_insert_with(|| {
+            let parameters: Vec<Value> = parameters().cloned().collect();
+            let engine =
+                if self.query.method == Method::Plain { Engine::Plain } else { Engine::Compiled };
+            let search = self.earlier.remove(&parameters);
+            (
+                parameters,
+                search.unwrap_or_else(|| Search::new(rules, setting, engine, &self.query.budget)),
+            )
+        });
+        search
+    }
+
+    pub fn worth(&mut self, placed: &Placed) -> Result<Worth> {
+        let (quantity, mover, parts) = (self.query.quantity, self.query.scope.mover, &placed.parts);
+        let search = self.search(&placed.setting);
+        Ok(match quantity {
+            Quantity::Grundy => Worth::integer(
+                parts
+                    .iter()
+                    .try_fold(0, |sum, part| search.grundy(part).map(|value| sum ^ value))?,
+            ),
+            Quantity::Length => search.length(parts, mover)?.map_or(Worth::None, Worth::integer),
+            Quantity::Score => Worth::integer(search.score(&parts[0], mover)?),
+            Quantity::Outcome | Quantity::Probability => {
+                Worth::Outcome(search.outcome(parts, mover)?)
+            }
+        })
+    }
+
+    pub fn answer(&mut self, placed: &Placed, want: Want) -> Result<Answer> {
+        let mut answer = Answer::new(self.worth(placed)?, self.basis());
+        if want == Want::Value {
+            return Ok(answer);
+        }
+        let (quantity, mover, parts) = (self.query.quantity, self.query.scope.mover, &placed.parts);
+        let search = self.search(&placed.setting);
+        answer.outcome = Some(match (quantity, &answer.worth) {
+            (Quantity::Grundy, worth) if *worth == Worth::integer(0) => Outcome::Lose,
+            (Quantity::Grundy, _) => Outcome::Win,
+            (Quantity::Length, _) => search.outcome_with_length(parts, mover)?,
+            _ => search.outcome(parts, mover)?,
+        });
+        answer.best = search.best_move(parts, mover, quantity)?;
+        if want == Want::WinningMoves {
+            let (count, listed) = search.winning_moves(parts, mover, LISTED_MOVES)?;
+            answer.winning = Some((count.into(), listed));
+        }
+        answer.parts = parts.clone();
+        Ok(answer)
+    }
+
+    /// What all answers so far rest on.
+    pub fn basis(&self) -> Basis {
+        let current = self.current.iter().map(|(_, search)| search);
+        let positions = self.dropped
+            + current.clone().chain(self.earlier.values()).map(Search::positions).sum::<usize>();
+        let method =
+            if current.clone().any(Search::met_cycles) { "retrograde analysis" } else { "search" };
+        let plural = if positions == 1 { "" } else { "s" };
+        Basis::Computed { method, account: format!("{method} of {positions} position{plural}") }
+    }
+}
