@@ -1,6 +1,98 @@
 //! Arguments, users' files, and everything a person sees.
 
+mod games;
+mod input;
+mod monitor;
+mod options;
+mod output;
+mod resources;
+mod solve;
+mod table;
+mod words;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::error::{Error, ErrorKind, Result};
+use options::{Context, Reader};
+use output::{BOLD, Output, complain, styled};
+use resources::BudgetArgs;
+
+/// Write a game's rules in a few lines; get who wins, how, and a proof.
+#[derive(Debug, Parser)]
+#[command(name = "whowins", version, max_term_width = 100)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// Print the bare result
+    #[arg(short, long, global = true, help_heading = "Output")]
+    quiet: bool,
+    /// Print one JSON object, whose values are strings
+    #[arg(long, global = true, conflicts_with = "quiet", help_heading = "Output")]
+    json: bool,
+    #[command(flatten, next_help_heading = "Budgets")]
+    budgets: BudgetArgs,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    /// Who wins, by which move, and how that is known
+    Solve(solve::Solve),
+    /// Values over ranges, as a heat map, text or picture
+    Table(table::Table),
+    /// List the built-in games, or print one's rules
+    Games(games::Games),
+}
+
+impl Arguments {
+    fn run(&self) -> Result<Output> {
+        let reader = match (self.quiet, self.json) {
+            (true, _) => Reader::Script,
+            (_, true) => Reader::Json,
+            _ => Reader::Person,
+        };
+        let Some(command) = &self.command else { return Ok(welcome()) };
+        let context = &Context { reader, budget: self.budgets.budget() };
+        monitor::watching(&context.budget, || match command {
+            Command::Solve(solve) => solve.run(context),
+            Command::Table(table) => table.run(context),
+            Command::Games(games) => games.run(context),
+        })
+    }
+}
+
+fn welcome() -> Output {
+    let commands = [
+        ("whowins solve nim n=3,5,7", "who wins, and by which move"),
+        ("whowins table wythoff", "see the pattern"),
+        ("whowins law piece", "find the formula, and prove it"),
+    ];
+    let commands = commands
+        .map(|(command, why)| format!("  {}  {why}\n", words::code(&format!("{command:26}"))));
+    Output::line(format_args!(
+        "{} solves mathematical games exactly, from a few lines of rules. Try:\n\n{}\n\
+         `whowins games` lists the built-in games, and `whowins --help` all commands.",
+        styled(BOLD, "whowins"),
+        commands.concat(),
+    ))
+}
+
 /// Runs the program on the process's arguments.
-pub fn run() -> std::process::ExitCode {
-    std::process::ExitCode::SUCCESS
+pub fn run() -> ExitCode {
+    let printed = Arguments::parse().run().and_then(|output| match output::print(&output.text) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::input(format!("cannot write the result: {}", input::text::cause(&error))))
+        }
+        _ => Ok(output.exit_code),
+    });
+    ExitCode::from(printed.unwrap_or_else(|error| {
+        complain(&error);
+        match error.kind() {
+            ErrorKind::FalseClaim => 1,
+            ErrorKind::BadInput => 2,
+            ErrorKind::OutOfReach => 3,
+        }
+    }))
 }

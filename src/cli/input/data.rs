@@ -1,0 +1,248 @@
+//! A value in a file: bracketed, or bare numbers with a row for each inner list or tuple.
+
+use super::rows::{self, Row, at_line, is_word};
+use crate::budget::Budget;
+use crate::error::{Error, Result};
+use crate::rules::limits::{LIST_ITEMS, NESTING};
+use crate::rules::{Domain, Value};
+use crate::solver::grouped_digits_warning;
+
+/// A value as it is written, before the domain says what its brackets mean.
+enum Datum<'a> {
+    Cell(&'a str, usize),
+    Group(Vec<Datum<'a>>, usize),
+}
+
+pub struct DataFile<'a> {
+    pub name: &'a str,
+    pub budget: &'a Budget,
+    pub warnings: Vec<Error>,
+}
+
+impl DataFile<'_> {
+    /// The value of `text` in the domain. For an integer domain it is a list, which is a sum.
+    pub fn value(&mut self, text: &str, domain: &Domain) -> Result<Value> {
+        let text = rows::plain_text(text);
+        self.budget.fits(32 * text.len() as u64)?;
+        let as_sum = Domain::List(Domain::Int.into());
+        let domain = if *domain == Domain::Int { &as_sum } else { domain };
+        let first_cell = rows::rows(&text).next().map(|row| row.cells[0]);
+        if first_cell.is_some_and(|cell| cell.starts_with(['[', '('])) {
+            return self.bracketed(&text, 1, domain);
+        }
+        let table: Vec<Row> = rows::rows(&text)
+            .skip_while(|row| row.cells.iter().all(|cell| is_word(cell)))
+            .collect();
+        if table.is_empty() {
+            return Err(Error::input(format!("{} holds no numbers", self.name))
+                .help("an empty list is written `[]`"));
+        }
+        match domain {
+            Domain::List(item) if is_compound(item) => {
+                self.check_no_gaps(&table, item)?;
+                self.list(table.iter().map(|row| self.shaped(&group_of(row), item)), 1)
+            }
+            Domain::List(_) => self.one_line(&text, &table, domain),
+            Domain::Tuple(_) if table.len() == 1 => self.shaped(&group_of(&table[0]), domain),
+            _ => self.outermost(table.iter().map(group_of).collect(), 1, domain),
+        }
+    }
+
+    /// A value in one cell of a batch.
+    pub fn cell(&self, cell: &str, line: usize, domain: &Domain) -> Result<Value> {
+        if is_compound(domain) {
+            self.bracketed(cell, line, domain)
+        } else {
+            self.shaped(&Datum::Cell(cell, line), domain)
+        }
+    }
+
+    /// A list of numbers, in one row or one column.
+    fn one_line(&mut self, text: &str, table: &[Row], domain: &Domain) -> Result<Value> {
+        if table.len() > 1
+            && let Some(wide) = table.iter().find(|row| row.cells.len() > 1)
+        {
+            let error = Error::input("the values must stand in one row or one column");
+            return Err(match &table[0].cells[..] {
+                [_] => at_line(self.name, table[0].line, error)
+                    .help("if this line is a count of the values, remove it"),
+                _ => at_line(self.name, wide.line, error),
+            });
+        }
+        if table.len() > 2 && table[0].cells[0].parse() == Ok(table.len() - 1) {
+            let warning = Error::input(
+                "this is read as a value, though it could be a count of those below it",
+            );
+            self.warnings.push(
+                at_line(self.name, table[0].line, warning).help("remove it, or put all in `[...]`"),
+            );
+        }
+        self.warnings.extend(grouped_digits_warning(text));
+        let cells =
+            table.iter().flat_map(|row| row.cells.iter().map(|cell| Datum::Cell(cell, row.line)));
+        self.shaped(&Datum::Group(cells.collect(), table[0].line), domain)
+    }
+
+    /// A blank line among lists of different lengths may stand for an empty list.
+    fn check_no_gaps(&self, table: &[Row], item: &Domain) -> Result<()> {
+        let is_ragged = table.iter().any(|row| row.cells.len() != table[0].cells.len());
+        match table.windows(2).find(|pair| pair[1].line > pair[0].line + 1) {
+            Some(pair) if is_ragged && matches!(item, Domain::List(_)) => {
+                let error =
+                    Error::input("this line has no values, and could be an empty list or nothing");
+                Err(at_line(self.name, pair[0].line + 1, error)
+                    .help("remove it, or write each row in `[...]`"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn bracketed(&self, text: &str, first_line: usize, domain: &Domain) -> Result<Value> {
+        let mut open = vec![(Vec::new(), first_line, ' ')];
+        for (text, line) in text.lines().zip(first_line..) {
+            let fail = |message: &str| Err(at_line(self.name, line, Error::input(message)));
+            let ends_piece = |c: char| c.is_whitespace() || "[](),;".contains(c);
+            for piece in text.split('#').next().unwrap_or("").split_inclusive(ends_piece) {
+                let (cell, depth) = (piece.trim_end_matches(ends_piece), open.len());
+                if !cell.is_empty() {
+                    open[depth - 1].0.push(Datum::Cell(cell, line));
+                }
+                match piece.chars().last() {
+                    Some('[' | '(') if depth > NESTING => {
+                        return fail("the brackets are nested too deep");
+                    }
+                    Some('[') => open.push((Vec::new(), line, ']')),
+                    Some('(') => open.push((Vec::new(), line, ')')),
+                    Some(closer @ (']' | ')')) => match open
+                        .pop_if(|(_, _, wanted)| *wanted == closer)
+                    {
+                        Some((items, line, _)) => open[depth - 2].0.push(Datum::Group(items, line)),
+                        None => return fail("this bracket closes nothing"),
+                    },
+                    _ => {}
+                }
+            }
+        }
+        match open.pop() {
+            Some((items, _, ' ')) => self.outermost(items, first_line, domain),
+            unclosed => {
+                let line = unclosed.map_or(first_line, |(_, line, _)| line);
+                Err(at_line(self.name, line, Error::input("a bracket is never closed")))
+            }
+        }
+    }
+
+    /// The outer brackets are optional.
+    fn outermost(&self, items: Vec<Datum>, line: usize, domain: &Domain) -> Result<Value> {
+        match &items[..] {
+            [Datum::Group(cells, _)] if !is_compound(domain) && cells.len() == 1 => {
+                self.shaped(&cells[0], domain)
+            }
+            [only @ Datum::Group(..)] => self.shaped(only, domain).or_else(|error| {
+                self.shaped(&Datum::Group(items, line), domain).map_err(|_| error)
+            }),
+            _ => self.shaped(&Datum::Group(items, line), domain),
+        }
+    }
+
+    fn shaped(&self, datum: &Datum, domain: &Domain) -> Result<Value> {
+        let (Datum::Cell(_, line) | Datum::Group(_, line)) = datum;
+        let value = match (datum, domain) {
+            (Datum::Cell(cell, _), Domain::Nat | Domain::Int) => {
+                rows::integer(cell, self.budget).map(Value::Int)
+            }
+            (Datum::Cell(cell, _), Domain::Bool) => rows::boolean(cell).map(Value::Bool),
+            (Datum::Cell(cell, _), _) if cell.starts_with(['[', '(']) => {
+                return self.bracketed(cell, *line, domain);
+            }
+            (Datum::Group(items, _), Domain::List(item)) => {
+                return self.list(items.iter().map(|each| self.shaped(each, item)), *line);
+            }
+            (Datum::Group(items, _), Domain::Tuple(fields)) if items.len() == fields.len() => {
+                let values = items.iter().zip(fields).map(|(each, field)| self.shaped(each, field));
+                return values.collect::<Result<_>>().map(Value::tuple);
+            }
+            (Datum::Group(items, _), Domain::Tuple(fields)) => {
+                let error = Error::input(format!(
+                    "expected {} values, found {}",
+                    fields.len(),
+                    items.len()
+                ));
+                Err(if items.len() == 1 {
+                    error.help("if this line is a count, remove it")
+                } else {
+                    error
+                })
+            }
+            _ => Err(Error::input(format!("expected {}", domain.ty().in_words()))),
+        };
+        value.map_err(|error| at_line(self.name, *line, error))
+    }
+
+    fn list(
+        &self,
+        items: impl ExactSizeIterator<Item = Result<Value>>,
+        line: usize,
+    ) -> Result<Value> {
+        if items.len() > LIST_ITEMS {
+            return Err(at_line(
+                self.name,
+                line,
+                Error::out_of_reach(format!("a list passes the limit of {LIST_ITEMS} items")),
+            ));
+        }
+        items.collect::<Result<_>>().map(Value::list)
+    }
+}
+
+fn is_compound(domain: &Domain) -> bool {
+    matches!(domain, Domain::List(_) | Domain::Tuple(_))
+}
+
+fn group_of<'a>(row: &Row<'a>) -> Datum<'a> {
+    Datum::Group(row.cells.iter().map(|cell| Datum::Cell(cell, row.line)).collect(), row.line)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::Rules;
+
+    fn read(ty: &str, text: &str) -> Result<String> {
+        let rules = Rules::parse("test", &format!("state x: {ty}; move x")).unwrap();
+        let mut file = DataFile { name: "file", budget: &Budget::new(), warnings: Vec::new() };
+        file.value(text, &rules.variables[0].domain).map(|value| value.to_string())
+    }
+
+    #[test]
+    fn every_way_to_write_a_value() {
+        for text in [
+            "1 2\n3 4",
+            "from,to\n1,2\n\n3,4\n",
+            "[(1, 2),\n (3, 4)]",
+            "[1,2],[3,4]",
+            "（1，2）\n（3，4）",
+        ] {
+            assert_eq!(read("[(nat, nat)]", text).unwrap(), "[(1, 2), (3, 4)]", "{text}");
+        }
+        assert_eq!(read("[(nat, nat)]", "(1, 2)").unwrap(), "[(1, 2)]");
+        assert_eq!(read("[[nat]]", "[1]\n[]\n[2 3]").unwrap(), "[[1], [], [2, 3]]");
+        assert_eq!(read("nat", "heap\n5\n7").unwrap(), "[5, 7]");
+        assert_eq!(read("bool", "TRUE").unwrap(), "true");
+    }
+
+    #[test]
+    fn an_ambiguous_file_is_refused_at_its_line() {
+        for (ty, text, line) in [
+            ("nat", "3\n4 5 1", 1),
+            ("[[nat]]", "1 2\n\n3", 2),
+            ("[(nat, nat)]", "1 2\n3", 2),
+            ("[nat]", "\n[1, 2", 2),
+        ] {
+            assert!(
+                read(ty, text).unwrap_err().message().contains(&format!("line {line}:")),
+                "{text}"
+            );
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! Rows of cells, as judges, people and spreadsheets write them.
+
+use std::borrow::Cow;
+
+use crate::budget::Budget;
+use crate::error::{Error, Result, abridged};
+use crate::exact::Int;
+use crate::rules::{constant, plain_character};
+
+const QUOTES: [char; 7] = ['"', '\'', '“', '”', '‘', '’', '„'];
+
+#[derive(Debug)]
+pub struct Row<'a> {
+    /// From 1.
+    pub line: usize,
+    /// Never empty, though a cell between two separators may be.
+    pub cells: Vec<&'a str>,
+}
+
+/// The text with full-width and typeset characters made plain, for [`rows`].
+pub fn plain_text(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() {
+        text.into()
+    } else {
+        text.chars().map(plain_character).collect::<String>().into()
+    }
+}
+
+/// The rows that have any cells. Blanks, commas, semicolons and tabs separate cells, but not
+/// inside quotes or brackets. A `#` starts a comment.
+pub fn rows(text: &str) -> impl Iterator<Item = Row<'_>> {
+    let lines =
+        text.lines().zip(1..).filter(|(text, line)| !(*line == 1 && text.starts_with("sep=")));
+    lines.map(|(text, line)| Row { line, cells: cells(text) }).filter(|row| !row.cells.is_empty())
+}
+
+fn cells(line: &str) -> Vec<&str> {
+    let (mut cells, mut rest, mut separated) = (Vec::new(), line.trim_start(), false);
+    while let Some(first) = rest.chars().next().filter(|&first| first != '#') {
+        let is_separator = matches!(first, ',' | ';');
+        let (cell, after) = if is_separator { ("", &rest[1..]) } else { first_cell(rest) };
+        if !is_separator || separated {
+            cells.push(cell.trim());
+        }
+        (rest, separated) = (after.trim_start(), is_separator);
+    }
+    let end = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
+    cells.truncate(end);
+    cells.drain(..cells.iter().take_while(|cell| cell.is_empty()).count());
+    cells
+}
+
+fn first_cell(text: &str) -> (&str, &str) {
+    if let Some(quoted) = text.strip_prefix('=').unwrap_or(text).strip_prefix(QUOTES) {
+        // A lone apostrophe is how a spreadsheet marks a number as text.
+        return quoted
+            .split_once(QUOTES)
+            .filter(|(_, after)| ends_cell(after))
+            .unwrap_or_else(|| unquoted(quoted));
+    }
+    unquoted(text)
+}
+
+fn ends_cell(text: &str) -> bool {
+    text.chars().next().is_none_or(|c| c.is_whitespace() || matches!(c, ',' | ';' | '#'))
+}
+
+fn unquoted(text: &str) -> (&str, &str) {
+    let mut depth = 0;
+    let end = text.char_indices().find(|&(at, c)| {
+        depth += i32::from(matches!(c, '(' | '[')) - i32::from(matches!(c, ')' | ']'));
+        depth <= 0 && ends_cell(&text[at..])
+    });
+    text.split_at(end.map_or(text.len(), |(at, _)| at))
+}
+
+/// Whether the cell is a word, as in a title or a header, rather than any sort of value.
+pub fn is_word(cell: &str) -> bool {
+    !cell.starts_with(|c: char| c.is_ascii_digit() || "+-[(".contains(c)) && boolean(cell).is_err()
+}
+
+/// An error in a file, with its place.
+pub fn at_line(name: &str, line: usize, error: Error) -> Error {
+    error.within(&format!("{name}, line {line}"))
+}
+
+/// Digits, perhaps with a sign or a zero fraction (`9.0`), or a power such as `1e18` or `10^18+7`.
+/// What a spreadsheet may have rounded or grouped is refused.
+pub fn integer(cell: &str, budget: &Budget) -> Result<Int> {
+    let digits = cell.strip_prefix(['+', '-']).unwrap_or(cell);
+    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    let refuse = |why: &str, fix: &str| {
+        Err(Error::input(format!("`{}` {why}", abridged(cell, 40))).help(fix))
+    };
+    if is_digits(digits) && digits.len() > 1 && digits.starts_with('0') {
+        return refuse(
+            "has a leading zero",
+            "write a number with nothing between its digits, and no zeros before them",
+        );
+    }
+    if let Ok(word) = cell.parse::<i64>() {
+        return Ok(word.into());
+    }
+    if cell.contains(['e', 'E'])
+        && (cell.contains("E+") || cell.contains("e+") || cell.contains('.'))
+        && !is_word(cell)
+    {
+        return refuse(
+            "may have lost digits in a spreadsheet",
+            "format the column as text, and write all the digits",
+        );
+    }
+    match digits.split_once('.') {
+        Some((whole, "000")) if whole.len() <= 3 => {
+            refuse("could be a whole number or thousands", "write the digits alone")
+        }
+        Some((whole, zeros)) if is_digits(whole) && zeros.bytes().all(|byte| byte == b'0') => {
+            integer(&cell[..cell.len() - zeros.len() - 1], budget)
+        }
+        None if cell.is_empty() => Err(Error::input("a cell is empty")),
+        None if !is_word(cell)
+            && (cell.contains(['e', 'E', '^', '*', '_', 'x', 'b']) || is_digits(digits)) =>
+        {
+            constant("the cell", cell.trim_start_matches('+'), budget)
+        }
+        _ => refuse("is not an integer", "write digits alone, with no separator or unit"),
+    }
+}
+
+pub fn boolean(cell: &str) -> Result<bool> {
+    match cell {
+        _ if cell == "1" || cell.eq_ignore_ascii_case("true") => Ok(true),
+        _ if cell == "0" || cell.eq_ignore_ascii_case("false") => Ok(false),
+        _ => Err(Error::input(format!("`{}` is neither `true` nor `false`", abridged(cell, 40)))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn separators_quotes_and_brackets() {
+        assert_eq!(cells(" \"8\" ; '3';;  # note"), ["8", "3"]);
+        assert_eq!(cells(",3\t, 4,,5"), ["3", "4", "", "5"]);
+        assert_eq!(cells("[1, (2, 3)] \"1,3\" ='7' '8 '9"), ["[1, (2, 3)]", "1,3", "7", "8", "9"]);
+    }
+
+    #[test]
+    fn numbers_are_read_or_refused_but_never_guessed() {
+        let read = |cell| integer(cell, &Budget::new()).map(|n| n.to_string()).ok();
+        for (cell, value) in
+            [("9.0", "9"), ("-9.00", "-9"), ("+4", "4"), ("1e3", "1000"), ("10^3+7", "1007")]
+        {
+            assert_eq!(read(cell).as_deref(), Some(value));
+        }
+        for cell in [
+            "1.23457E+17",
+            "1E+18",
+            "1.000",
+            "1,000",
+            "9.5",
+            "007",
+            "2024-12-25",
+            "1/2",
+            "",
+            "n",
+            "-",
+        ] {
+            assert_eq!(read(cell), None, "{cell}");
+        }
+    }
+}
