@@ -13,6 +13,7 @@ mod law;
 mod parallel;
 mod rules;
 mod search;
+mod shape;
 mod solver;
 
 pub use budget::Budget;
