@@ -15,6 +15,7 @@ mod rules;
 mod search;
 mod shape;
 mod solver;
+mod table;
 
 pub use budget::Budget;
 #[cfg(feature = "cli")]

@@ -1,0 +1,47 @@
+//! Outcomes and Grundy values over boxes of integer positions, fast.
+//!
+//! A [`Plan`] picks a kernel from the shape of the moves. Every kernel gives exactly what a plain
+//! search gives, or declines before it has shown anything.
+
+mod columns;
+mod dense;
+mod grid;
+mod heaps;
+mod moves;
+mod plan;
+mod rays;
+mod run;
+mod sieve;
+mod steps;
+mod sweep;
+#[cfg(test)]
+mod tests;
+mod vector;
+
+pub use heaps::Heaps;
+pub use plan::{Plan, Table};
+
+use crate::rules::Outcome;
+
+/// A cell holds a Grundy value, or one of these outcomes, or [`ILLEGAL`].
+pub const LOSE: u32 = 0;
+pub const WIN: u32 = 1;
+pub const DRAW: u32 = 2;
+pub const ILLEGAL: u32 = u32::MAX;
+
+/// The outcome that a legal cell of a table of outcomes stands for.
+pub fn outcome(cell: u32) -> Outcome {
+    match cell {
+        LOSE => Outcome::Lose,
+        DRAW => Outcome::Draw,
+        _ => Outcome::Win,
+    }
+}
+
+fn cell(outcome: Outcome) -> u32 {
+    match outcome {
+        Outcome::Lose => LOSE,
+        Outcome::Draw => DRAW,
+        Outcome::Win => WIN,
+    }
+}
