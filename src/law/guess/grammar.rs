@@ -1,0 +1,132 @@
+//! The operations that terms are built from, and what each costs a reader.
+
+use std::sync::Arc;
+
+use super::bank::Entry;
+use super::data::Data;
+use super::term::{Binary, Term, Unary};
+
+/// The cost of a variable, which sets the scale.
+pub const NAME_COST: u32 = 2;
+
+/// A family of operations. Each but the last is one that the prover can decide, and searching
+/// them apart reaches larger terms than searching them together would.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Vocabulary {
+    Linear,
+    Binary,
+    Golden,
+    /// Also products, quotients of variables, `gcd` and `isqrt`.
+    Nonlinear,
+}
+
+/// An operation on one term.
+#[derive(Clone, Debug)]
+pub enum Step {
+    Call(Unary),
+    /// An operator whose other operand is a constant or a form in the parameters.
+    With(Binary, Arc<Term>),
+}
+
+impl Step {
+/// Whether this step around that entry piles one intricate operation on another.
+pub fn tangles(&self, inner: &Entry) -> bool {
+match self {
+Self::Call(_) => !inner.is_plain || matches!(*inner.term, Term::Binary(Binary::Mul, ..)),
+Self::With(op, _) => *op == Binary::Div && !inner.is_plain,
+}
+}
+
+pub fn around(&self, inner: &Arc<Term>) -> Term {
+        match self {
+            Self::Call(op) => Term::Unary(*op, inner.clone()),
+            Self::With(Binary::Mul, factor) => Term::Binary(Binary::Mul, factor.clone(), inner.clone()),
+            Self::With(op, operand) => Term::Binary(*op, inner.clone(), operand.clone()),
+        }
+    }
+}
+
+pub struct Grammar {
+    pub steps: Vec<(Step, u32)>,
+    pub operators: Vec<(Binary, u32)>,
+    /// Operators that may join one term over all the state variables, as in `a % 3 xor b % 3`.
+    pub folds: Vec<(Binary, u32)>,
+}
+
+impl Grammar {
+    pub fn new(vocabulary: Vocabulary, data: &Data, periods: &[i64]) -> Self {
+        use Binary::*;
+        let number = |op, n, cost| (Step::With(op, Arc::new(Term::Number(n))), cost);
+        let call = |op, cost| (Step::Call(op), cost);
+        let mut steps = vec![number(Add, 1, 2), number(Sub, 1, 2), number(Mul, 2, 3)];
+        steps.extend([number(Add, 2, 4), number(Sub, 2, 4), number(Mul, 3, 4)]);
+        if data.points.iter().flatten().any(|&n| n < 0) {
+            steps.push(call(Unary::Abs, 1));
+        }
+        let mut operators = vec![(Add, 1), (Sub, 1), (Min, 2), (Max, 2), (Gap, 2)];
+        let mut folds = vec![(Add, 2), (Min, 2), (Max, 2)];
+        folds.extend((data.columns(false).len() == 2).then_some((Gap, 3)));
+        let mut divisors = constant_divisors(data, periods);
+        match vocabulary {
+            Vocabulary::Linear => divisors.extend(parameter_divisors(data)),
+            Vocabulary::Binary => {
+                divisors.extend(parameter_divisors(data).into_iter().map(|(d, cost)| (d, cost + 1)));
+                steps.extend([Unary::Ctz, Unary::Popcount, Unary::Bitlen].map(|op| call(op, 2)));
+                steps.push(call(Unary::Power, 3));
+                operators.extend([(Xor, 2), (And, 2), (Or, 2)]);
+                folds.extend([(Xor, 2), (Or, 3), (And, 3)]);
+            }
+            Vocabulary::Golden => {
+                divisors.truncate(1);
+                steps.extend([call(Unary::FloorPhi, 2), call(Unary::LowFib, 2)]);
+            }
+            Vocabulary::Nonlinear => {
+                divisors.extend(parameter_divisors(data));
+                steps.extend([call(Unary::Isqrt, 2), call(Unary::Ctz, 3), call(Unary::Bitlen, 3)]);
+                steps.push(number(Mul, 8, 4));
+                operators.extend([(Mul, 2), (Div, 2), (Rem, 2), (Gcd, 2), (Xor, 3)]);
+                folds.extend([(Mul, 3), (Gcd, 3), (Xor, 3)]);
+            }
+        }
+        for (divisor, cost) in divisors {
+            let divisor = Arc::new(divisor);
+            steps.extend([Rem, Div].map(|op| (Step::With(op, divisor.clone()), cost)));
+        }
+        Self { steps, operators, folds }
+    }
+}
+
+/// Small numbers, the table's periods, and numbers that the rules suggest, 2 first.
+fn constant_divisors(data: &Data, periods: &[i64]) -> Vec<(Term, u32)> {
+    let constants: Vec<i64> = data.constants.iter().copied().filter(|&n| n > 1).take(4).collect();
+    let mut offers = vec![(2, 2)];
+    offers.extend(periods.iter().map(|&period| (period, 2)));
+    offers.extend([(3, 3), (4, 3)]);
+    offers.extend(periods.iter().filter(|&period| period % 2 == 0).map(|period| (period / 2, 3)));
+    offers.extend(constants.iter().flat_map(|&n| [(n + 1, 3), (n, 4)]));
+    if let [first, .., last] = constants[..] {
+        offers.push((first + last, 4));
+    }
+    offers.push((5, 5));
+    let mut seen = vec![0, 1];
+    offers.retain(|(n, _)| !seen.contains(n) && (seen.push(*n), true).1);
+    offers.into_iter().map(|(n, cost)| (Term::Number(n), cost)).collect()
+}
+
+/// Small linear forms in the parameters.
+fn parameter_divisors(data: &Data) -> Vec<(Term, u32)> {
+    let parameters = data.columns(true);
+    let mut forms = Vec::new();
+    for (place, &at) in parameters.iter().enumerate().take(3) {
+        let shapes = [(1, 1, 2), (1, 0, 3), (1, 2, 4), (2, 0, 4), (2, 1, 4), (2, 2, 4), (1, -1, 4)];
+        let rare = [(1, 3, 5), (3, 0, 5), (3, 1, 5), (2, -1, 5), (2, 3, 5), (4, 0, 5)];
+        for (factor, offset, cost) in shapes.into_iter().chain(rare) {
+            forms.push((Term::Column(at).times(factor).plus(offset), cost));
+        }
+        for &earlier in &parameters[..place] {
+            let sum = Term::binary(Binary::Add, Term::Column(earlier), Term::Column(at));
+            forms.extend([(sum.clone(), 2), (sum.plus(1), 4)]);
+        }
+    }
+    forms
+}
