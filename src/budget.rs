@@ -77,6 +77,11 @@ impl Budget {
         }
     }
 
+    /// A [`Self::branch`] with one of `parts` equal shares of the time that is left.
+    pub(crate) fn share(&self, parts: u32) -> Self {
+        self.slice(self.time_left().unwrap_or(LAW_TIME) / parts)
+    }
+
     /// The [`Self::branch`] for finding or proving a law, which always has a deadline.
     pub(crate) fn for_laws(&self) -> Self {
         self.slice(self.time_left().unwrap_or(LAW_TIME))

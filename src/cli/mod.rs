@@ -2,6 +2,7 @@
 
 mod games;
 mod input;
+mod law;
 mod monitor;
 mod options;
 mod output;
@@ -42,6 +43,8 @@ enum Command {
     Solve(solve::Solve),
     /// Values over ranges, as a heat map, text or picture
     Table(table::Table),
+    /// Find the pattern and prove it
+    Law(law::FindLaw),
     /// List the built-in games, or print one's rules
     Games(games::Games),
 }
@@ -58,6 +61,7 @@ impl Arguments {
         monitor::watching(&context.budget, || match command {
             Command::Solve(solve) => solve.run(context),
             Command::Table(table) => table.run(context),
+            Command::Law(law) => law.run(context),
             Command::Games(games) => games.run(context),
         })
     }

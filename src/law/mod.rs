@@ -1,4 +1,24 @@
-//! Laws: statements about all positions of a game, how they are found, proved and used.
+//! Laws: `guess` proposes, `prove` checks, and a [`Law`] gives values and moves at any size.
 
+mod claims;
+mod find;
+mod form;
+mod grid;
+mod guess;
+mod hunt;
+mod moves;
+mod period;
 pub mod prove;
+mod sequence;
 mod symbolic;
+mod tabulate;
+mod trial;
+mod turn;
+
+pub use claims::claimed;
+pub use find::{Wish, find};
+pub use form::{Evidence, Form, Law, Standing};
+pub use moves::{Aim, Guide, Request};
+pub use period::Period;
+pub use sequence::Sequence;
+pub use turn::count_moves;

@@ -38,6 +38,10 @@ impl Interpreter {
         Self { ticker: budget.ticker(), locals: Vec::new(), depth: 0 }
     }
 
+    pub fn budget(&self) -> &Budget {
+        self.ticker.budget()
+    }
+
     /// The value of an expression that has no loop names in scope, with Alice to move.
     pub fn eval(&mut self, expr: &Expr, setting: &[Value]) -> Result<Value> {
         self.eval_with(expr, setting, Player::Alice, &[])

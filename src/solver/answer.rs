@@ -1,9 +1,12 @@
 //! Answers, and how they are known.
 
 use std::fmt;
+use std::sync::Arc;
 
+use super::lawful;
 use crate::error::Result;
 use crate::exact::{Format, Fraction, Int};
+use crate::law::Law;
 use crate::rules::{Outcome, Position};
 use crate::search::PartMove;
 
@@ -71,12 +74,15 @@ impl fmt::Display for Status {
 pub enum Basis {
     /// `account` completes "computed by ...".
     Computed { method: &'static str, account: String },
+    /// Proved or conjectured, as the law is.
+    Law(Arc<Law>),
 }
 
 impl Basis {
     pub fn status(&self) -> Status {
         match self {
             Self::Computed { .. } => Status::Computed,
+            Self::Law(law) => lawful::status(law),
         }
     }
 
@@ -84,6 +90,7 @@ impl Basis {
     pub fn method(&self) -> &str {
         match self {
             Self::Computed { method, .. } => method,
+            Self::Law(law) => law.method(),
         }
     }
 
@@ -91,6 +98,7 @@ impl Basis {
     pub fn account(&self) -> String {
         match self {
             Self::Computed { account, .. } => format!("by {account}"),
+            Self::Law(law) => lawful::account(law),
         }
     }
 }

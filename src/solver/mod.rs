@@ -4,6 +4,8 @@ mod answer;
 mod bindings;
 mod chart;
 mod grid;
+mod lawful;
+mod oracle;
 mod query;
 mod searching;
 mod visiting;
@@ -12,32 +14,26 @@ pub use answer::{Answer, Basis, LISTED_MOVES, Status, Want, Worth};
 pub use bindings::{Binding, Bindings, Bound, grouped_digits_warning};
 pub use chart::{Chart, ILLEGAL, Row, Tally, shown_order};
 pub use grid::Grid;
+pub use lawful::{law, status};
+use oracle::Oracle;
 pub use query::{Method, Placed, Query, Start};
-use visiting::Visitor;
 
 use crate::error::Result;
-use crate::rules::Interpreter;
 
 /// Answers any number of questions within one [`Query`], sharing the work among them.
 pub struct Solver {
     query: Query,
-    interpreter: Interpreter,
-    visitor: Visitor,
+    oracle: Oracle,
 }
 
 impl Solver {
     pub fn new(query: &Query) -> Result<Self> {
         query.check()?;
-        Ok(Self {
-            query: query.clone(),
-            interpreter: Interpreter::new(&query.budget),
-            visitor: Visitor::new(query),
-        })
+        Ok(Self { query: query.clone(), oracle: Oracle::new(query) })
     }
 
     pub fn answer(&mut self, start: &Start, want: Want) -> Result<Answer> {
-        let placed = start.place(self.query.rules(), &mut self.interpreter)?;
-        self.visitor.answer(&placed, want)
+        self.oracle.answer(start, want)
     }
 
     /// The answer for each start, or the number of the first that fails, with its error.
@@ -54,10 +50,10 @@ impl Solver {
     }
 
     pub fn chart(&mut self, grid: &Grid) -> Result<Chart> {
-        self.visitor.chart(grid)
+        self.oracle.chart(grid)
     }
 
     pub fn tally(&mut self, grid: &Grid) -> Result<Tally> {
-        self.visitor.tally(grid)
+        self.oracle.tally(grid)
     }
 }

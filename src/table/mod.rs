@@ -38,7 +38,7 @@ pub fn outcome(cell: u32) -> Outcome {
     }
 }
 
-fn cell(outcome: Outcome) -> u32 {
+pub fn cell(outcome: Outcome) -> u32 {
     match outcome {
         Outcome::Lose => LOSE,
         Outcome::Draw => DRAW,

@@ -33,7 +33,9 @@ pub struct Atom {
 impl Atom {
     pub fn term(&self, bank: &Bank) -> Term {
         let right = match self.right {
-            Operand::Number(n) if self.op == CompareOp::Eq => return bank.term(self.left).equals(n.into()),
+            Operand::Number(n) if self.op == CompareOp::Eq => {
+                return bank.term(self.left).equals(n.into());
+            }
             Operand::Number(n) => Term::Number(n.into()),
             Operand::Entry(at) => bank.term(at),
         };
@@ -60,7 +62,8 @@ pub fn comparisons(bank: &Bank, width: usize, budget: &Budget) -> Result<Vec<Ato
         ticker.spend(256)?;
         let column = bank.column(left);
         for n in landmarks(bank, left) {
-            let price = if n == entry.low { number_cost(n.into()).min(1) } else { number_cost(n.into()) };
+            let price =
+                if n == entry.low { number_cost(n.into()).min(1) } else { number_cost(n.into()) };
             let (cost, right) = (entry.cost + 1 + price, Operand::Number(n));
             let rows = Rows::of(column, |value| value == n);
             atoms.push(Atom { rows, cost, left, op: CompareOp::Eq, right });
@@ -77,8 +80,9 @@ pub fn comparisons(bank: &Bank, width: usize, budget: &Budget) -> Result<Vec<Ato
             }
             let cost = bank.cost_of_both(left, other);
             // As in `a < b`, `a < low_fib(b)` and `n % k < k`.
-let is_turned = entry.cost == partner.cost || partner.is_plain && partner.state != 0 && !entry.is_plain;
-let (left, right) = if is_turned { (other, left) } else { (left, other) };
+            let is_turned = entry.cost == partner.cost
+                || partner.is_plain && partner.state != 0 && !entry.is_plain;
+            let (left, right) = if is_turned { (other, left) } else { (left, other) };
             let (a, b, right) = (bank.column(left), bank.column(right), Operand::Entry(right));
             let sets = [
                 (CompareOp::Eq, Rows::of_pairs(a, b, |a, b| a == b)),
@@ -91,7 +95,11 @@ let (left, right) = if is_turned { (other, left) } else { (left, other) };
     let mut order: Vec<usize> = (0..atoms.len()).collect();
     order.sort_by_key(|&at| atoms[at].cost);
     let (all, mut seen) = (bank.all_rows(), FxHashSet::from_iter([Rows::default()]));
-    Ok(order.into_iter().map(|at| atoms[at]).filter(|atom| seen.insert(atom.rows.cut_of(all))).collect())
+    Ok(order
+        .into_iter()
+        .map(|at| atoms[at])
+        .filter(|atom| seen.insert(atom.rows.cut_of(all)))
+        .collect())
 }
 
 /// The numbers that an entry is compared with.

@@ -103,7 +103,10 @@ impl<'a> Bank<'a> {
     /// The cost of two entries in one formula.
     pub fn cost_of_both(&self, first: usize, second: usize) -> u32 {
         let (first, second) = (&self.entries[first], &self.entries[second]);
-        first.cost + second.cost + if first.is_plain || second.is_plain { 0 } else { 2 * TANGLE_COST }
+        let tangles = if first.state & second.state == 0 { 1 } else { 4 };
+        first.cost
+            + second.cost
+            + if first.is_plain || second.is_plain { 0 } else { tangles * TANGLE_COST }
     }
 
     pub fn point(&self, row: usize) -> &[i64] {
@@ -129,10 +132,21 @@ impl<'a> Bank<'a> {
     }
 
     /// Keeps a term if its column is new, whole and not constant.
-    fn add(&mut self, column: &[i32], cost: u32, state: u64, term: impl FnOnce(&Self) -> Term) -> Result<()> {
+    fn add(
+        &mut self,
+        column: &[i32],
+        cost: u32,
+        state: u64,
+        term: impl FnOnce(&Self) -> Term,
+    ) -> Result<()> {
         self.ticker.spend(64)?;
-        let (low, high) = column.iter().fold((i32::MAX, VOID), |(low, high), &n| (low.min(n), high.max(n)));
-        if low > VOID && low < high && !self.is_full() && self.seen.insert(FxBuildHasher.hash_one(column)) {
+        let (low, high) =
+            column.iter().fold((i32::MAX, VOID), |(low, high), &n| (low.min(n), high.max(n)));
+        if low > VOID
+            && low < high
+            && !self.is_full()
+            && self.seen.insert(FxBuildHasher.hash_one(column))
+        {
             let term = Arc::new(term(self));
             self.entries.push(Entry { is_plain: term.is_plain(), term, cost, low, high, state });
             self.cells.extend_from_slice(column);
@@ -164,7 +178,9 @@ impl<'a> Bank<'a> {
         let state = self.data.columns(false);
         let [first, _, ..] = state[..] else { return Ok(()) };
         for &(op, price) in &self.grammar.folds {
-            for at in 0..self.entries.partition_point(|entry| entry.cost <= DEAREST_FOLDED.min(cost)) {
+            for at in
+                0..self.entries.partition_point(|entry| entry.cost <= DEAREST_FOLDED.min(cost))
+            {
                 let entry = &self.entries[at];
                 let repeated = (entry.cost - NAME_COST) / 2;
                 if entry.state == 1 << (first % 64) && entry.cost + repeated + price == cost {
@@ -179,14 +195,17 @@ impl<'a> Bank<'a> {
     fn add_steps(&mut self, cost: u32, is_tangled: bool) -> Result<()> {
         let mut column = self.target.clone();
         for (place, (step, price)) in self.grammar.steps.iter().enumerate() {
-            
             for at in self.cheaper(cost, price + TANGLE_COST * u32::from(is_tangled)) {
                 if self.is_full() || is_tangled != step.tangles(&self.entries[at]) {
                     continue;
                 }
                 match step {
-                    Step::With(op, _) => combine(*op, self.column(at), &self.operands[place], &mut column),
-                    Step::Call(op) => fill(self.column(at), self.column(at), &mut column, |n, _| op.apply(n)),
+                    Step::With(op, _) => {
+                        combine(*op, self.column(at), &self.operands[place], &mut column)
+                    }
+                    Step::Call(op) => {
+                        fill(self.column(at), self.column(at), &mut column, |n, _| op.apply(n))
+                    }
                 }
                 let state = self.entries[at].state;
                 self.add(&column, cost, state, |bank| step.around(&bank.entries[at].term))?;
@@ -199,20 +218,30 @@ impl<'a> Bank<'a> {
         let mut column = self.target.clone();
         for &(op, price) in &self.grammar.operators {
             let price = price + TANGLE_COST * u32::from(is_tangled);
-            let plain_needed = if matches!(op, Binary::Add | Binary::Sub | Binary::Xor) { 1 } else { 2 };
+            let plain_needed =
+                if matches!(op, Binary::Add | Binary::Sub | Binary::Xor) { 1 } else { 2 };
             for right in 0..self.levels.last().map_or(0, |level| level.end) {
                 for left in self.cheaper(cost, price + self.entries[right].cost) {
                     // Of two orders keep that with the dearer term first, or else the earlier.
                     let key = |at: usize| (DEAREST - self.entries[at].cost, at);
-                    let plain = [left, right].iter().filter(|&&at| self.entries[at].is_plain).count();
+                    let plain =
+                        [left, right].iter().filter(|&&at| self.entries[at].is_plain).count();
+                    let shared = self.entries[left].state & self.entries[right].state;
                     let is_repeat = op.commutes() && key(left) > key(right);
-                    if self.is_full() || is_repeat || is_tangled != (plain < plain_needed) {
+                    if self.is_full()
+                        || is_repeat
+                        || is_tangled != (plain < plain_needed || shared != 0)
+                    {
                         continue;
                     }
                     combine(op, self.column(left), self.column(right), &mut column);
                     let state = self.entries[left].state | self.entries[right].state;
                     self.add(&column, cost, state, |bank| {
-                        Term::Binary(op, bank.entries[left].term.clone(), bank.entries[right].term.clone())
+                        Term::Binary(
+                            op,
+                            bank.entries[left].term.clone(),
+                            bank.entries[right].term.clone(),
+                        )
                     })?;
                 }
             }

@@ -61,7 +61,9 @@ impl<'a> Search<'a> {
     pub fn new(bank: &'a Bank<'a>, effort: Effort, budget: &'a Budget) -> Result<Self> {
         let atoms = atoms::comparisons(bank, effort.terms.min(6000), budget)?;
         let mut splits: Vec<usize> = (0..atoms.len().min(40 * effort.splits)).collect();
-        splits.sort_by_key(|&at| atoms[at].cost + 2 * u32::from(!atoms[at].is_constant_in_play(bank)));
+        splits.sort_by_key(|&at| {
+            atoms[at].cost + 2 * u32::from(!atoms[at].is_constant_in_play(bank))
+        });
         Ok(Self {
             bank,
             atoms,
@@ -107,7 +109,11 @@ impl<'a> Search<'a> {
         }
         let followed = if cases == self.effort.cases { 2 } else { 1 };
         for peel in peels.iter().take(if cases > 2 { followed } else { 0 }) {
-            let rest = self.explain(region - peel.rows, cases - 1, cheapest.limit.saturating_sub(peel.cost))?;
+            let rest = self.explain(
+                region - peel.rows,
+                cases - 1,
+                cheapest.limit.saturating_sub(peel.cost),
+            )?;
             cheapest.consider(rest.map(|rest| peel.followed_by(rest)));
         }
         Ok(cheapest.best)
@@ -119,7 +125,9 @@ impl<'a> Search<'a> {
         let mut seen = FxHashSet::from_iter([Rows::default()]);
         let atoms = self.splits.iter().map(|&at| &self.atoms[at]);
         let mut peels = Vec::new();
-        for atom in atoms.filter(|atom| seen.insert(atom.rows.cut_of(region))).take(self.effort.splits) {
+        for atom in
+            atoms.filter(|atom| seen.insert(atom.rows.cut_of(region))).take(self.effort.splits)
+        {
             self.budget.check()?;
             let test = atom.term(self.bank);
             let mut sides = [(test.negated(), region - atom.rows), (test, region & atom.rows)];
@@ -130,7 +138,8 @@ impl<'a> Search<'a> {
                 let limit = cheapest.limit.saturating_sub(spent);
                 // A small side is of use only beside the other, or as a fair share of the region.
                 let is_wanted = solved.is_some() || 5 * rows.len() >= region.len();
-                let found = is_wanted.then(|| self.without_cases(rows, self.effort.case_terms, limit));
+                let found =
+                    is_wanted.then(|| self.without_cases(rows, self.effort.case_terms, limit));
                 let Some(found) = found.flatten() else { continue };
                 if let Some(case) = solved.take() {
                     cheapest.consider(Some(case.followed_by(found)));
@@ -150,7 +159,8 @@ impl<'a> Search<'a> {
         let best = |(inside, outside, truth)| {
             let all = self.necessary(inside, outside, self.effort.case_terms, limit);
             let best = all.iter().max_by_key(|each| 64 * each.excludes.len() / (each.cost + 8))?;
-            let (test, formula) = (self.condition(best).negated(), Priced { term: Term::Truth(truth), cost: 0 });
+            let (test, formula) =
+                (self.condition(best).negated(), Priced { term: Term::Truth(truth), cost: 0 });
             Some(Case { test, formula, rows: best.excludes, cost: best.cost + JOIN_COST })
         };
         [(yes, no, false), (no, yes, true)].into_iter().filter_map(best).collect()
@@ -184,8 +194,11 @@ impl<'a> Search<'a> {
         }
         for (at, entry) in bank.entries.iter().enumerate().take(self.effort.case_terms) {
             for offset in [0, 1, -1] {
-                let right = region & Rows::of_pairs(bank.column(at), &bank.target, |a, b| a + offset == b);
-                offer(right.len(), entry.cost + offset_cost(offset.into()), &|| bank.term(at).plus(offset.into()));
+                let right =
+                    region & Rows::of_pairs(bank.column(at), &bank.target, |a, b| a + offset == b);
+                offer(right.len(), entry.cost + offset_cost(offset.into()), &|| {
+                    bank.term(at).plus(offset.into())
+                });
             }
         }
         best
@@ -197,7 +210,13 @@ impl<'a> Search<'a> {
 
     /// Explains the rows that a common formula gets wrong, and only then looks for the test,
     /// which is free to go either way where both formulas are right.
-    fn repair(&self, common: &Priced, region: Rows, cases: usize, cheapest: &mut Cheapest) -> Result<()> {
+    fn repair(
+        &self,
+        common: &Priced,
+        region: Rows,
+        cases: usize,
+        cheapest: &mut Cheapest,
+    ) -> Result<()> {
         let wrong = self.wrong_rows(&common.term, region);
         if wrong.is_empty() || 4 * wrong.len() > 3 * region.len() {
             return Ok(());
@@ -207,11 +226,15 @@ impl<'a> Search<'a> {
         }
         let spent = common.cost + CASE_COST;
         let deeper = if self.bank.data.is_condition { 1 } else { cases - 1 };
-        let Some(rest) = self.explain(wrong, deeper, cheapest.limit.saturating_sub(spent))? else { return Ok(()) };
+        let Some(rest) = self.explain(wrong, deeper, cheapest.limit.saturating_sub(spent))? else {
+            return Ok(());
+        };
         let limit = cheapest.limit.saturating_sub(spent + rest.cost).min(DEAREST_CASE);
         let only_common = self.wrong_rows(&rest.term, region);
         if let Some(test) = self.separate(wrong, only_common, self.effort.case_terms, limit) {
-            cheapest.offer(spent + rest.cost + test.cost, || Term::choice(test.term, rest.term, common.term.clone()));
+            cheapest.offer(spent + rest.cost + test.cost, || {
+                Term::choice(test.term, rest.term, common.term.clone())
+            });
         }
         Ok(())
     }
@@ -224,16 +247,27 @@ impl<'a> Search<'a> {
         }
         let Priced { mut term, mut cost } = common.clone();
         for (value, points) in by_value.into_iter().rev() {
-            cost += CASE_COST + points.iter().copied().flatten().map(|&n| 2 + number_cost(n) / 2).sum::<u32>();
+            cost += CASE_COST
+                + points.iter().copied().flatten().map(|&n| 2 + number_cost(n) / 2).sum::<u32>();
             let test = if self.bank.data.names.len() == 1 {
                 Term::Column(0).among(points.iter().map(|point| point[0]).collect())
             } else {
                 let is = |point: &[i64]| {
-                    Term::All(point.iter().enumerate().map(|(at, &n)| Term::Column(at).equals(n)).collect())
+                    Term::All(
+                        point
+                            .iter()
+                            .enumerate()
+                            .map(|(at, &n)| Term::Column(at).equals(n))
+                            .collect(),
+                    )
                 };
                 points.into_iter().map(is).fold(Term::Truth(false), Term::or)
             };
-            let value = if self.bank.data.is_condition { Term::Truth(value == 1) } else { Term::Number(value.into()) };
+            let value = if self.bank.data.is_condition {
+                Term::Truth(value == 1)
+            } else {
+                Term::Number(value.into())
+            };
             term = Term::choice(test, value, term);
         }
         Priced { term, cost }

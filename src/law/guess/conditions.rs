@@ -29,7 +29,13 @@ pub struct Necessary {
 
 impl Search<'_> {
     /// The cheapest condition found that holds on `inside` and fails on `outside`.
-    pub fn separate(&self, inside: Rows, outside: Rows, width: usize, limit: u32) -> Option<Priced> {
+    pub fn separate(
+        &self,
+        inside: Rows,
+        outside: Rows,
+        width: usize,
+        limit: u32,
+    ) -> Option<Priced> {
         let mut cheapest = Cheapest::below(limit);
         if inside.is_empty() || outside.is_empty() {
             cheapest.offer(0, || Term::Truth(outside.is_empty()));
@@ -56,7 +62,13 @@ impl Search<'_> {
     }
 
     /// Conditions that hold on all of `inside`, the cheapest for each part of `outside` they exclude.
-    pub fn necessary(&self, inside: Rows, outside: Rows, width: usize, limit: u32) -> Vec<Necessary> {
+    pub fn necessary(
+        &self,
+        inside: Rows,
+        outside: Rows,
+        width: usize,
+        limit: u32,
+    ) -> Vec<Necessary> {
         let mut found = Vec::new();
         let mut keep = |excludes: Rows, cost, source| {
             if !excludes.is_empty() && cost < limit {
@@ -84,8 +96,16 @@ impl Search<'_> {
             if met.len() > 1 && missed.len() > 1 {
                 let listed = met.len().min(missed.len()) as u32;
                 let term = self.bank.term(residue.entry);
-                let term = if met.len() <= missed.len() { term.among(met) } else { term.among(missed).negated() };
-                keep(excludes, self.bank.entries[residue.entry].cost + 2 + listed, Source::Built(term));
+                let term = if met.len() <= missed.len() {
+                    term.among(met)
+                } else {
+                    term.among(missed).negated()
+                };
+                keep(
+                    excludes,
+                    self.bank.entries[residue.entry].cost + 2 + listed,
+                    Source::Built(term),
+                );
             }
         }
         for (equation, rows) in self.relations.holding(self.bank, (inside, outside), width, limit) {
@@ -108,18 +128,24 @@ fn cover<'a>(
 ) -> Option<(u32, Vec<&'a Necessary>)> {
     let affordable = conditions.iter().copied().take_while(|each| each.cost < limit);
     let useful: Vec<&Necessary> = affordable.filter(|each| each.excludes.meets(&rest)).collect();
-    let mut best = useful.iter().find(|each| rest.within(&each.excludes)).map(|&only| (only.cost, vec![only]));
-    if parts == 1 || !rest.within(&useful.iter().fold(Rows::default(), |all, each| all | each.excludes)) {
+    let mut best =
+        useful.iter().find(|each| rest.within(&each.excludes)).map(|&only| (only.cost, vec![only]));
+    if parts == 1
+        || !rest.within(&useful.iter().fold(Rows::default(), |all, each| all | each.excludes))
+    {
         return best;
     }
     let size = rest.len();
     let shares = useful.iter().map(|&each| ((each.excludes & rest).len(), each));
-    let mut leads: Vec<_> = shares.filter(|&(share, _)| share * parts >= size && share < size).collect();
+    let mut leads: Vec<_> =
+        shares.filter(|&(share, _)| share * parts >= size && share < size).collect();
     leads.sort_by_key(|&(share, each)| Reverse(64 * share / (each.cost + 12)));
     for (_, lead) in leads.into_iter().take(parts as usize - 1) {
         limit = best.as_ref().map_or(limit, |(cost, _)| *cost);
         let spent = lead.cost + JOIN_COST;
-        if let Some((cost, mut others)) = cover(&useful, rest - lead.excludes, parts - 1, limit.saturating_sub(spent)) {
+        if let Some((cost, mut others)) =
+            cover(&useful, rest - lead.excludes, parts - 1, limit.saturating_sub(spent))
+        {
             others.push(lead);
             others.sort_by_key(|each| each.cost);
             best = Some((cost + spent, others));

@@ -72,7 +72,12 @@ impl Data {
     }
 
     /// Adds some of the rows that a guess got wrong, the smallest among them.
-    pub fn widen(&self, sample: &mut Vec<usize>, mut misses: Vec<usize>, random: &mut fastrand::Rng) {
+    pub fn widen(
+        &self,
+        sample: &mut Vec<usize>,
+        mut misses: Vec<usize>,
+        random: &mut fastrand::Rng,
+    ) {
         misses.sort_by_cached_key(|&row| self.size(row));
         let tail = misses.len().min(4);
         random.shuffle(&mut misses[tail..]);

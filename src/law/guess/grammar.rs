@@ -29,18 +29,22 @@ pub enum Step {
 }
 
 impl Step {
-/// Whether this step around that entry piles one intricate operation on another.
-pub fn tangles(&self, inner: &Entry) -> bool {
-match self {
-Self::Call(_) => !inner.is_plain || matches!(*inner.term, Term::Binary(Binary::Mul, ..)),
-Self::With(op, _) => *op == Binary::Div && !inner.is_plain,
-}
-}
+    /// Whether this step around that entry piles one intricate operation on another.
+    pub fn tangles(&self, inner: &Entry) -> bool {
+        match self {
+            Self::Call(_) => {
+                !inner.is_plain || matches!(*inner.term, Term::Binary(Binary::Mul, ..))
+            }
+            Self::With(op, _) => *op == Binary::Div && !inner.is_plain,
+        }
+    }
 
-pub fn around(&self, inner: &Arc<Term>) -> Term {
+    pub fn around(&self, inner: &Arc<Term>) -> Term {
         match self {
             Self::Call(op) => Term::Unary(*op, inner.clone()),
-            Self::With(Binary::Mul, factor) => Term::Binary(Binary::Mul, factor.clone(), inner.clone()),
+            Self::With(Binary::Mul, factor) => {
+                Term::Binary(Binary::Mul, factor.clone(), inner.clone())
+            }
             Self::With(op, operand) => Term::Binary(*op, inner.clone(), operand.clone()),
         }
     }
@@ -70,7 +74,8 @@ impl Grammar {
         match vocabulary {
             Vocabulary::Linear => divisors.extend(parameter_divisors(data)),
             Vocabulary::Binary => {
-                divisors.extend(parameter_divisors(data).into_iter().map(|(d, cost)| (d, cost + 1)));
+                divisors
+                    .extend(parameter_divisors(data).into_iter().map(|(d, cost)| (d, cost + 1)));
                 steps.extend([Unary::Ctz, Unary::Popcount, Unary::Bitlen].map(|op| call(op, 2)));
                 steps.push(call(Unary::Power, 3));
                 operators.extend([(Xor, 2), (And, 2), (Or, 2)]);
@@ -92,6 +97,8 @@ impl Grammar {
             let divisor = Arc::new(divisor);
             steps.extend([Rem, Div].map(|op| (Step::With(op, divisor.clone()), cost)));
         }
+        // Of two terms with one cost and column the first is kept: `n % 2`, rather than `ctz`.
+        steps.sort_by_key(|(step, _)| matches!(step, Step::Call(_)));
         Self { steps, operators, folds }
     }
 }

@@ -46,7 +46,7 @@ pub struct Effort {
 
 impl Effort {
     pub const ROUNDS: [Self; 4] = [
-        Self { terms: 400, case_terms: 200, splits: 12, cases: 2, limit: 22, retries: 4 },
+        Self { terms: 400, case_terms: 200, splits: 12, cases: 2, limit: 12, retries: 4 },
         Self { terms: 2000, case_terms: 1000, splits: 40, cases: 2, limit: 48, retries: 5 },
         Self { terms: 6000, case_terms: 1200, splits: 50, cases: 4, limit: 72, retries: 5 },
         Self { terms: 40_000, case_terms: 4000, splits: 90, cases: 5, limit: 100, retries: 3 },
@@ -69,7 +69,12 @@ impl<'a> Guesser<'a> {
     }
 
     /// The cheapest formula found that fits every row of the table.
-    pub fn guess(&mut self, vocabulary: Vocabulary, effort: Effort, budget: &Budget) -> Result<Option<Priced>> {
+    pub fn guess(
+        &mut self,
+        vocabulary: Vocabulary,
+        effort: Effort,
+        budget: &Budget,
+    ) -> Result<Option<Priced>> {
         let grammar = Grammar::new(vocabulary, self.data, &self.periods);
         // A formula is evidence only if it is much shorter than the table.
         let limit = effort.limit.min(6 + self.data.points.len().min(1000) as u32 / 2);

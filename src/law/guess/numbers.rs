@@ -39,7 +39,9 @@ impl Search<'_> {
         }
         fit.outer_steps();
         fit.sums(0);
-        let (low, high) = region.iter().fold((0, 0), |(low, high), row| (target[row].min(low), target[row].max(high)));
+        let (low, high) = region
+            .iter()
+            .fold((0, 0), |(low, high), row| (target[row].min(low), target[row].max(high)));
         if low == 0 && high < 6 {
             fit.sums(high + 1);
         }
@@ -56,7 +58,8 @@ impl Fit<'_> {
     fn constant(&self, value: impl Fn(usize) -> i32) -> Option<i64> {
         let first = value(*self.probes.first()?);
         let agrees = |row| value(row) == first;
-        (self.probes.iter().copied().all(agrees) && self.region.iter().all(agrees)).then_some(first.into())
+        (self.probes.iter().copied().all(agrees) && self.region.iter().all(agrees))
+            .then_some(first.into())
     }
 
     /// How many entries are worth trying.
@@ -71,7 +74,8 @@ impl Fit<'_> {
         for at in 0..self.reach() {
             let (column, entry) = (bank.column(at), &bank.entries[at]);
             if let Some(offset) = self.constant(|row| bank.target[row] - column[row]) {
-                self.cheapest.offer(entry.cost + offset_cost(offset), || bank.term(at).plus(offset));
+                self.cheapest
+                    .offer(entry.cost + offset_cost(offset), || bank.term(at).plus(offset));
             }
             for ((step, price), operand) in bank.grammar.steps.iter().zip(&bank.operands) {
                 let shifts: &[i64] = if matches!(step, Step::Call(_)) { &[0, 1, -1] } else { &[0] };
@@ -86,8 +90,9 @@ impl Fit<'_> {
                     };
                     if self.probes.iter().copied().all(agrees) && self.region.iter().all(agrees) {
                         let tangle = TANGLE_COST * u32::from(step.tangles(entry));
-let cost = entry.cost + price + tangle + offset_cost(shift);
-                        self.cheapest.offer(cost, || step.around(&Arc::new(bank.term(at).plus(shift))));
+                        let cost = entry.cost + price + tangle + offset_cost(shift);
+                        self.cheapest
+                            .offer(cost, || step.around(&Arc::new(bank.term(at).plus(shift))));
                     }
                 }
             }
@@ -97,7 +102,8 @@ let cost = entry.cost + price + tangle + offset_cost(shift);
     /// `factor · first ± second + offset`, modulo `modulus` unless that is 0.
     fn sums(&mut self, modulus: i32) {
         let (bank, probes) = (self.search.bank, self.probes.clone());
-        let hash = |value: &dyn Fn(usize) -> i32| signature(probes.iter().map(|&row| value(row)), modulus);
+        let hash =
+            |value: &dyn Fn(usize) -> i32| signature(probes.iter().map(|&row| value(row)), modulus);
         let mut first_with: FxHashMap<u64, (usize, i32)> = FxHashMap::default();
         for at in 0..self.reach() {
             for sign in [1, -1] {
@@ -109,9 +115,13 @@ let cost = entry.cost + price + tangle + offset_cost(shift);
                 let rest = |row: usize| bank.target[row] - factor * bank.column(at)[row];
                 let Some(&(other, sign)) = first_with.get(&hash(&rest)) else { continue };
                 let operands = bank.cost_of_both(at, other);
-                let cost = operands + 1 + offset_cost((factor - 1).into()) + 2 * number_cost(modulus.into());
+                let cost = operands
+                    + 1
+                    + offset_cost((factor - 1).into())
+                    + 2 * number_cost(modulus.into());
                 if cost < self.cheapest.limit
-                    && let Some(offset) = self.constant(|row| reduce(rest(row) - sign * bank.column(other)[row], modulus))
+                    && let Some(offset) = self
+                        .constant(|row| reduce(rest(row) - sign * bank.column(other)[row], modulus))
                 {
                     self.cheapest.offer(cost + offset_cost(offset), || {
                         let first = bank.term(at).times(factor.into());
@@ -128,7 +138,9 @@ let cost = entry.cost + price + tangle + offset_cost(shift);
 
     fn xors(&mut self) {
         let (bank, probes) = (self.search.bank, self.probes.clone());
-        let hash = |value: &dyn Fn(usize) -> i32| signature([0].into_iter().chain(probes.iter().map(|&row| value(row))), 0);
+        let hash = |value: &dyn Fn(usize) -> i32| {
+            signature([0].into_iter().chain(probes.iter().map(|&row| value(row))), 0)
+        };
         let mut first_with: FxHashMap<u64, usize> = FxHashMap::default();
         for at in 0..self.reach() {
             let rest = |row: usize| bank.target[row] ^ bank.column(at)[row];
@@ -136,7 +148,8 @@ let cost = entry.cost + price + tangle + offset_cost(shift);
                 && self.constant(|row| rest(row) ^ bank.column(other)[row]) == Some(0)
             {
                 let cost = bank.cost_of_both(at, other) + 2;
-                self.cheapest.offer(cost, || Term::binary(Binary::Xor, bank.term(other), bank.term(at)));
+                self.cheapest
+                    .offer(cost, || Term::binary(Binary::Xor, bank.term(other), bank.term(at)));
             }
             first_with.entry(hash(&|row| bank.column(at)[row])).or_insert(at);
         }

@@ -77,7 +77,8 @@ impl Relations {
             let (modulus, enough) = (*modulus, found.len() + KEPT);
             let mut first_with: FxHashMap<u64, usize> = FxHashMap::default();
             first_with.reserve(entries.len().min(width));
-            for &at in entries.iter().take_while(|&&at| at < width && bank.entries[at].cost < limit) {
+            for &at in entries.iter().take_while(|&&at| at < width && bank.entries[at].cost < limit)
+            {
                 let column = bank.column(at);
                 let values = near.iter().map(|&row| column[row]);
                 let same = signature(values.clone(), modulus);
@@ -91,8 +92,13 @@ impl Relations {
                     let other = if same == 0 { None } else { first_with.get(key).copied() };
                     if same == 0 && *sign == 1 || other.is_some() {
                         let equation = Equation { entry: at, other, sign: *sign, modulus };
-                        let Some((new, rows)) = equation.check(bank, inside, &far, limit) else { continue };
-                        if !found.iter().any(|(old, old_rows)| *old_rows == rows && old.cost <= new.cost) {
+                        let Some((new, rows)) = equation.check(bank, inside, &far, limit) else {
+                            continue;
+                        };
+                        if !found
+                            .iter()
+                            .any(|(old, old_rows)| *old_rows == rows && old.cost <= new.cost)
+                        {
                             found.push((new, rows));
                         }
                     }
@@ -116,14 +122,27 @@ struct Equation {
 }
 
 impl Equation {
-    fn check(&self, bank: &Bank, inside: Rows, far: &[usize], limit: u32) -> Option<(Priced, Rows)> {
+    fn check(
+        &self,
+        bank: &Bank,
+        inside: Rows,
+        far: &[usize],
+        limit: u32,
+    ) -> Option<(Priced, Rows)> {
         let (first, second) = (bank.column(self.entry), bank.column(self.other.unwrap_or(0)));
         let sign = if self.other.is_some() { self.sign } else { 0 };
         let value = |a: i32, b: i32| reduce(a + sign * b, self.modulus);
         let at_row = |row: usize| value(first[row], second[row]);
         let constant = at_row(inside.iter().next()?);
-        let operands = self.other.map_or(bank.entries[self.entry].cost + 1, |at| bank.cost_of_both(self.entry, at));
-        let cost = operands + if self.modulus == 0 { 2 * number_cost(constant.into()) } else { 2 + number_cost(self.modulus.into()) };
+        let operands = self
+            .other
+            .map_or(bank.entries[self.entry].cost + 1, |at| bank.cost_of_both(self.entry, at));
+        let cost = operands
+            + if self.modulus == 0 {
+                2 * number_cost(constant.into())
+            } else {
+                2 + number_cost(self.modulus.into())
+            };
         let is_useful = cost < limit && far.iter().any(|&row| at_row(row) != constant);
         (is_useful && inside.iter().all(|row| at_row(row) == constant)).then(|| {
             let rows = Rows::of_pairs(first, second, |a, b| value(a, b) == constant);
@@ -136,7 +155,9 @@ impl Equation {
         let side = match (other, self.sign, self.modulus) {
             (None, ..) => own,
             (Some(other), 1, _) => Term::binary(Binary::Add, other, own),
-            (Some(other), _, 0) if constant == 0 && matches!(own, Term::Binary(Binary::Xor, ..)) => {
+            (Some(other), _, 0)
+                if constant == 0 && matches!(own, Term::Binary(Binary::Xor, ..)) =>
+            {
                 Term::binary(Binary::Xor, own, other)
             }
             (Some(other), _, 0) => return Term::compare(CompareOp::Eq, other, own.plus(-constant)),

@@ -43,7 +43,8 @@ fn folds_one_term_over_all_heaps() {
 
 #[test]
 fn lists_a_few_exceptions() {
-    let data = table(&[("n", 0, 300)], true, |p| (p[0] % 3 == 0 || [13, 41].contains(&p[0])).into());
+    let data =
+        table(&[("n", 0, 300)], true, |p| (p[0] % 3 == 0 || [13, 41].contains(&p[0])).into());
     assert_eq!(guess(&data, Vocabulary::Linear).unwrap(), "n in [13, 41] or n % 3 == 0");
 }
 

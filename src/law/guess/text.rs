@@ -102,7 +102,9 @@ impl Writer<'_> {
             Binary::Min => self.call("min", &chain),
             Binary::Max => self.call("max", &chain),
             Binary::Gcd => self.call("gcd", &[left, right]),
-            Binary::Gap => (Level::Atom, format!("abs({})", self.binary(Binary::Sub, left, right).1)),
+            Binary::Gap => {
+                (Level::Atom, format!("abs({})", self.binary(Binary::Sub, left, right).1))
+            }
             // Few readers know how these bind, so their operands are always bracketed.
             Binary::Xor => (Level::Bits, self.joined(Level::Power, &chain, " xor ")),
             Binary::And => (Level::Bits, self.joined(Level::Power, &chain, " & ")),

@@ -7,6 +7,9 @@ mod assertion;
 mod deduction;
 mod induction;
 mod outcomes;
+mod period;
+mod period_far;
+mod period_steps;
 mod proof;
 mod termination;
 #[cfg(test)]
@@ -16,6 +19,7 @@ mod values;
 use std::sync::{Arc, Mutex, PoisonError};
 
 pub use assertion::{Assertion, Rule, Subject};
+pub use period::Periodicity;
 pub use proof::{Obligation, Proof};
 use termination::Ranking;
 pub use values::Graph;

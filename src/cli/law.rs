@@ -1,0 +1,257 @@
+//! `whowins law`: find the pattern and prove it.
+
+use clap::Args;
+use serde_json::json;
+
+use super::options::{Context, GameArgs, MoverArg, Reader, ValueArg};
+use super::output::{BOLD, DOUBT, GOOD, Output, Page, complain, styled};
+use super::words::{self, code};
+use crate::error::{Error, ErrorKind, Result, abridged, printable};
+use crate::exact::closed_form::linear_combination;
+use crate::law::{Form, Law, Period, Sequence, Standing};
+use crate::rules::{Quantity, Scope, Slot};
+use crate::solver::{self, Status};
+use crate::table::{self, ILLEGAL};
+
+/// How many values or exceptions of a period are written out.
+const SHOWN_VALUES: usize = 120;
+
+#[derive(Args, Debug)]
+#[command(
+    after_help = "Examples:\n  whowins law piece\n  whowins law kayles --value grundy\n  whowins law fibonacci-nim limit=.."
+)]
+pub struct FindLaw {
+    #[command(flatten)]
+    game: GameArgs,
+    #[command(flatten)]
+    value: ValueArg,
+    #[command(flatten)]
+    mover: MoverArg,
+}
+
+impl FindLaw {
+    pub fn run(&self, context: &Context) -> Result<Output> {
+        let scope = self.game.bindings(&context.budget)?.open_scope(self.mover.mover)?;
+        let quantity = self.value.quantity(&scope.rules);
+        let law = match solver::law(&scope, quantity, &context.budget) {
+            Err(error) if error.kind() == ErrorKind::OutOfReach => {
+                return Ok(unknown(&scope, quantity, &error, context));
+            }
+            found => found?,
+        };
+        let (status, claims) = (solver::status(&law), claims(&law));
+        Ok(match context.reader {
+            Reader::Script => {
+                Output::line([&[status.to_string().as_str()], &claims[..]].concat().join("\n"))
+            }
+            Reader::Json => Output::json(&to_json(&law)),
+            Reader::Person => page(&law, &scope).finish(),
+        })
+    }
+}
+
+fn claims(law: &Law) -> Vec<&str> {
+    law.form.claims().into_iter().map(|claim| claim.span.text()).collect()
+}
+
+fn to_json(law: &Law) -> serde_json::Value {
+    let claims = claims(law);
+    let mut object = json!({
+        "status": solver::status(law).to_string(),
+        "claim": claims.first(),
+        "method": law.method(),
+        "claims": claims,
+    });
+    match &law.form {
+        Form::Period(period, _) => {
+            object["period"] = period.cycle.len().to_string().into();
+            object["preperiod"] = period.preperiod().to_string().into();
+            object["saltus"] = period.saltus.to_string().into();
+        }
+        Form::Recurrence(Sequence { recurrence, .. }) => {
+            object["coefficients"] =
+                recurrence.coefficients.iter().map(ToString::to_string).collect();
+            object["initial"] = recurrence.initial.iter().map(ToString::to_string).collect();
+        }
+        _ => {}
+    }
+    match &law.standing {
+        Standing::Proved(proof) => object["proof"] = proof.lines().into(),
+        Standing::Conjectured(evidence) => {
+            object["checked"] = evidence.checks.clone().into();
+            object["obstacle"] = evidence.obstacle.clone().into();
+        }
+    }
+    object
+}
+
+fn unknown(scope: &Scope, quantity: Quantity, error: &Error, context: &Context) -> Output {
+    complain(
+        &error.clone().help(
+            "`--time` allows a longer search, and `whowins prove` checks a guess of your own",
+        ),
+    );
+    let output = match context.reader {
+        Reader::Script => Output::line("unknown"),
+        Reader::Json => {
+            Output::json(&json!({ "status": "unknown", "claim": null, "method": null }))
+        }
+        Reader::Person => {
+            let mut page = Page::new(format!(
+                "The law of {} is {}.",
+                code(quantity.name()),
+                styled(DOUBT, "unknown")
+            ));
+            words::add_game(&mut page, &scope.rules);
+            page.finish()
+        }
+    };
+    output.exit_code(3)
+}
+
+/// As in "for all k, n and m, with steps=[1,3]".
+fn reach(scope: &Scope) -> String {
+    let names: Vec<String> =
+        scope.free().into_iter().map(|at| code(&scope.rules.variables[at].name)).collect();
+    let mut text = match &names[..] {
+        [] => String::new(),
+        [only] => format!(" for all {only}"),
+        [most @ .., last] => format!(" for all {} and {last}", most.join(", ")),
+    };
+    text += &words::with_parameters(&scope.rules, &scope.slots);
+    let start = words::bound(&scope.rules, &scope.slots, true);
+    if !start.is_empty() {
+        text += &format!(", starting from {}", code(&start));
+    }
+    if scope.rules.traits.partisan { format!("{text}, {} to move", scope.mover) } else { text }
+}
+
+/// The law on lines of its own, which are never wrapped so that they can be pasted.
+fn statement(law: &Law) -> Vec<String> {
+    let name = |at: usize| printable(&law.scope.rules.variables[at].name);
+    let (claims, value) = (claims(law), law.quantity.name());
+    match &law.form {
+        _ if !claims.is_empty() => {
+            claims.iter().map(|claim| format!("claim {}", styled(BOLD, printable(claim)))).collect()
+        }
+        Form::Period(period, _) => {
+            let (n, rise) = (
+                name(period.variable),
+                if period.saltus == 0 { String::new() } else { format!(" + {}", period.saltus) },
+            );
+            let law = format!("{value}({n} + {}) == {value}({n}){rise}", period.cycle.len());
+            vec![format!("{} from {n} = {} on", styled(BOLD, law), period.preperiod())]
+        }
+        Form::Recurrence(sequence) => {
+            let formula = sequence
+                .closed_form
+                .as_ref()
+                .map(|formula| format!("{value} == {}", printable(formula)));
+            vec![styled(
+                BOLD,
+                formula.unwrap_or_else(|| recurrence(sequence, value, &name(sequence.variable))),
+            )]
+        }
+        Form::Formula(_) | Form::WithDraws { .. } => Vec::new(),
+    }
+}
+
+fn recurrence(sequence: &Sequence, value: &str, n: &str) -> String {
+    let coefficients = sequence.recurrence.coefficients.iter().cloned();
+    let earlier = coefficients.zip((1..).map(|back| format!("{value}({n} - {back})")));
+    format!("{value}({n}) == {}", linear_combination(earlier, " * "))
+}
+
+fn page(law: &Law, asked: &Scope) -> Page {
+    let status = solver::status(law);
+    let word = if status == Status::Proved {
+        styled(GOOD, "Proved")
+    } else {
+        styled(DOUBT, "Conjectured")
+    };
+    let mut page =
+        Page::new(format!("{word}{}:\n\n  {}", reach(&law.scope), statement(law).join("\n  ")));
+    match &law.form {
+        Form::Period(period, _) => add_period(&mut page, law, period),
+        Form::Recurrence(sequence) => add_sequence(&mut page, law, sequence),
+        Form::WithDraws { .. } => drop(page.fact("Draws", "all other positions")),
+        Form::Formula(_) => {}
+    }
+    let widened = |&at: &usize| law.scope.slots[at] == Slot::Free && asked.slots[at] != Slot::Free;
+    let names: Vec<String> = (0..asked.slots.len())
+        .filter(widened)
+        .map(|at| code(&asked.rules.variables[at].name))
+        .collect();
+    if !names.is_empty() {
+        page.fact(
+            "Scope",
+            format!("wider than you asked: it holds for every {}", names.join(" and ")),
+        );
+    }
+    if let Some(wider) = law.support.iter().find(|wider| {
+        wider.quantity != law.quantity || wider.scope.free().len() > law.scope.free().len()
+    }) {
+        page.fact(
+            "Follows from",
+            format!("{}{}", statement(wider).join("\n"), reach(&wider.scope)),
+        );
+    }
+    match &law.standing {
+        Standing::Proved(proof) => {
+            let steps = proof
+                .lines()
+                .iter()
+                .zip(1..)
+                .map(|(line, step)| format!("{step}. {}", printable(&abridged(line, 400))));
+            page.fact("Proof", steps.collect::<Vec<_>>().join("\n"))
+        }
+        Standing::Conjectured(evidence) => page
+            .fact("Checked", printable(&evidence.checks.join("\n")))
+            .fact("No proof", printable(&evidence.obstacle)),
+    };
+    words::add_game(&mut page, &law.scope.rules);
+    page
+}
+
+fn listed(items: impl Iterator<Item = String> + Clone, separator: &str) -> String {
+    let shown = items.clone().take(SHOWN_VALUES).collect::<Vec<_>>().join(separator);
+    match items.count() {
+        0 => "none".to_owned(),
+        1..=SHOWN_VALUES => shown,
+        count => format!("{shown}{separator}… ({count} in all)"),
+    }
+}
+
+fn add_period(page: &mut Page, law: &Law, period: &Period) {
+    let (n, length) =
+        (printable(&law.scope.rules.variables[period.variable].name), period.cycle.len());
+    let show = |cell: u32| match law.quantity {
+        _ if cell == ILLEGAL => ".".to_owned(),
+        Quantity::Outcome => table::outcome(cell).to_string(),
+        _ => cell.to_string(),
+    };
+    let rise = if period.saltus == 0 {
+        String::new()
+    } else {
+        format!(", rising by {} each time", period.saltus)
+    };
+    page.fact("Period", format!("{length}, from {n} = {} on{rise}", period.preperiod()));
+    if law.form.claims().is_empty() && period.saltus == 0 {
+        let values = period.by_remainder();
+        let values = values.iter().map(|value| show(value.map_or(ILLEGAL, |value| value as u32)));
+        page.fact("Values", format!("for {n} % {length} = 0, 1, …: {}", listed(values, " ")));
+    }
+    page.fact(
+        "Exceptions",
+        listed(period.exceptions().map(|(at, cell)| format!("{n}={at}: {}", show(cell))), ", "),
+    );
+}
+
+fn add_sequence(page: &mut Page, law: &Law, sequence: &Sequence) {
+    let n = printable(&law.scope.rules.variables[sequence.variable].name);
+    if sequence.closed_form.is_some() {
+        page.fact("Recurrence", recurrence(sequence, law.quantity.name(), &n));
+    }
+    let initial = listed(sequence.recurrence.initial.iter().map(ToString::to_string), ", ");
+    page.fact("First terms", format!("{initial}, from {n} = {}", sequence.first));
+}

@@ -1,0 +1,184 @@
+//! The moves that a law recommends, at any size.
+
+use rustc_hash::FxHashSet;
+
+use super::turn::Turn;
+use super::{Form, Law, Period};
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::exact::Int;
+use crate::exact::integer::floor_div_rem;
+use crate::rules::{Effect, Interpreter, Move, Outcome, Player, Quantity, Value};
+use crate::search::identity;
+use crate::shape::TakeAndBreak;
+use crate::table;
+
+/// A position with no more moves than this has them all tried at once.
+const FEW_MOVES: usize = 200;
+/// As many are tried where nothing cleverer applies.
+const MANY_MOVES: usize = 1 << 20;
+
+/// Which moves are wanted.
+#[derive(Clone, Debug)]
+pub enum Aim {
+    /// Those with this result for the player who moves.
+    Outcome(Outcome),
+    /// Those that lead to this Grundy value.
+    Grundy(Int),
+    Any,
+}
+
+/// Moves, of which those with the same result count once.
+#[derive(Default)]
+pub struct Options {
+    pub listed: Vec<Move>,
+    /// How many there are in all, if that is known.
+    pub count: Option<Int>,
+}
+
+/// Finds moves from the positions that one law covers.
+pub struct Guide<'a> {
+    law: &'a Law,
+    interpreter: Interpreter,
+}
+
+/// The moves that are wanted from one position.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub setting: &'a [Value],
+    pub mover: Player,
+    pub aim: &'a Aim,
+    /// How many to list.
+    pub most: usize,
+    pub is_counted: bool,
+}
+
+impl<'a> Guide<'a> {
+    pub fn new(law: &'a Law, budget: &Budget) -> Self {
+        Self { law, interpreter: Interpreter::new(budget) }
+    }
+
+    /// It may list fewer moves than there are, and then gives no count.
+    pub fn options(&mut self, request: Request<'_>) -> Result<Options> {
+        let rules = &self.law.scope.rules;
+        if self.interpreter.ending(rules, request.setting, request.mover)?.is_some() {
+            return Ok(Options { listed: Vec::new(), count: Some(Int::ZERO) });
+        }
+        let few = self.walk(request, FEW_MOVES, FEW_MOVES / 4)?;
+        if few.count.is_some() || !request.is_counted && few.listed.len() >= request.most {
+            return Ok(few);
+        }
+        if let Form::Period(period, _) = &self.law.form
+            && let Some(shape) = TakeAndBreak::of(rules, request.setting, self.interpreter.budget())
+        {
+            let period =
+                self.law.family().into_iter().find_map(Law::grundy_period).unwrap_or(period);
+            return self.by_residues(request, period, shape.most_taken());
+        }
+        self.walk(request, MANY_MOVES, MANY_MOVES / 8)
+    }
+
+    /// Tries moves one by one, but only `ends` values at each end of a range.
+    fn walk(&mut self, request: Request<'_>, allowance: usize, ends: usize) -> Result<Options> {
+        let (rules, budget) = (&self.law.scope.rules, self.interpreter.budget().clone());
+        let mut turn =
+            Turn::new(rules, request.setting, request.mover, allowance, &budget).with_ends(ends);
+        let (mut seen, mut listed, mut is_sure) = (FxHashSet::default(), Vec::new(), true);
+        let mut ticker = budget.ticker();
+        turn.walk(&mut |found| {
+            ticker.spend(16)?;
+            match self.serves(request, &found.effect)? {
+                Some(true)
+                    if seen.insert(identity(&found.effect)) && listed.len() < request.most =>
+                {
+                    listed.push(found)
+                }
+                Some(_) => {}
+                None => is_sure = false,
+            }
+            Ok(request.is_counted || listed.len() < request.most)
+        })?;
+        Ok(Options { listed, count: (turn.is_whole && is_sure).then(|| seen.len().into()) })
+    }
+
+    /// Whether a move is wanted, or `None` if the law does not cover where it leads.
+    fn serves(&mut self, request: Request<'_>, effect: &Effect) -> Result<Option<bool>> {
+        let rules = &self.law.scope.rules;
+        let (parts, next) = match (effect, request.aim) {
+            (_, Aim::Any) => return Ok(Some(true)),
+            (Effect::Go { to, again, .. }, _) => {
+                (std::slice::from_ref(to), rules.next_mover(request.mover, *again))
+            }
+            (Effect::Split(parts), Aim::Grundy(_)) => (&parts[..], request.mover.other()),
+            (Effect::End(result), Aim::Outcome(outcome)) => return Ok(Some(result == outcome)),
+            _ => return Ok(None),
+        };
+        let quantity = if matches!(request.aim, Aim::Grundy(_)) {
+            Quantity::Grundy
+        } else {
+            Quantity::Outcome
+        };
+        let mut total = Int::ZERO;
+        for part in parts {
+            let target = rules.setting_at(request.setting, part);
+            let Some(value) = self.law.value(quantity, (&target, next), &mut self.interpreter)?
+            else {
+                return Ok(None);
+            };
+            total ^= value;
+        }
+        Ok(Some(match request.aim {
+            Aim::Outcome(outcome) => {
+                let theirs = if next == request.mover { *outcome } else { outcome.opposite() };
+                total == table::cell(theirs).into()
+            }
+            aim => matches!(aim, Aim::Grundy(wanted) if *wanted == total),
+        }))
+    }
+
+    /// In a take-and-break game the smaller part of a split meets every value that it can have
+    /// within one period of the preperiod. And once a heap is over twice that size, 2p more stones
+    /// add p unordered splits for each amount taken, one for each residue: so along heaps 2p apart
+    /// the count is linear, and two heaps of modest size give it.
+    fn by_residues(
+        &mut self,
+        request: Request<'_>,
+        period: &Period,
+        taken: usize,
+    ) -> Result<Options> {
+        let (length, settled) =
+            (period.cycle.len(), period.head.len() + period.cycle.len() + taken + FEW_MOVES);
+        let beyond = request.setting[period.variable].int() - Int::from(2 * settled);
+        let (turns, rest) = floor_div_rem(&beyond, &(2 * length).into());
+        if turns < 4.into() {
+            return self.walk(request, usize::MAX, usize::MAX / 4);
+        }
+        let mut count_at = |turns: usize| {
+            let mut setting = request.setting.to_vec();
+            setting[period.variable] =
+                Value::Int(&rest + Int::from(2 * settled + 2 * length * turns));
+            self.walk(Request { setting: &setting, most: 0, ..request }, usize::MAX, usize::MAX / 4)
+                .map(|options| options.count)
+        };
+        let counts = if request.is_counted { count_at(0)?.zip(count_at(1)?) } else { None };
+        let count = counts.map(|(first, second)| (second - &first) * turns + first);
+        let most = count
+            .as_ref()
+            .and_then(|count| usize::try_from(count).ok())
+            .map_or(request.most, |count| count.min(request.most));
+        let listing = Request { is_counted: false, most, ..request };
+        Ok(Options {
+            listed: self.walk(listing, usize::MAX, settled + length * most)?.listed,
+            count,
+        })
+    }
+}
+
+impl Law {
+    fn grundy_period(&self) -> Option<&Period> {
+        match &self.form {
+            Form::Period(period, _) if self.quantity == Quantity::Grundy => Some(period),
+            _ => None,
+        }
+    }
+}

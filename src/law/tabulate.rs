@@ -1,0 +1,75 @@
+//! The true values of single settings, as cells of a table.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::Law;
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::exact::{Fraction, Int};
+use crate::rules::{Interpreter, Player, Quantity, Rules, Value};
+use crate::search::{Engine, Search};
+use crate::table::{self, ILLEGAL};
+
+/// Searches, one for each setting of the parameters, that remember what they have found.
+pub struct Tabulator<'a> {
+    rules: Arc<Rules>,
+    quantity: Quantity,
+    /// A law that spares the search where it applies.
+    known: Option<&'a Law>,
+    searches: FxHashMap<Vec<Value>, Search>,
+    pub interpreter: Interpreter,
+}
+
+impl<'a> Tabulator<'a> {
+    pub fn new(
+        rules: &Arc<Rules>,
+        quantity: Quantity,
+        known: Option<&'a Law>,
+        budget: &Budget,
+    ) -> Self {
+        let interpreter = Interpreter::new(budget);
+        Self { rules: rules.clone(), quantity, known, searches: FxHashMap::default(), interpreter }
+    }
+
+    /// How many positions have been searched.
+    pub fn positions(&self) -> usize {
+        self.searches.values().map(Search::positions).sum()
+    }
+
+    /// The value of a legal setting, coded as by [`super::Form::value`]. A draw has no length.
+    pub fn value(&mut self, setting: &[Value], mover: Player) -> Result<Option<Fraction>> {
+        if let Some(law) = self.known
+            && let Some(value) =
+                law.value(self.quantity, (setting, mover), &mut self.interpreter)?
+        {
+            return Ok(Some(value.into()));
+        }
+        let parameters =
+            self.rules.variables.iter().zip(setting).filter(|(variable, _)| !variable.is_state);
+        let search = self
+            .searches
+            .entry(parameters.map(|(_, value)| value.clone()).collect())
+            .or_insert_with(|| {
+                Search::new(&self.rules, setting, Engine::Compiled, self.interpreter.budget())
+            });
+        let position = self.rules.position_of(setting);
+        let value: Option<Int> = match self.quantity {
+            Quantity::Grundy => Some(search.grundy(&position)?.into()),
+            Quantity::Length => search.length(&[position], mover)?.map(Int::from),
+            Quantity::Score => Some(search.score(&position, mover)?),
+            _ => Some(table::cell(search.outcome(&[position], mover)?).into()),
+        };
+        Ok(value.map(Fraction::from))
+    }
+
+    /// The outcome, Grundy value or length of any setting, or [`ILLEGAL`] if it has none.
+    pub fn cell(&mut self, setting: &[Value], mover: Player) -> Result<u32> {
+        if !self.interpreter.is_legal(&self.rules, setting)? {
+            return Ok(ILLEGAL);
+        }
+        let value = self.value(setting, mover)?;
+        Ok(value.and_then(|value| u32::try_from(value.numerator()).ok()).unwrap_or(ILLEGAL))
+    }
+}
