@@ -1,10 +1,10 @@
 //! A game on integers for fixed parameters: its legality, end lines and moves as terms.
 
 use super::specialise::{Partial, Specialiser};
-use super::{Interval, Term, Terms};
+use super::{Interval, Node, Term, Terms};
 use crate::budget::Budget;
 use crate::rules::{
-    Domain, Expr, Interpreter, MoveLine, MoveResult, Outcome, Player, Rules, Value, Variable,
+    Domain, Expr, Interpreter, MoveLine, MoveResult, Outcome, Player, Rules, Value,
 };
 
 /// Loops unrolled in a game on all positions, where only an unrolled loop can be reasoned about.
@@ -117,16 +117,15 @@ impl Game {
 
     /// For each axis, a range outside which a position is illegal, and no error arises.
     pub fn bounds(rules: &Rules, setting: &[Value], budget: &Budget) -> Option<Vec<Interval>> {
-        if rules.traits.chance || rules.traits.scored {
+        if rules.traits.chance
+            || rules.traits.scored
+            || !parameters_are_legal(rules, setting, budget)?
+        {
             return None;
         }
         let mut specialiser = Specialiser::new(rules, setting, 0, budget);
         let mut bounds = Vec::new();
-        for (variable, value) in rules.variables.iter().zip(setting) {
-            if !variable.is_state {
-                parameter_is_legal(variable, value, setting, budget)?.then_some(())?;
-                continue;
-            }
+        for variable in rules.state_variables() {
             let mut range = match variable.domain {
                 Domain::Int => Interval::ALL,
                 Domain::Bool => Interval::BOOLEAN,
@@ -175,7 +174,7 @@ impl Game {
         while let Some(term) = waiting.pop() {
             match (&self.terms[term], self.terms.value(term)) {
                 (_, Some(number)) => found.push(Status::numbered(number)),
-                (super::Node::If(_, then, otherwise), _) => waiting.extend([then, otherwise]),
+                (Node::If(_, then, otherwise), _) => waiting.extend([then, otherwise]),
                 _ => return Status::ALL.into(),
             }
         }
@@ -183,21 +182,22 @@ impl Game {
     }
 }
 
-fn parameter_is_legal(
-    variable: &Variable,
-    value: &Value,
-    setting: &[Value],
-    budget: &Budget,
-) -> Option<bool> {
+/// Whether the parameters are within their declarations. `None` if a bound is an error.
+pub fn parameters_are_legal(rules: &Rules, setting: &[Value], budget: &Budget) -> Option<bool> {
     let mut interpreter = Interpreter::new(budget);
-    let mut end = |bound: &Option<Expr>| match bound {
-        Some(bound) => interpreter.eval(bound, setting).ok(),
-        None => Some(value.clone()),
-    };
-    Some(
-        variable.domain.holds(value)
-            && (end(&variable.low)?..=end(&variable.high)?).contains(value),
-    )
+    for (variable, value) in rules.variables.iter().zip(setting).filter(|each| !each.0.is_state) {
+        let mut end = |bound: &Option<Expr>| match bound {
+            Some(bound) => interpreter.eval(bound, setting).ok(),
+            None => Some(value.clone()),
+        };
+        if !variable.domain.holds(value)
+            || *value < end(&variable.low)?
+            || *value > end(&variable.high)?
+        {
+            return Some(false);
+        }
+    }
+    Some(true)
 }
 
 impl Specialiser<'_> {

@@ -16,7 +16,7 @@ mod term;
 #[cfg(test)]
 mod tests;
 
-pub use game::{Effect, Game, Line, Status};
+pub use game::{Effect, Game, Line, Status, parameters_are_legal};
 pub use interval::Interval;
 pub use operator::{Binary, Unary};
 pub use steps::{Ray, Steps};

@@ -3,11 +3,14 @@
 mod answer;
 mod bindings;
 mod chart;
+mod consulting;
 mod grid;
+mod kernels;
 mod lawful;
 mod oracle;
 mod query;
 mod searching;
+mod tabling;
 mod visiting;
 
 pub use answer::{Answer, Basis, LISTED_MOVES, Status, Want, Worth};

@@ -1,6 +1,8 @@
 //! The methods that compute values from the positions themselves.
 
+use super::consulting::Consultant;
 use super::searching::Searcher;
+use super::tabling::Tabling;
 use super::{Answer, Basis, Chart, Grid, Placed, Query, Start, Tally, Want, Worth, chart};
 use crate::error::Result;
 use crate::rules::Interpreter;
@@ -9,6 +11,7 @@ pub struct Visitor {
     query: Query,
     interpreter: Interpreter,
     searcher: Searcher,
+    consultant: Consultant,
 }
 
 impl Visitor {
@@ -17,20 +20,36 @@ impl Visitor {
             query: query.clone(),
             interpreter: Interpreter::new(&query.budget),
             searcher: Searcher::new(query),
+            consultant: Consultant::new(query),
         }
     }
 
     pub fn answer(&mut self, placed: &Placed, want: Want) -> Result<Answer> {
+        if let Some(answer) = self.consultant.answer(placed, want)? {
+            return Ok(answer);
+        }
         self.searcher.answer(placed, want)
     }
 
     pub fn chart(&mut self, grid: &Grid) -> Result<Chart> {
+        let search = |query: &Query| Self::new(query).chart_by_cell(grid);
+        let chart = Tabling::answer(&self.query, grid, Tabling::chart, search)?;
+        chart.map_or_else(|| self.chart_by_cell(grid), Ok)
+    }
+
+    pub fn tally(&mut self, grid: &Grid) -> Result<Tally> {
+        let search = |query: &Query| Self::new(query).tally_by_cell(grid);
+        let tally = Tabling::answer(&self.query, grid, Tabling::tally, search)?;
+        tally.map_or_else(|| self.tally_by_cell(grid), Ok)
+    }
+
+    fn chart_by_cell(&mut self, grid: &Grid) -> Result<Chart> {
         let budget = self.query.budget.clone();
         let (rows, palette) = chart::fill(grid, &budget, &mut |start| self.cell(start))?;
         Ok(Chart { names: grid.axis_names(), rows, palette, basis: self.basis() })
     }
 
-    pub fn tally(&mut self, grid: &Grid) -> Result<Tally> {
+    fn tally_by_cell(&mut self, grid: &Grid) -> Result<Tally> {
         let budget = self.query.budget.clone();
         let counts = chart::count(grid, &budget, &mut |start| self.cell(start))?;
         Ok(Tally { counts, basis: self.basis() })

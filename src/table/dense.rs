@@ -11,7 +11,7 @@ use super::{ILLEGAL, cell, outcome};
 use crate::budget::{Budget, Ticker};
 use crate::error::Result;
 use crate::rules::Outcome;
-use crate::shape::{Game, Status};
+use crate::shape::{Effect, Game, Status};
 
 /// A slot holds one of these marks, or a cell plus `VALUE`. Zeroed memory is all unknown.
 const UNKNOWN: u32 = 0;
@@ -63,15 +63,15 @@ impl<'a> Dense<'a> {
         game: &'a Game,
         grid: &'a Grid,
         moves: Moves,
-        grundy: bool,
+        (grundy, hasty): (bool, bool),
         budget: &Budget,
     ) -> Result<Self> {
         budget.fits_items::<u32>(FIRST + grid.cells())?;
         let mut slots = vec![UNKNOWN; FIRST + grid.cells()];
         (slots[NO_MOVE], slots[OUTSIDE]) = (NOT_LEGAL, BEYOND);
-        let can_fail = game.lines.iter().any(|line| line.effect == crate::shape::Effect::Fail);
+        let can_fail = game.lines.iter().any(|line| line.effect == Effect::Fail);
         let reached = vec![false; VALUE as usize + 4];
-        let hasty = !grundy && !can_fail;
+        let hasty = hasty && !grundy && !can_fail;
         let options = Options { slots, grundy, hasty, reached, used: 0, failed: false };
         Ok(Self { game, grid, moves, options, ticker: budget.ticker() })
     }

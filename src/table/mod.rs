@@ -3,6 +3,7 @@
 //! A [`Plan`] picks a kernel from the shape of the moves. Every kernel gives exactly what a plain
 //! search gives, or declines before it has shown anything.
 
+mod choice;
 mod columns;
 mod dense;
 mod grid;
@@ -19,7 +20,8 @@ mod tests;
 mod vector;
 
 pub use heaps::Heaps;
-pub use plan::{Plan, Table};
+pub use plan::{Plan, Span, Table};
+pub use run::add_counts;
 
 use crate::rules::Outcome;
 

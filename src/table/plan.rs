@@ -1,17 +1,17 @@
-//! Chooses the kernel for a question, and hands out its values in the form that is wanted.
+//! Runs the kernel for a region, and hands out its values in the form that is wanted.
 
 use std::ops::RangeInclusive;
 
+use super::choice::{Choice, Kernel};
 use super::dense::{Dense, Obstacle};
 use super::grid::{Grid, advance};
 use super::moves::Moves;
 use super::run::{Run, Sink};
-use super::sweep::Sweep;
 use super::{Heaps, ILLEGAL, WIN, rays, sieve, steps};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::rules::{Outcome, Quantity, Rules, Value};
-use crate::shape::{Effect, Game, Interval, Status, Steps, TakeAndBreak};
+use crate::rules::{Quantity, Rules, Value};
+use crate::shape::{Game, Interval, TakeAndBreak};
 
 /// The longest run of cells that is converted or copied at a time.
 const RUN: usize = 4096;
@@ -27,18 +27,17 @@ pub struct Plan<'a> {
     setting: Vec<Value>,
     /// Whether Grundy values are asked for, or else outcomes.
     grundy: bool,
+    /// Whether the first winning move may settle a position.
+    hasty: bool,
     region: Grid,
     kernel: Kernel,
     cost: f64,
 }
 
-enum Kernel {
-    Heaps(TakeAndBreak),
-    Sieve(Sweep),
-    Steps(Sweep),
-    Rays(Sweep),
-    /// The cells to sweep, and the axes to walk down.
-    Dense(Grid, Vec<bool>),
+/// Neighbouring positions along the last variable.
+pub struct Span {
+    pub first: Vec<i64>,
+    pub length: usize,
 }
 
 /// The cells of a region.
@@ -83,14 +82,34 @@ impl<'a> Plan<'a> {
             asked.iter().zip(&bounds).map(|(asked, bound)| asked.meet(*bound)).collect();
         Grid::new(&asked)?;
         let choice = Choice { rules, setting, budget, grundy, asked, bounds };
-        let (kernel, cost) =
-            choice.heaps().or_else(|| choice.sweep()).or_else(|| choice.dense())?;
-        Some(Self { rules, setting: setting.to_vec(), grundy, region, kernel, cost })
+        let (kernel, cost) = choice.best()?;
+        Some(Self { rules, setting: setting.to_vec(), grundy, hasty: true, region, kernel, cost })
     }
 
     /// Rough nanoseconds for all the values.
     pub fn cost(&self) -> f64 {
         self.cost
+    }
+
+    /// How many positions the kernel visits, at least.
+    pub fn positions(&self) -> usize {
+        match &self.kernel {
+            Kernel::Heaps(_) => (self.region.corner[0] + self.region.width() as i64) as usize,
+            Kernel::Sieve(sweep) | Kernel::Steps(sweep) | Kernel::Rays(sweep) => sweep.grid.cells(),
+            Kernel::Dense(part, _) => part.cells(),
+        }
+    }
+
+    /// Whether a search might get by with far fewer positions than the kernel visits.
+    pub fn may_be_wasteful(&self, asked: usize) -> bool {
+        !matches!(self.kernel, Kernel::Heaps(_)) && asked < self.positions() / 16
+    }
+
+    /// Declines any cycle, even among positions that win without it, so that every move that
+    /// keeps a value makes progress.
+    #[must_use]
+    pub fn without_cycles(self) -> Self {
+        Self { hasty: false, ..self }
     }
 
     /// How the values are found, as an answer words it.
@@ -146,6 +165,34 @@ impl<'a> Plan<'a> {
                 run.part(start..start + cells.len()).copy_to(cells);
                 position[first.len() - 1] = first[first.len() - 1] + start as i64;
                 visit(&position, cells)?;
+            }
+            Ok(())
+        })
+    }
+
+    /// Shows `visit` the cells of some spans in the region, in pieces: each with its span's number
+    /// and its place in that span. Cells that it is not shown are illegal.
+    pub fn pick(
+        &self,
+        spans: &[Span],
+        budget: &Budget,
+        visit: &mut dyn FnMut(usize, usize, &[u32]),
+    ) -> Result<Option<()>> {
+        let index = |position: &[i64]| self.region.index(position).expect("within the region");
+        let mut order: Vec<_> = spans.iter().map(|span| index(&span.first)).zip(0..).collect();
+        order.sort_unstable();
+        let (mut waiting, mut cells) = (&order[..], vec![0; RUN]);
+        self.stream(budget, &mut |first, run| {
+            let (low, high) = (index(first), index(first) + run.length());
+            let passed = waiting.iter().take_while(|&&(start, at)| start + spans[at].length <= low);
+            waiting = &waiting[passed.count()..];
+            for &(start, at) in waiting.iter().take_while(|&&(start, _)| start < high) {
+                let end = high.min(start + spans[at].length);
+                for from in (start.max(low)..end).step_by(RUN) {
+                    let cells = &mut cells[..RUN.min(end - from)];
+                    run.part(from - low..from - low + cells.len()).copy_to(cells);
+                    visit(at, from - start, cells);
+                }
             }
             Ok(())
         })
@@ -227,7 +274,7 @@ impl<'a> Plan<'a> {
                 break;
             };
             let grundy = self.grundy || self.rules.traits.splits;
-            let mut dense = Dense::new(&game, &grid, moves, grundy, budget)?;
+            let mut dense = Dense::new(&game, &grid, moves, (grundy, self.hasty), budget)?;
             grid = match dense.fill(part, descending)? {
                 None => return self.show_dense(&dense, &grid, part, sink).map(Some),
                 Some(Obstacle::Unsuited) => break,
@@ -288,96 +335,4 @@ fn enlarged(game: &Game, grid: &Grid) -> Option<Grid> {
         *range = if targets.any(follows) { wider } else { wider.meet(reach) };
     }
     Grid::new(&ranges)
-}
-
-/// Tries the kernels, and says what each would cost.
-struct Choice<'a> {
-    rules: &'a Rules,
-    setting: &'a [Value],
-    budget: &'a Budget,
-    grundy: bool,
-    /// For each axis, the part of the region that may be legal.
-    asked: Vec<Interval>,
-    bounds: Vec<Interval>,
-}
-
-impl Choice<'_> {
-    fn heaps(&self) -> Option<(Kernel, f64)> {
-        self.rules.traits.splits.then_some(())?;
-        let game = TakeAndBreak::of(self.rules, self.setting, self.budget)?;
-        let (heaps, splits) = (self.asked[0].high as f64, game.split.len() + game.unequal.len());
-        let each = 50.0 + game.shrink.len() as f64 + splits as f64 * (heaps / 4.0).min(4000.0);
-        Some((Kernel::Heaps(game), heaps * each))
-    }
-
-    /// The box from the lower bounds, where there are any, to the far corner of the region.
-    fn below(&self) -> Vec<Interval> {
-        let range = |(asked, bound): (&Interval, &Interval)| {
-            let whole = Interval { low: bound.low, high: asked.high };
-            if whole.ends().is_some() { whole } else { *asked }
-        };
-        self.asked.iter().zip(&self.bounds).map(range).collect()
-    }
-
-    fn sweep(&self) -> Option<(Kernel, f64)> {
-        let traits = self.rules.traits;
-        (!traits.partisan && !traits.splits).then_some(())?;
-        let grid = Grid::new(&self.below())?;
-        let game = Game::within(self.rules, self.setting, &grid.ranges(), self.budget)?;
-        let suits = |status: &Status| match status {
-            Status::Fails | Status::Over(Outcome::Draw) => false,
-            Status::Illegal => game.stuck == Outcome::Lose,
-            _ => true,
-        };
-        let checked = game.terms.needed_by([game.status]);
-        let finite = checked.iter().all(|&term| game.terms.range(term).ends().is_some());
-        (finite && game.statuses().iter().all(suits)).then_some(())?;
-        let steps = Steps::of(&game, &mut self.budget.ticker())?;
-        let (cells, rows) = (grid.cells() as f64, grid.rows() as f64);
-        let (single, rays) = (steps.single.len() as f64, steps.rays.len() as f64);
-        let base =
-            cells * 0.4 * (checked.len() - 1) as f64 + rows * (30.0 + 10.0 * (single + rays));
-        let sweep = Sweep { game, grid, steps };
-        Some(if !self.grundy {
-            let sorted = sieve::Sorted::new(&sweep);
-            let passes = (sorted.across.single.len() + 3 * sorted.across.rays.len()) as f64;
-            (
-                Kernel::Sieve(sweep),
-                base + cells * (0.01 * passes + 0.3 + 0.02 * sorted.in_row.len() as f64),
-            )
-        } else if rays == 0.0 && sweep.steps.single.len() <= steps::MOST_STEPS {
-            (Kernel::Steps(sweep), base + cells * (1.0 + 0.4 * single))
-        } else {
-            u32::try_from(rays::most_values(&sweep)).ok()?;
-            (Kernel::Rays(sweep), base + cells * (10.0 * rays + 3.0 * single))
-        })
-    }
-
-    fn dense(&self) -> Option<(Kernel, f64)> {
-        let probe = Game::within(self.rules, self.setting, &self.bounds, self.budget);
-        let descending: Vec<_> = (0..self.bounds.len())
-            .map(|axis| probe.as_ref().is_some_and(|game| rises(game, axis)))
-            .collect();
-        let mut ranges = self.below();
-        for (axis, range) in ranges.iter_mut().enumerate().filter(|&(axis, _)| descending[axis]) {
-            let above = Interval { low: self.asked[axis].low, high: self.bounds[axis].high };
-            *range = if above.ends().is_some() { above } else { self.asked[axis] };
-        }
-        let part = Grid::new(&ranges)?;
-        let game = Game::within(self.rules, self.setting, &ranges, self.budget)?;
-        let cost = Moves::new(&game, &part)?.cost * part.cells() as f64;
-        Some((Kernel::Dense(part, descending), cost))
-    }
-}
-
-/// Whether some move raises this coordinate, and none lowers it.
-fn rises(game: &Game, axis: usize) -> bool {
-    let mut terms = game.terms.clone();
-    let targets = game.lines.iter().flat_map(|line| line.effect.parts());
-    let mut change = |to: &Vec<_>| {
-        let change = terms.minus(to[axis], game.axes[axis]);
-        terms.range(change)
-    };
-    let changes = targets.fold(Interval::point(0), |changes, to| changes.hull(change(to)));
-    changes.low == 0 && changes.high > 0
 }

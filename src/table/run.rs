@@ -80,6 +80,11 @@ impl Run<'_> {
     }
 }
 
+/// Adds each legal cell to the count of its value.
+pub fn add_counts(cells: &[u32], counts: &mut Vec<u64>) {
+    Run::Cells(cells).tally(counts);
+}
+
 #[inline(always)]
 fn tally_cells(cells: &[u32], counts: &mut Vec<u64>) {
     // One more than the largest value: `ILLEGAL` wraps to 0.

@@ -1,5 +1,6 @@
 //! The program as a user runs it.
 
+mod kernels;
 mod solve;
 
 use std::io::Write;

@@ -1,0 +1,82 @@
+//! What the solver's uses of the kernels share: their cells, and when a search is tried first.
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use super::{Basis, Method, Query, Worth};
+use crate::error::{ErrorKind, Result};
+use crate::rules::{Player, Quantity, Rules, Value};
+use crate::table;
+
+/// Nanoseconds of a kernel's work that are not worth trying to avoid.
+const TRIFLE: f64 = 4e6;
+
+pub type Region = Vec<RangeInclusive<i64>>;
+
+/// Whether kernels may answer the query, if the rules turn out to suit one.
+pub fn may_serve(query: &Query) -> bool {
+    let traits = query.rules().traits;
+    query.method != Method::Plain
+        && matches!(query.quantity, Quantity::Outcome | Quantity::Grundy)
+        && !(traits.chance || traits.scored)
+        && (query.scope.mover == Player::Alice || !traits.partisan)
+}
+
+/// The position as machine words, if it consists of integers and booleans that fit them.
+pub fn coordinates(position: &[Value]) -> Option<Vec<i64>> {
+    let word = |value: &Value| match value {
+        Value::Bool(truth) => Some((*truth).into()),
+        other => other.to_i64().filter(|word| word.unsigned_abs() < 1 << 60),
+    };
+    position.iter().map(word).collect()
+}
+
+pub fn parameters(rules: &Rules, setting: &[Value]) -> Vec<Value> {
+    let values = rules.variables.iter().zip(setting);
+    values.filter(|(variable, _)| !variable.is_state).map(|(_, value)| value.clone()).collect()
+}
+
+/// Widens the region, which may have no axes yet, so that it holds the position.
+pub fn include(region: &mut Region, position: &[i64]) {
+    region.extend(position[region.len()..].iter().map(|&at| at..=at));
+    for (range, &at) in region.iter_mut().zip(position) {
+        *range = at.min(*range.start())..=at.max(*range.end());
+    }
+}
+
+pub fn volume(region: &Region) -> usize {
+    let sides = region.iter().map(|range| range.size_hint().0);
+    sides.fold(1, usize::saturating_mul)
+}
+
+pub fn worth(quantity: Quantity, cell: u32) -> Worth {
+    match quantity {
+        Quantity::Grundy => Worth::integer(cell),
+        _ => Worth::Outcome(table::outcome(cell)),
+    }
+}
+
+pub fn basis(method: &str, positions: usize) -> Basis {
+    let plural = if positions == 1 { "" } else { "s" };
+    Basis::Computed {
+        method: "table",
+        account: format!("{method}, over {positions} position{plural}"),
+    }
+}
+
+/// The query with a small share of the `cost` of a kernel, for a search that may visit few
+/// positions, as when moves halve a heap. `None` if the kernel is cheap anyway.
+pub fn trial(query: &Query, cost: f64) -> Option<Query> {
+    let nanoseconds = (cost / 10.0).min(5e8 + cost / 100.0);
+    let budget = query.budget.slice(Duration::from_nanos(nanoseconds as u64));
+    let budget = budget.memory(query.budget.memory_limit() / 2);
+    (cost > TRIFLE).then(|| Query { budget, ..query.clone() })
+}
+
+/// `None` for an attempt that ran out of means while the query has some left for another.
+pub fn attempt<T>(query: &Query, result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(error) if error.kind() == ErrorKind::OutOfReach => query.budget.check().map(|()| None),
+        other => other.map(Some),
+    }
+}
