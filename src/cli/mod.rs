@@ -1,11 +1,14 @@
 //! Arguments, users' files, and everything a person sees.
 
 mod games;
+mod guess;
 mod input;
+mod judge;
 mod law;
 mod monitor;
 mod options;
 mod output;
+mod race;
 mod resources;
 mod solve;
 mod table;
@@ -45,6 +48,12 @@ enum Command {
     Table(table::Table),
     /// Find the pattern and prove it
     Law(law::FindLaw),
+    /// Which pattern turns up first
+    Race(race::RaceCommand),
+    /// The linear recurrence behind a sequence
+    Guess(guess::GuessCommand),
+    /// A classic problem in its judge's own format
+    Judge(judge::Judge),
     /// List the built-in games, or print one's rules
     Games(games::Games),
 }
@@ -62,6 +71,9 @@ impl Arguments {
             Command::Solve(solve) => solve.run(context),
             Command::Table(table) => table.run(context),
             Command::Law(law) => law.run(context),
+            Command::Race(race) => race.run(context),
+            Command::Guess(guess) => guess.run(context),
+            Command::Judge(judge) => judge.run(context),
             Command::Games(games) => games.run(context),
         })
     }
@@ -85,7 +97,8 @@ fn welcome() -> Output {
 
 /// Runs the program on the process's arguments.
 pub fn run() -> ExitCode {
-    let printed = Arguments::parse().run().and_then(|output| match output::print(&output.text) {
+    let arguments = Arguments::parse_from(guess::protect_negative_terms(std::env::args_os()));
+    let printed = arguments.run().and_then(|output| match output::print(&output.text) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(Error::input(format!("cannot write the result: {}", input::text::cause(&error))))
         }

@@ -29,6 +29,11 @@ enum Heading {
 }
 
 impl Heading {
+    /// The next cell, where rows start `stride` cells apart.
+    fn step(self, from: usize, stride: usize) -> usize {
+        from.wrapping_add([1, stride, usize::MAX, stride.wrapping_neg()][self as usize])
+    }
+
     fn turned(self, right_turns: usize) -> Self {
         [Self::Right, Self::Down, Self::Left, Self::Up][(self as usize + right_turns) % 4]
     }
@@ -48,7 +53,7 @@ pub struct Blackout {
     pub whites: usize,
     /// The number of cells on one white path, if there is a path.
     pub path: Option<usize>,
-    /// The row and column, from 0, of a white cell off that path.
+    /// The row and column, from 0, of a cell that can be blackened, if any can.
     pub spare_cell: Option<(usize, usize)>,
 }
 
@@ -72,9 +77,32 @@ impl Board {
     /// In O(cells).
     pub fn solve(mut self, budget: &Budget) -> Result<Blackout> {
         let (path, stride) = (self.mark_path(budget)?, self.width + 1);
-        let spare = path.and_then(|_| self.cells.iter().position(|&cell| cell == Cell::White));
+        let off_path = self.cells.iter().position(|&cell| cell == Cell::White);
+        let spare = path.and_then(|length| off_path.or_else(|| self.detour(length)));
         let spare_cell = spare.map(|at| (at / stride - 1, at % stride));
         Ok(Blackout { whites: self.whites, path, spare_cell })
+    }
+
+    /// A cell that a shortcut of the marked path avoids. It unmarks the path from its end.
+    fn detour(&mut self, length: usize) -> Option<usize> {
+        let (stride, mut at) = (self.width + 1, self.cells.len() - 2);
+        for _ in 1..length {
+            let Cell::Path(entered) = std::mem::replace(&mut self.cells[at], Cell::White) else {
+                break;
+            };
+            let before = entered.turned(2).step(at, stride);
+            let is_earlier = |turns| {
+                matches!(
+                    self.cells.get(entered.turned(turns).step(at, stride)),
+                    Some(Cell::Path(_))
+                )
+            };
+            if [0, 1, 3].into_iter().any(is_earlier) {
+                return Some(before);
+            }
+            at = before;
+        }
+        None
     }
 
     /// Marks a path and counts its cells.
@@ -83,8 +111,6 @@ impl Board {
     /// wall meets the goal before it repeats, if anything does. Its loops are erased as they close.
     fn mark_path(&mut self, budget: &Budget) -> Result<Option<usize>> {
         let (stride, cells) = (self.width + 1, &mut self.cells[..]);
-        let offsets = [1, stride, usize::MAX, stride.wrapping_neg()];
-        let step = |from: usize, heading: Heading| from.wrapping_add(offsets[heading as usize]);
         let (start, goal) = (stride, cells.len() - 2);
         if cells[start] != Cell::White {
             return Ok(None);
@@ -95,14 +121,14 @@ impl Board {
         while at != goal {
             ticker.tick()?;
             let is_open =
-                |&way: &Heading| cells.get(step(at, way)).is_some_and(|c| *c != Cell::Black);
+                |&way: &Heading| cells.get(way.step(at, stride)).is_some_and(|c| *c != Cell::Black);
             let ways = [1, 0, 3, 2].map(|right_turns| heading.turned(right_turns));
             let Some(way) = ways.into_iter().find(is_open) else { return Ok(None) };
             if at == start && first_heading == Some(way) {
                 return Ok(None);
             }
             first_heading.get_or_insert(way);
-            let next = step(at, way);
+            let next = way.step(at, stride);
             heading = way;
             if cells[next] == Cell::White {
                 (cells[next], at, length) = (Cell::Path(way), next, length + 1);
@@ -110,7 +136,7 @@ impl Board {
             while at != next
                 && let Cell::Path(entered) = std::mem::replace(&mut cells[at], Cell::White)
             {
-                (at, length) = (step(at, entered.turned(2)), length - 1);
+                (at, length) = (entered.turned(2).step(at, stride), length - 1);
             }
         }
         Ok(Some(length))
@@ -132,7 +158,11 @@ impl Blackout {
             format!("Play ends when one path is left, so the number of moves is {parity}."),
         ];
         lines.extend(self.spare_cell.filter(|_| self.mover_wins()).map(|(row, column)| {
-            format!("Any move wins, such as the cell in row {}, column {}.", row + 1, column + 1)
+            format!(
+                "Any legal move wins, such as blackening the cell in row {}, column {}.",
+                row + 1,
+                column + 1
+            )
         }));
         lines
     }

@@ -1,5 +1,7 @@
 //! Recognises rules that a theorem is about, and answers from it where its preconditions hold.
 
+use std::sync::Arc;
+
 use super::blackout::Board;
 use super::chase::Chase;
 use super::hanoi::{Hanoi, Peg};
@@ -10,7 +12,7 @@ use crate::error::Result;
 use crate::exact::Int;
 use crate::parallel;
 use crate::rules::{
-    Interpreter, MoveLine, Outcome, Player, Position, Quantity, Rules, Scope, Slot, Value,
+    Effect, Interpreter, Move, MoveLine, Outcome, Player, Position, Quantity, Rules, Slot, Value,
     Variable, library,
 };
 
@@ -20,17 +22,17 @@ const MOST_DISCS_SHOWN: usize = 1 << 16;
 /// Evidence that an answer follows from one of this module's theorems.
 #[derive(Clone, Debug)]
 pub struct Theorem {
-    family: Family,
+    game: Game,
     lines: Vec<String>,
 }
 
 impl Theorem {
     pub fn name(&self) -> &'static str {
-        match self.family {
-            Family::Chase => "the theorem of the chase on two trees",
-            Family::Blackout => "the parity theorem of blackout",
-            Family::Piece => "the closed form of the piece game",
-            Family::Hanoi => "the recurrence of priority Hanoi",
+        match self.game {
+            Game::Chase => "the theorem of the chase on two trees",
+            Game::Blackout => "the parity theorem of blackout",
+            Game::Piece => "the closed form of the piece game",
+            Game::Hanoi => "the recurrence of priority Hanoi",
         }
     }
 
@@ -53,87 +55,110 @@ pub enum Figure {
 pub struct Finding {
     pub value: Figure,
     pub outcome: Outcome,
-    /// Where a best move leads. A theorem may not name one for a player who loses anyway.
-    pub best_move: Option<Position>,
+    pub best_move: Option<Move>,
+    /// All winning moves, where the theorem tells them.
+    pub winning_moves: Option<Vec<Move>>,
     pub theorem: Theorem,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Family {
+pub enum Game {
     Chase,
     Blackout,
     Piece,
     Hanoi,
 }
 
+/// Rules that lower to the same form as one of the built-in games with a theorem.
+#[derive(Clone, Debug)]
+pub struct Family {
+    pub game: Game,
+    rules: Arc<Rules>,
+    /// Where each move line of the built-in game is in these rules.
+    lines: Vec<usize>,
+}
+
 impl Family {
-    /// The family whose built-in game lowers to the same form as these rules.
-    pub fn of(rules: &Rules) -> Option<Self> {
+    pub fn of(rules: &Arc<Rules>) -> Option<Self> {
         // Counting first spares nearly every other game a second parse.
-        let (family, name) = match (rules.variables.len(), rules.state.len(), rules.moves.len()) {
-            (4, 2, 2) => (Self::Chase, "chase"),
-            (1, 1, 1) if rules.variables[0].low.is_none() => (Self::Blackout, "blackout"),
-            (3, 2, 3) => (Self::Piece, "piece"),
-            (4, 2, 1) => (Self::Hanoi, "hanoi-priority"),
+        let (game, name) = match (rules.variables.len(), rules.state.len(), rules.moves.len()) {
+            (4, 2, 2) => (Game::Chase, "chase"),
+            (1, 1, 1) if rules.variables[0].low.is_none() => (Game::Blackout, "blackout"),
+            (3, 2, 3) => (Game::Piece, "piece"),
+            (4, 2, 1) => (Game::Hanoi, "hanoi-priority"),
             _ => return None,
         };
         let model = Rules::parse(name, library::built_in(name)?).ok()?;
-        same_game(rules, &model).then_some(family)
+        let place = |line| rules.moves.iter().position(|own| same_move(own, line));
+        let lines = model.moves.iter().map(place).collect::<Option<_>>()?;
+        same_but_for_moves(rules, &model).then(|| Self { game, rules: Arc::clone(rules), lines })
     }
 
-    /// The answer for a scope with nothing free; `None` where the theorem does not apply, or the
-    /// setting is not legal. With a modulus, a number may come back as its residue.
+    /// The answer where no slot is free; `None` where the theorem does not apply, or the setting
+    /// is not legal. With a modulus, a number may come back as its residue.
     pub fn answer(
-        self,
-        scope: &Scope,
+        &self,
+        slots: &[Slot],
+        mover: Player,
         quantity: Quantity,
         modulus: Option<&Int>,
         budget: &Budget,
     ) -> Result<Option<Finding>> {
-        if scope.slots.contains(&Slot::Free) {
-            return Ok(None);
-        }
-        let setting = || scope.setting(&[], &mut Interpreter::new(budget));
-        let case = match (self, quantity) {
-            (Self::Chase, Quantity::Outcome | Quantity::Length) => chase(&setting()?, scope.mover),
-            (Self::Blackout, Quantity::Outcome | Quantity::Grundy) => {
-                blackout(&setting()?, budget)?
+        let values = |slots| self.rules.fill(slots, &[], &mut Interpreter::new(budget));
+        let case = match (self.game, quantity) {
+            (Game::Chase, Quantity::Outcome | Quantity::Length) => chase(&values(slots)?, mover),
+            (Game::Blackout, Quantity::Outcome | Quantity::Grundy) => {
+                blackout(&values(slots)?, budget)?
             }
-            (Self::Piece, Quantity::Outcome) => piece(&setting()?),
-            (Self::Hanoi, Quantity::Outcome | Quantity::Length) => {
-                hanoi(scope, quantity, modulus, budget)?
+            (Game::Piece, Quantity::Outcome) => piece(&values(slots)?),
+            (Game::Hanoi, Quantity::Outcome | Quantity::Length) => {
+                // The opening position may be too large to build.
+                let (parameters, state) = slots.split_at(2);
+                hanoi(&values(parameters)?, state, quantity, modulus, budget)?
             }
             _ => None,
         };
-        Ok(case.map(|Case { outcome, number, best_move, lines }| {
-            let value = match quantity {
-                Quantity::Outcome => Figure::Outcome(outcome),
-                _ => number.map_or(Figure::NoLength, Figure::Number),
-            };
-            Finding { value, outcome, best_move, theorem: Theorem { family: self, lines } }
-        }))
+        Ok(case.map(|case| self.finding(case, quantity)))
+    }
+
+    fn finding(&self, case: Case, quantity: Quantity) -> Finding {
+        let Case { outcome, number, best_moves, lists_all, lines } = case;
+        let value = match quantity {
+            Quantity::Outcome => Figure::Outcome(outcome),
+            _ => number.map_or(Figure::NoLength, Figure::Number),
+        };
+        let own_move = |(line, to): (usize, Position)| Move {
+            line: self.lines[line],
+            effect: Effect::Go { to, again: false, score: Int::ZERO },
+        };
+        let mut moves: Vec<Move> = best_moves.into_iter().map(own_move).collect();
+        moves.sort_by_key(|each| each.line);
+        let best_move = moves.first().cloned();
+        let winning_moves =
+            if outcome == Outcome::Win { lists_all.then_some(moves) } else { Some(Vec::new()) };
+        Finding { value, outcome, best_move, winning_moves, theorem: self.theorem(lines) }
+    }
+
+    fn theorem(&self, lines: Vec<String>) -> Theorem {
+        Theorem { game: self.game, lines }
     }
 }
 
-/// Whether the rules differ from the model in nothing that bears on play. They may give defaults
-/// where it has none.
-fn same_game(rules: &Rules, model: &Rules) -> bool {
+fn same_move(own: &MoveLine, model: &MoveLine) -> bool {
+    (&own.loops, &own.guard, &own.result) == (&model.loops, &model.guard, &model.result)
+}
+
+/// Whether the rules differ from the model in nothing else that bears on play. They may give
+/// defaults where it has none.
+fn same_but_for_moves(rules: &Rules, model: &Rules) -> bool {
     let same_variable = |(own, model): (&Variable, &Variable)| {
         (own.is_state, &own.domain, &own.low, &own.high)
             == (model.is_state, &model.domain, &model.low, &model.high)
             && (model.default.is_none() || own.default == model.default)
     };
-    let same_line = |a: &MoveLine, b: &MoveLine| {
-        (&a.loops, &a.guard, &a.result) == (&b.loops, &b.guard, &b.result)
-    };
-    let among = |some: &[MoveLine], all: &[MoveLine]| {
-        some.iter().all(|line| all.iter().any(|other| same_line(line, other)))
-    };
     rules.variables.iter().zip(&model.variables).all(same_variable)
         && (&rules.conditions, &rules.endings) == (&model.conditions, &model.endings)
         && (rules.misere, rules.solo) == (model.misere, model.solo)
-        && among(&rules.moves, &model.moves)
-        && among(&model.moves, &rules.moves)
 }
 
 /// What a theorem says about one setting.
@@ -141,7 +166,10 @@ struct Case {
     outcome: Outcome,
     /// The one other quantity that the family knows.
     number: Option<Int>,
-    best_move: Option<Position>,
+    /// Each with its line in the built-in game.
+    best_moves: Vec<(usize, Position)>,
+    /// Whether no other move is as good.
+    lists_all: bool,
     lines: Vec<String>,
 }
 
@@ -168,11 +196,15 @@ fn chase(setting: &[Value], mover: Player) -> Option<Case> {
         |edges: &Value, root| pairs(edges).and_then(|edges: Vec<Edge>| Tree::new(&edges, root));
     let (red, blue) = parallel::join(|| tree(red, alice), || tree(blue, bob));
     let chase = Chase::new(&red?, &blue?, (alice, bob), mover);
-    let after = |step| if mover == Player::Alice { [step, bob] } else { [alice, step] };
+    let run_or_hunt = |step| {
+        let (line, to) = if mover == Player::Alice { (0, [step, bob]) } else { (1, [alice, step]) };
+        (line, to.map(|vertex| i64::from(vertex).into()).to_vec())
+    };
     Some(Case {
         outcome: chase.length().map_or(Outcome::Draw, |_| win_if(mover == Player::Bob)),
         number: chase.length().map(Int::from),
-        best_move: chase.step.map(|step| after(step).map(|at| i64::from(at).into()).to_vec()),
+        best_moves: chase.step.map(run_or_hunt).into_iter().collect(),
+        lists_all: false,
         lines: chase.explain(),
     })
 }
@@ -194,13 +226,14 @@ fn blackout(setting: &[Value], budget: &Budget) -> Result<Option<Case>> {
         let (mut rows, mut cells) = (rows.to_vec(), rows[row].items().to_vec());
         cells[column] = 0.into();
         rows[row] = Value::list(cells);
-        vec![Value::list(rows)]
+        (0, vec![Value::list(rows)])
     };
     Ok(Some(Case {
         outcome: win_if(blackout.mover_wins()),
         // Every move from a win leads to a loss, so the Grundy value of a win is 1.
         number: Some(u8::from(blackout.mover_wins()).into()),
-        best_move: blackout.spare_cell.filter(|_| blackout.mover_wins()).map(blacken),
+        best_moves: blackout.spare_cell.map(blacken).into_iter().collect(),
+        lists_all: false,
         lines: blackout.explain(),
     }))
 }
@@ -208,45 +241,46 @@ fn blackout(setting: &[Value], budget: &Budget) -> Result<Option<Case>> {
 fn piece(setting: &[Value]) -> Option<Case> {
     let [k, n, m] = [0, 1, 2].map(|at| setting[at].int().clone());
     let piece = Some(Piece { k, n, m }).filter(|_| setting.iter().all(|x| *x.int() > Int::ZERO))?;
+    let wins = piece.mover_wins();
+    let best = piece.options().filter(|(_, to)| to.mover_wins() != wins);
     Some(Case {
-        outcome: win_if(piece.mover_wins()),
+        outcome: win_if(wins),
         number: None,
-        best_move: piece.winning_move().map(|to| vec![Value::Int(to.n), Value::Int(to.m)]),
+        best_moves: best
+            .map(|(line, to)| (line, vec![Value::Int(to.n), Value::Int(to.m)]))
+            .collect(),
+        lists_all: true,
         lines: vec![piece.explain()],
     })
 }
 
-/// The values of Hanoi's two parameters, without building its opening position.
-fn hanoi_parameters(scope: &Scope, free: &[Value], budget: &Budget) -> Result<Vec<Value>> {
-    let parameters = Scope { slots: scope.slots[..2].to_vec(), ..scope.clone() };
-    parameters.setting(free, &mut Interpreter::new(budget))
-}
-
 fn hanoi(
-    scope: &Scope,
+    parameters: &[Value],
+    state: &[Slot],
     quantity: Quantity,
     modulus: Option<&Int>,
     budget: &Budget,
 ) -> Result<Option<Case>> {
-    let parameters = hanoi_parameters(scope, &[], budget)?;
     let (discs, height) = (parameters[1].int(), small::<usize>(&parameters[1]));
     let is_tower = |pegs: &Value| {
         Some(pegs.items().len()) == height && pegs.items().iter().all(|peg| peg.int().is_zero())
     };
-    let is_opening = !matches!(&scope.slots[2], Slot::Fixed(pegs) if !is_tower(pegs))
-        && !matches!(&scope.slots[3], Slot::Fixed(last) if *last != Value::from(-1));
+    let is_opening = !matches!(&state[0], Slot::Fixed(pegs) if !is_tower(pegs))
+        && !matches!(&state[1], Slot::Fixed(last) if *last != Value::from(-1));
     let law = pairs::<Peg>(&parameters[0]).and_then(|order| Hanoi::new(&order));
     let Some(law) = law.filter(|_| is_opening && *discs > Int::ZERO) else { return Ok(None) };
     let first_move = |height: usize| {
         let mut pegs = vec![Value::from(0); height];
         pegs[0] = Value::Int(law.first_move.into());
-        vec![Value::list(pegs), 0.into()]
+        (0, vec![Value::list(pegs), 0.into()])
     };
+    let first_move = height.filter(|&height| height <= MOST_DISCS_SHOWN).map(first_move);
     let length = (quantity == Quantity::Length).then(|| law.length(discs, modulus, budget));
     Ok(Some(Case {
         outcome: Outcome::Win,
         number: length.transpose()?,
-        best_move: height.filter(|&height| height <= MOST_DISCS_SHOWN).map(first_move),
+        lists_all: first_move.is_some(),
+        best_moves: first_move.into_iter().collect(),
         lines: law.explain(discs, ['0', '1', '2']),
     }))
 }

@@ -36,17 +36,18 @@ impl Piece {
         (smaller % &period).is_zero() || !is_even(&(n + m + smaller / period))
     }
 
-    /// The positions that the legal moves lead to.
-    pub fn options(&self) -> impl Iterator<Item = Self> {
+    /// The positions that the legal moves lead to, by number: 0 down, 1 right and 2 diagonally.
+    pub fn options(&self) -> impl Iterator<Item = (usize, Self)> {
         let Self { k, n, m } = self;
         [(n - Int::ONE, m.clone()), (n.clone(), m - Int::ONE), (n - k, m - k)]
             .into_iter()
-            .filter(|(n, m)| *n.min(m) > Int::ZERO)
-            .map(|(n, m)| Self { k: k.clone(), n, m })
+            .enumerate()
+            .filter(|(_, (n, m))| *n.min(m) > Int::ZERO)
+            .map(|(way, (n, m))| (way, Self { k: k.clone(), n, m }))
     }
 
     pub fn winning_move(&self) -> Option<Self> {
-        self.options().find(|option| !option.mover_wins())
+        self.options().map(|(_, option)| option).find(|option| !option.mover_wins())
     }
 
     /// Why the position is won or lost, in words.

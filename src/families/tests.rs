@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::blackout::Board;
 use super::hanoi::{Hanoi, Peg};
-use super::{Family, Figure, Finding};
+use super::{Family, Figure, Finding, Game};
 use crate::budget::Budget;
 use crate::exact::Int;
 use crate::rules::{
@@ -24,7 +24,8 @@ fn scope(rules: &Arc<Rules>, values: &[Value], mover: Player) -> Scope {
 }
 
 fn finding(scope: &Scope, quantity: Quantity) -> Option<Finding> {
-    Family::of(&scope.rules).unwrap().answer(scope, quantity, None, &Budget::new()).unwrap()
+    let family = Family::of(&scope.rules).unwrap();
+    family.answer(&scope.slots, scope.mover, quantity, None, &Budget::new()).unwrap()
 }
 
 fn pairs(pairs: &[(usize, usize)]) -> Value {
@@ -48,13 +49,19 @@ fn check(scope: &Scope, quantity: Quantity) -> Outcome {
         _ => Figure::Outcome(outcome),
     };
     assert_eq!((found.value, found.outcome), (expected, outcome), "{place}");
-    let Some(to) = found.best_move else {
-        assert!(outcome == Outcome::Lose || length == Some(0), "{place}");
+    if let Some(winning) = found.winning_moves.filter(|_| length != Some(0)) {
+        assert_eq!(
+            search.winning_moves(&start, *mover, 0).unwrap().0 as usize,
+            winning.len(),
+            "{place}"
+        );
+    }
+    let Some(best) = found.best_move else {
+        assert_eq!(length, Some(0), "{place}");
         return outcome;
     };
-    let effect = Effect::Go { to: to.clone(), again: false, score: Int::ZERO };
-    let moves = interpreter.moves(rules, &setting, *mover).unwrap();
-    assert!(moves.iter().any(|legal| legal.effect == effect), "{place}");
+    assert!(interpreter.moves(rules, &setting, *mover).unwrap().contains(&best), "{place}");
+    let Effect::Go { to, .. } = best.effect else { panic!("{place}") };
     let (after, next) = ([to], rules.next_mover(*mover, false));
     let kept = if next == *mover { outcome } else { outcome.opposite() };
     assert_eq!(search.outcome(&after, next).unwrap(), kept, "{place}");
@@ -128,6 +135,8 @@ fn the_walk_along_the_wall_matches_a_flood() {
         if let Some((row, column)) = blackout.spare_cell {
             assert!(std::mem::take(&mut cells[row][column]) && is_joined(&cells), "{cells:?}");
             joined += 1;
+        } else {
+            assert!(blackout.path.is_none_or(|length| length == blackout.whites), "{cells:?}");
         }
     }
     assert!(joined > 300, "{joined}");
@@ -182,10 +191,13 @@ fn a_theorem_declines_where_its_preconditions_fail() {
 
 #[test]
 fn a_family_is_known_by_its_form_and_not_its_wording() {
-    let family = |text: &str| Family::of(&Rules::parse("mine", text).unwrap());
+    let family =
+        |text: &str| Some(Family::of(&Arc::new(Rules::parse("mine", text).unwrap()))?.game);
     let mine = "param 步 >= 1 = 2; state a >= 1, b >= 1
 move (a - 步, b - 步); move (a, b - 1); move south: (a - 1, b)";
-    assert_eq!(family(mine), Some(Family::Piece));
+    assert_eq!(family(mine), Some(Game::Piece));
+    let reworded = Arc::new(Rules::parse("mine", mine).unwrap());
+    check(&scope(&reworded, &[2, 2, 1].map(Value::from), Player::Alice), Quantity::Outcome);
     for (old, new) in [("b >= 1", "b >= 0"), ("b - 1", "b - 2"), ("a - 1, b", "a, b - 1")] {
         assert_eq!(family(&mine.replace(old, new)), None, "{new}");
     }
@@ -193,7 +205,7 @@ move (a - 步, b - 步); move (a, b - 1); move south: (a - 1, b)";
         assert_eq!(family(&format!("{mine}\n{extra}")), None, "{extra}");
     }
     let hanoi = library::built_in("hanoi-priority").unwrap();
-    assert_eq!(family(&hanoi.replace("peg", "rod")), Some(Family::Hanoi));
+    assert_eq!(family(&hanoi.replace("peg", "rod")), Some(Game::Hanoi));
     assert_eq!(family(&hanoi.replace("[0 for disc", "[1 for disc")), None);
 }
 

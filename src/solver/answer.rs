@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::lawful;
 use crate::error::Result;
 use crate::exact::{Format, Fraction, Int};
+use crate::families::Theorem;
 use crate::law::Law;
 use crate::rules::{Outcome, Position};
 use crate::search::PartMove;
@@ -73,9 +74,13 @@ impl fmt::Display for Status {
 #[derive(Clone, Debug)]
 pub enum Basis {
     /// `account` completes "computed by ...".
-    Computed { method: &'static str, account: String },
+    Computed {
+        method: &'static str,
+        account: String,
+    },
     /// Proved or conjectured, as the law is.
     Law(Arc<Law>),
+    Theorem(Theorem),
 }
 
 impl Basis {
@@ -83,6 +88,7 @@ impl Basis {
         match self {
             Self::Computed { .. } => Status::Computed,
             Self::Law(law) => lawful::status(law),
+            Self::Theorem(_) => Status::Proved,
         }
     }
 
@@ -91,6 +97,7 @@ impl Basis {
         match self {
             Self::Computed { method, .. } => method,
             Self::Law(law) => law.method(),
+            Self::Theorem(_) => "theorem",
         }
     }
 
@@ -99,6 +106,7 @@ impl Basis {
         match self {
             Self::Computed { account, .. } => format!("by {account}"),
             Self::Law(law) => lawful::account(law),
+            Self::Theorem(theorem) => format!("by {}", theorem.name()),
         }
     }
 }

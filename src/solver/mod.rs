@@ -11,6 +11,7 @@ mod oracle;
 mod query;
 mod searching;
 mod tabling;
+mod theorems;
 mod visiting;
 
 pub use answer::{Answer, Basis, LISTED_MOVES, Status, Want, Worth};
@@ -20,23 +21,29 @@ pub use grid::Grid;
 pub use lawful::{law, status};
 use oracle::Oracle;
 pub use query::{Method, Placed, Query, Start};
+use theorems::Theorems;
 
 use crate::error::Result;
 
 /// Answers any number of questions within one [`Query`], sharing the work among them.
 pub struct Solver {
     query: Query,
+    theorems: Theorems,
     oracle: Oracle,
 }
 
 impl Solver {
     pub fn new(query: &Query) -> Result<Self> {
         query.check()?;
-        Ok(Self { query: query.clone(), oracle: Oracle::new(query) })
+        Ok(Self {
+            query: query.clone(),
+            theorems: Theorems::new(query),
+            oracle: Oracle::new(query),
+        })
     }
 
     pub fn answer(&mut self, start: &Start, want: Want) -> Result<Answer> {
-        self.oracle.answer(start, want)
+        self.theorems.answer(start, want)?.map_or_else(|| self.oracle.answer(start, want), Ok)
     }
 
     /// The answer for each start, or the number of the first that fails, with its error.
@@ -53,10 +60,10 @@ impl Solver {
     }
 
     pub fn chart(&mut self, grid: &Grid) -> Result<Chart> {
-        self.oracle.chart(grid)
+        self.theorems.chart(grid)?.map_or_else(|| self.oracle.chart(grid), Ok)
     }
 
     pub fn tally(&mut self, grid: &Grid) -> Result<Tally> {
-        self.oracle.tally(grid)
+        self.theorems.tally(grid)?.map_or_else(|| self.oracle.tally(grid), Ok)
     }
 }

@@ -2,5 +2,7 @@
 
 pub mod batch;
 pub mod data;
+pub mod patterns;
 pub mod rows;
+pub mod terms;
 pub mod text;
