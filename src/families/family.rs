@@ -10,6 +10,7 @@ use super::tree::{Edge, Tree, Vertex};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::exact::Int;
+use crate::law::prove::Authority;
 use crate::parallel;
 use crate::rules::{
     Effect, Interpreter, Move, MoveLine, Outcome, Player, Position, Quantity, Rules, Slot, Value,
@@ -39,6 +40,12 @@ impl Theorem {
     /// What it says about this case, in sentences.
     pub fn lines(&self) -> &[String] {
         &self.lines
+    }
+}
+
+impl Authority for Theorem {
+    fn citation(&self) -> (&str, &[String]) {
+        (self.name(), self.lines())
     }
 }
 
@@ -119,6 +126,23 @@ impl Family {
             _ => None,
         };
         Ok(case.map(|case| self.finding(case, quantity)))
+    }
+
+    /// Hanoi's law for every number of discs, where the slots give an order and leave that free.
+    pub fn hanoi_law(&self, slots: &[Slot], budget: &Budget) -> Result<Option<(Hanoi, Theorem)>> {
+        let (
+            Game::Hanoi,
+            [Slot::Fixed(_) | Slot::Default, Slot::Free, Slot::Default, Slot::Default],
+        ) = (self.game, slots)
+        else {
+            return Ok(None);
+        };
+        let order = self.rules.fill(&slots[..1], &[], &mut Interpreter::new(budget))?;
+        let law = pairs::<Peg>(&order[0]).and_then(|order| Hanoi::new(&order));
+        Ok(law.map(|law| {
+            let theorem = self.theorem(law.argument());
+            (law, theorem)
+        }))
     }
 
     fn finding(&self, case: Case, quantity: Quantity) -> Finding {

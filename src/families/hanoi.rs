@@ -82,14 +82,17 @@ impl Hanoi {
         holds.then_some(Self { factor, addend, goals, preperiod, first_move: goal[0] })
     }
 
-    /// The number of moves for `discs >= 1`, or its residue.
-    pub fn length(&self, discs: &Int, modulus: Option<&Int>, budget: &Budget) -> Result<Int> {
-        // Subtracting two steps of the law removes its addend.
-        let recurrence = Recurrence {
+    /// The law without its addend, by subtracting two of its steps. Term 0 is f(1).
+    pub fn lengths(&self) -> Recurrence {
+        Recurrence {
             coefficients: vec![(&self.factor + Int::ONE).into(), (-&self.factor).into()],
             initial: vec![Fraction::ONE, (&self.factor + &self.addend).into()],
-        };
-        let index = discs - Int::ONE;
+        }
+    }
+
+    /// The number of moves for `discs >= 1`, or its residue.
+    pub fn length(&self, discs: &Int, modulus: Option<&Int>, budget: &Budget) -> Result<Int> {
+        let (recurrence, index) = (self.lengths(), discs - Int::ONE);
         match modulus {
             Some(modulus) => recurrence.term_modulo(&index, modulus, budget),
             None => Ok(recurrence.term(&index, budget)?.into_parts().0),
@@ -105,7 +108,7 @@ impl Hanoi {
     }
 
     /// As in `f(n + 1) = 2 f(n) + 1`.
-    pub fn recurrence(&self) -> String {
+    fn recurrence(&self) -> String {
         let terms = [(&self.factor, "f(n)"), (&self.addend, "")];
         let terms = terms.map(|(factor, thing)| (factor.clone().into(), thing.to_owned()));
         format!("f(n + 1) = {}", linear_combination(terms, " "))
@@ -121,6 +124,27 @@ impl Hanoi {
             scale => (scale, format!("{}**({n} - 1)", self.factor)),
         };
         linear_combination([growth, (-shift, String::new())], " * ")
+    }
+
+    /// Why the law holds, a sentence for each step.
+    pub fn argument(&self) -> Vec<String> {
+        let pegs = |goals: &[Peg]| goals.iter().map(Peg::to_string).collect::<Vec<_>>().join(", ");
+        let (opening, cycle) = self.goals.split_at(self.preperiod);
+        let first =
+            if opening.is_empty() { String::new() } else { format!("{}, then ", pegs(opening)) };
+        vec![
+            "A tower moves as if it were alone, so its goal and its moves from each peg fix those \
+             of a tower with one more disc."
+                .to_owned(),
+            format!(
+                "The goals repeat. From peg 0 they are {first}{} again and again.",
+                pegs(cycle)
+            ),
+            format!(
+                "The moves f(n) obey {} for four periods, and so by Cayley-Hamilton for ever.",
+                self.recurrence()
+            ),
+        ]
     }
 
     /// The law in words, with the pegs called by these names.

@@ -15,6 +15,9 @@ use crate::table;
 /// else the best that can be found.
 pub fn law(scope: &Scope, quantity: Quantity, budget: &Budget) -> Result<Law> {
     scope.rules.check_quantity(quantity)?;
+    if let Some(law) = super::theorems::law(scope, quantity, budget)? {
+        return Ok(law);
+    }
     let budget = budget.for_laws();
     let covers = |law: &Law| {
         let mut slots = law.scope.slots.iter().zip(&scope.slots);

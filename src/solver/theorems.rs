@@ -1,11 +1,32 @@
 //! Answers from the theorem of a family, where one applies.
 
 use super::{Answer, Basis, Chart, Grid, Method, Query, Start, Tally, Want, Worth, chart};
+use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::exact::Format;
+use crate::exact::{Format, Int};
 use crate::families::{Family, Figure, Game};
-use crate::rules::{Interpreter, Move};
+use crate::law::prove::Proof;
+use crate::law::{Form, Law, Sequence, Standing};
+use crate::rules::{Interpreter, Move, Quantity, Scope};
 use crate::search::PartMove;
+
+/// The law of a scope, where a family's theorem states it.
+pub fn law(scope: &Scope, quantity: Quantity, budget: &Budget) -> Result<Option<Law>> {
+    let family = (quantity == Quantity::Length).then(|| Family::of(&scope.rules)).flatten();
+    let Some(family) = family else { return Ok(None) };
+    let Some((hanoi, theorem)) = family.hanoi_law(&scope.slots, budget)? else { return Ok(None) };
+    let variable = scope.free()[0];
+    let formula = hanoi.formula(&scope.rules.variables[variable].name);
+    let sequence = Sequence {
+        variable,
+        first: Int::ONE,
+        recurrence: hanoi.lengths(),
+        claim: Some(scope.rules.claim(&format!("length == {formula}"))?),
+        closed_form: Some(formula),
+    };
+    let (form, standing) = (Form::Recurrence(sequence), Standing::Proved(Proof::citing(&theorem)));
+    Ok(Some(Law { scope: scope.clone(), quantity, form, standing, support: Vec::new() }))
+}
 
 pub struct Theorems {
     query: Query,

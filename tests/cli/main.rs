@@ -1,5 +1,6 @@
 //! The program as a user runs it.
 
+mod classics;
 mod kernels;
 mod solve;
 

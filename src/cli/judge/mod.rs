@@ -45,7 +45,8 @@ impl Judge {
         }
         Ok(if context.reader == Reader::Json {
             let lines: Vec<&str> = verdict.output.lines().collect();
-            Output::json(&json!({ "problem": problem.id, "output": lines, "status": "proved" }))
+            let status = problem.status.to_string();
+            Output::json(&json!({ "problem": problem.id, "output": lines, "status": status }))
         } else {
             verdict.output.into()
         })

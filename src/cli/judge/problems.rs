@@ -15,6 +15,7 @@ use crate::families::race::{Letter, Letters, Race};
 use crate::families::tree::{Edge, Tree, Vertex, first_cycle};
 use crate::parallel;
 use crate::rules::Player;
+use crate::solver::Status;
 
 /// Up to this many words, the reasoning gives a race's chances as fractions.
 const MOST_FRACTIONS_SHOWN: usize = 12;
@@ -24,6 +25,7 @@ pub struct Problem {
     pub source: &'static str,
     pub game: &'static str,
     pub input: &'static str,
+    pub status: Status,
     solve: fn(&mut Sitting) -> Result<()>,
 }
 
@@ -33,6 +35,7 @@ pub const PROBLEMS: [Problem; 8] = [
         source: "AtCoder AGC005 E",
         game: "chase on two trees",
         input: "`N X Y`, then N-1 red edges and N-1 blue edges",
+        status: Status::Proved,
         solve: chase,
     },
     Problem {
@@ -40,6 +43,7 @@ pub const PROBLEMS: [Problem; 8] = [
         source: "Luogu P10543",
         game: "blackout",
         input: "`T`; for each case `n m`, then n rows of B and W",
+        status: Status::Proved,
         solve: blackout,
     },
     Problem {
@@ -47,6 +51,7 @@ pub const PROBLEMS: [Problem; 8] = [
         source: "HDU 5955",
         game: "race with a fair die",
         input: "`T`; for each case `N L`, then N rows of L faces",
+        status: Status::Computed,
         solve: die_race,
     },
     Problem {
@@ -54,6 +59,7 @@ pub const PROBLEMS: [Problem; 8] = [
         source: "Luogu P6125",
         game: "race with biased letters",
         input: "`n l m`, then m chances `p q` and n words",
+        status: Status::Computed,
         solve: biased_race,
     },
     Problem {
@@ -61,6 +67,7 @@ pub const PROBLEMS: [Problem; 8] = [
         source: "Luogu P3706",
         game: "race with a fair coin",
         input: "`n m`, then n words of H and T",
+        status: Status::Computed,
         solve: coin_race,
     },
     Problem {
@@ -68,6 +75,7 @@ pub const PROBLEMS: [Problem; 8] = [
         source: "Baekjoon 16897",
         game: "piece game",
         input: "`T`, then T rows `K N M`",
+        status: Status::Proved,
         solve: pieces_with_own_steps,
     },
     Problem {
@@ -75,6 +83,7 @@ pub const PROBLEMS: [Problem; 8] = [
         source: "Codeforces 36D",
         game: "piece game",
         input: "`t k`, then t rows `n m`",
+        status: Status::Proved,
         solve: pieces_with_one_step,
     },
     Problem {
@@ -82,6 +91,7 @@ pub const PROBLEMS: [Problem; 8] = [
         source: "BZOJ 1019",
         game: "priority Hanoi",
         input: "`n`, then the six moves (AB ...), best first",
+        status: Status::Proved,
         solve: hanoi,
     },
 ];

@@ -20,7 +20,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 pub use assertion::{Assertion, Rule, Subject};
 pub use period::Periodicity;
-pub use proof::{Obligation, Proof};
+pub use proof::{Authority, Obligation, Proof};
 use termination::Ranking;
 pub use values::Graph;
 

@@ -22,7 +22,18 @@ pub struct Obligation {
     pub formula: Formula,
 }
 
+/// A theorem from outside this folder, with its preconditions checked. It is implemented only for
+/// the `Theorem` of `families`, which this folder cannot name.
+pub trait Authority {
+    fn citation(&self) -> (&str, &[String]);
+}
+
 impl Proof {
+    pub fn citing(theorem: &impl Authority) -> Self {
+        let (name, lines) = theorem.citation();
+        Self::new(name, lines.to_vec())
+    }
+
     pub(super) fn new(method: &str, lines: Vec<String>) -> Self {
         Self { method: method.to_owned(), lines, obligations: Vec::new(), subject: None }
     }
