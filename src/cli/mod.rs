@@ -1,13 +1,18 @@
 //! Arguments, users' files, and everything a person sees.
 
+mod files;
 mod games;
 mod guess;
 mod input;
 mod judge;
 mod law;
+mod listing;
+mod manual;
 mod monitor;
 mod options;
 mod output;
+mod picture;
+mod play;
 mod race;
 mod resources;
 mod solve;
@@ -17,7 +22,7 @@ mod words;
 use std::io;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::error::{Error, ErrorKind, Result};
 use options::{Context, Reader};
@@ -48,6 +53,8 @@ enum Command {
     Table(table::Table),
     /// Find the pattern and prove it
     Law(law::FindLaw),
+    /// Play against perfect play
+    Play(play::Play),
     /// Which pattern turns up first
     Race(race::RaceCommand),
     /// The linear recurrence behind a sequence
@@ -56,6 +63,10 @@ enum Command {
     Judge(judge::Judge),
     /// List the built-in games, or print one's rules
     Games(games::Games),
+    /// Print a shell's completion script
+    Completions(manual::Completions),
+    /// Print the man page
+    Man(manual::Man),
 }
 
 impl Arguments {
@@ -67,15 +78,24 @@ impl Arguments {
         };
         let Some(command) = &self.command else { return Ok(welcome()) };
         let context = &Context { reader, budget: self.budgets.budget() };
-        monitor::watching(&context.budget, || match command {
+        let run = || match command {
             Command::Solve(solve) => solve.run(context),
             Command::Table(table) => table.run(context),
             Command::Law(law) => law.run(context),
+            Command::Play(play) => play.run(context, self.budgets),
             Command::Race(race) => race.run(context),
             Command::Guess(guess) => guess.run(context),
             Command::Judge(judge) => judge.run(context),
             Command::Games(games) => games.run(context),
-        })
+            Command::Completions(completions) => Ok(completions.run(Self::command())),
+            Command::Man(man) => Ok(man.run(Self::command())),
+        };
+        // A person's time to think is no part of a budget, so `play` has each move watched.
+        if matches!(command, Command::Play(_)) {
+            run()
+        } else {
+            monitor::watching(&context.budget, run)
+        }
     }
 }
 

@@ -94,6 +94,20 @@ pub enum Pattern {
     Tuple(Vec<Pattern>),
 }
 
+impl Pattern {
+    /// Appends the values of its names to those of the names in scope before it.
+    pub fn bind(&self, value: Value, locals: &mut Vec<Value>) {
+        match self {
+            Self::Slot(_) => locals.push(value),
+            Self::Tuple(fields) => {
+                for (field, value) in fields.iter().zip(value.items()) {
+                    field.bind(value.clone(), locals);
+                }
+            }
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ArithOp {
     Add,

@@ -2,7 +2,7 @@
 
 use super::limits::RECURSION;
 use super::operations::{self, check_length};
-use super::{Builtin, Expr, ExprKind, Function, Loop, Pattern, Player, Value};
+use super::{Builtin, Expr, ExprKind, Function, Loop, Player, Value};
 use crate::budget::{Budget, Ticker};
 use crate::error::{Error, Result};
 use crate::exact::Int;
@@ -257,7 +257,7 @@ impl Interpreter {
         let in_scope = self.locals.len();
         for item in self.sequence(&outer.list, frame)?.into_items() {
             self.ticker.tick()?;
-            self.bind(&outer.pattern, item);
+            outer.pattern.bind(item, &mut self.locals);
             let go_on = self.for_each(inner, frame, body)?;
             self.locals.truncate(in_scope);
             if !go_on {
@@ -265,17 +265,6 @@ impl Interpreter {
             }
         }
         Ok(true)
-    }
-
-    fn bind(&mut self, pattern: &Pattern, value: Value) {
-        match pattern {
-            Pattern::Slot(_) => self.locals.push(value),
-            Pattern::Tuple(fields) => {
-                for (field, value) in fields.iter().zip(value.items()) {
-                    self.bind(field, value.clone());
-                }
-            }
-        }
     }
 }
 

@@ -181,7 +181,7 @@ impl Search {
 }
 
 /// The outcome that a score stands for.
-fn sign(score: &Int) -> Outcome {
+pub fn sign(score: &Int) -> Outcome {
     match score.cmp(&Int::ZERO) {
         std::cmp::Ordering::Less => Outcome::Lose,
         std::cmp::Ordering::Equal => Outcome::Draw,

@@ -175,6 +175,23 @@ impl Bindings {
         Ok(())
     }
 
+    /// Gives each name that a part leaves unbound its value in `slots`. Parameters must be unbound.
+    pub fn keep(&mut self, slots: &[Slot]) -> Result<()> {
+        for group in &mut self.groups {
+            if group.iter().any(|binding| !self.rules.variables[binding.variable].is_state) {
+                return Err(Error::input("a move cannot change a parameter"));
+            }
+            for (variable, slot) in slots.iter().enumerate() {
+                if let Slot::Fixed(value) = slot
+                    && !group.iter().any(|binding| binding.variable == variable)
+                {
+                    group.push(Binding { variable, bound: Bound::Value(value.clone()) });
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// The bindings, in the order given, for a command that takes no sum.
     pub fn single(&self) -> Result<&[Binding]> {
         match &self.groups[..] {

@@ -123,6 +123,17 @@ impl Chart {
         Tally { counts, basis: self.basis.clone() }
     }
 
+    /// Each legal cell: the values of the ranged names, and its place in the palette.
+    pub fn cells(&self) -> impl Iterator<Item = (Vec<Int>, usize)> {
+        self.rows.iter().flat_map(move |row| {
+            let legal = row.cells.iter().enumerate().filter(|&(_, &cell)| cell != ILLEGAL);
+            legal.map(move |(offset, &cell)| {
+                let values = row.prefix.iter().cloned().chain([&row.first + Int::from(offset)]);
+                (values.take(self.names.len()).collect(), cell as usize)
+            })
+        })
+    }
+
     /// The palette as text.
     pub fn labels(&self, format: &Format) -> Result<Vec<String>> {
         self.palette.iter().map(|worth| worth.show(format)).collect()

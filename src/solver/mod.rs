@@ -9,6 +9,7 @@ mod kernels;
 mod lawful;
 mod oracle;
 mod query;
+mod referee;
 mod searching;
 mod tabling;
 mod theorems;
@@ -21,6 +22,7 @@ pub use grid::Grid;
 pub use lawful::{law, status};
 use oracle::Oracle;
 pub use query::{Method, Placed, Query, Start};
+pub use referee::Referee;
 use theorems::Theorems;
 
 use crate::error::Result;

@@ -2,7 +2,9 @@
 
 mod classics;
 mod kernels;
+mod play;
 mod solve;
+mod table;
 
 use std::io::Write;
 use std::process::{Command, Stdio};
