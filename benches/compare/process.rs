@@ -1,0 +1,138 @@
+//! Runs whole processes, and measures their wall time and peak memory.
+
+use std::cell::OnceCell;
+use std::fs::{self, File};
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use wait4::Wait4;
+
+use crate::case::Rival;
+
+const RUNS: usize = 3;
+
+pub enum Failure {
+    Missing(&'static str),
+    Wrong(String),
+}
+
+pub struct Usage {
+    pub seconds: f64,
+    pub bytes: u64,
+    pub output: String,
+}
+
+/// A program and its arguments.
+pub type Words = Vec<String>;
+
+pub struct Bench {
+    folder: tempfile::TempDir,
+    has_baseline: OnceCell<bool>,
+}
+
+fn words(line: &str) -> Words {
+    shlex::split(line).expect("balanced quotes")
+}
+
+fn command(words: &[String]) -> Command {
+    let mut command = Command::new(&words[0]);
+    command.args(&words[1..]).current_dir(env!("CARGO_MANIFEST_DIR"));
+    command
+}
+
+fn succeeds(words: &[String]) -> bool {
+    let status = command(words).stdout(Stdio::null()).stderr(Stdio::null()).status();
+    status.is_ok_and(|status| status.success())
+}
+
+impl Bench {
+    pub fn new() -> Self {
+        Self {
+            folder: tempfile::tempdir().expect("a temporary folder"),
+            has_baseline: OnceCell::new(),
+        }
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    fn word(&self, name: &str) -> String {
+        self.path(name).display().to_string()
+    }
+
+    pub fn write_input(&self, text: String) {
+        fs::write(self.path("input"), text).expect("room for the input");
+    }
+
+    pub fn whowins(&self, arguments: &str) -> Words {
+        let arguments =
+            words(arguments).into_iter().map(|w| w.replace("INPUT", &self.word("input")));
+        [env!("CARGO_BIN_EXE_whowins").to_owned()].into_iter().chain(arguments).collect()
+    }
+
+    pub fn rival(&self, rival: &Rival) -> Result<Words, Failure> {
+        match rival {
+            Rival::Baseline(name) => {
+                let compile = || {
+                    let line = words("g++ -O2 -std=c++20 benches/rivals/baseline.cpp -o");
+                    succeeds(&[line, vec![self.word("baseline")]].concat())
+                };
+                let line = vec![self.word("baseline"), (*name).to_owned()];
+                self.has_baseline
+                    .get_or_init(compile)
+                    .then_some(line)
+                    .ok_or(Failure::Missing("g++"))
+            }
+            Rival::Peer { name, probe, command, .. } => {
+                succeeds(&words(probe)).then(|| words(command)).ok_or(Failure::Missing(name))
+            }
+        }
+    }
+
+    /// The fastest of a few runs of each program. They take turns, so that a slow spell hits all.
+    pub fn best_of<const N: usize>(&self, programs: [Words; N]) -> Result<[Usage; N], Failure> {
+        let mut best =
+            [(); N].map(|()| Usage { seconds: f64::MAX, bytes: 0, output: String::new() });
+        for _ in 0..RUNS {
+            for (best, program) in best.iter_mut().zip(&programs) {
+                let usage = self.run(program).map_err(|error| Failure::Wrong(error.to_string()))?;
+                if usage.seconds < best.seconds {
+                    *best = usage;
+                }
+            }
+        }
+        Ok(best)
+    }
+
+    fn run(&self, program: &[String]) -> std::io::Result<Usage> {
+        let mut command = command(program);
+        command.stdin(File::open(self.path("input"))?).stdout(File::create(self.path("output"))?);
+        let start = Instant::now();
+        let done = command.stderr(File::create(self.path("errors"))?).spawn()?.wait4()?;
+        let seconds = start.elapsed().as_secs_f64();
+        if !done.status.success() {
+            let errors = fs::read_to_string(self.path("errors"))?;
+            let cause = errors.lines().next().unwrap_or_default();
+            return Err(std::io::Error::other(format!("{} {cause}", done.status)));
+        }
+        let output = fs::read_to_string(self.path("output"))?;
+        Ok(Usage { seconds, bytes: done.rusage.maxrss, output })
+    }
+}
+
+/// The processor and the system, as far as they can be told.
+pub fn hardware() -> String {
+    let details = fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+    let field = |name: &str| {
+        let line = details.lines().find(|line| line.starts_with(name))?;
+        Some(line.split_once(':')?.1.trim())
+    };
+    let model = field("model name").unwrap_or(std::env::consts::ARCH);
+    let clock = field("cpu MHz").and_then(|megahertz| megahertz.parse::<f64>().ok());
+    let clock =
+        clock.map_or(String::new(), |megahertz| format!(" at {:.1} GHz", megahertz / 1000.0));
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    format!("{cores} cores of {model}{clock}, under {}", std::env::consts::OS)
+}
