@@ -10,7 +10,7 @@ use crate::exact::Int;
 
 /// Reads natural numbers side by side, most significant digit first, from state 0.
 /// Leading zeros make no difference to it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Machine {
     numeration: Numeration,
     inputs: usize,
@@ -50,17 +50,14 @@ impl Machine {
         self.next.len() / self.outputs.len()
     }
 
-    fn step(&self, state: u32, letter: usize) -> u32 {
+    pub fn step(&self, state: u32, letter: usize) -> u32 {
         self.next[state as usize * self.letters() + letter]
     }
 
-    /// The result for a word that spells the inputs.
-    pub fn read(&self, word: impl IntoIterator<Item = usize>) -> u32 {
-        self.outputs[word.into_iter().fold(0, |state, letter| self.step(state, letter)) as usize]
-    }
-
+    /// The result for natural numbers.
     pub fn value(&self, inputs: &[Int]) -> u32 {
-        self.read(self.numeration.word(inputs))
+        let word = self.numeration.word(inputs).into_iter();
+        self.outputs[word.fold(0, |state, letter| self.step(state, letter)) as usize]
     }
 
     /// That the result for the variables 0, 1, ... is `output`.

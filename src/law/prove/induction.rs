@@ -144,7 +144,9 @@ impl Induction<'_> {
     }
 
     fn outcome_breaches(&self, outcome: Outcome, set: &Formula) -> Result<Formula> {
-        Outcomes::new(self.model, &self.model.rules(), &self.turns).breaches(outcome, set)
+        let rules = self.model.rules();
+        let mut claimed = Outcomes::new(self.model, &rules, &self.turns).supposing(outcome, set);
+        Ok(set.differs_from(&claimed.follows((0, outcome))?))
     }
 
     /// Lengths need to know who wins. It is proved to follow from their parity, or to be the same

@@ -13,12 +13,13 @@ mod period_steps;
 mod proof;
 mod termination;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod values;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-pub use assertion::{Assertion, Rule, Subject};
+pub use assertion::{Assertion, Rule, Subject, can_draw};
+pub use outcomes::Outcomes;
 pub use period::Periodicity;
 pub use proof::{Authority, Obligation, Proof};
 use termination::Ranking;

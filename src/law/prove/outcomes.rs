@@ -32,14 +32,13 @@ impl<'a> Outcomes<'a> {
         self.sets.insert((0, outcome), Some(&self.legal & set));
     }
 
-    /// The positions at which the claim that the outcome holds exactly on `set` does not follow
-    /// from the same claim about later positions.
-    pub fn breaches(mut self, outcome: Outcome, set: &Formula) -> Result<Formula> {
+    /// Takes it that the first turn's mover has this outcome exactly on the set.
+    pub fn supposing(mut self, outcome: Outcome, set: &Formula) -> Self {
         self.suppose(outcome, set);
         if !can_draw(self.rules) {
             self.suppose(outcome.opposite(), &!set);
         }
-        Ok(set.differs_from(&self.follows((0, outcome))?))
+        self
     }
 
     /// A set that nothing is supposed of is defined by its equation, unless that needs itself.
@@ -58,6 +57,15 @@ impl<'a> Outcomes<'a> {
         Ok(set)
     }
 
+    /// The positions to which a move of this turn must lead to have this outcome for its mover.
+    pub fn after_move(&mut self, (at, outcome): Key, again: bool) -> Result<Formula> {
+        let mover = self.turns[at].mover;
+        match self.rules.next_mover(mover, again) == mover {
+            true => self.set((at, outcome)),
+            false => self.set(((at + 1) % self.turns.len(), outcome.opposite())),
+        }
+    }
+
     /// Where the outcome follows from the sets one move later. Larger sets make it no smaller.
     pub fn follows(&mut self, (at, outcome): Key) -> Result<Formula> {
         let (turns, wins) = (self.turns, outcome == Outcome::Win);
@@ -66,10 +74,7 @@ impl<'a> Outcomes<'a> {
         let telling = turn.some_move(|step| match step {
             Step::End(result) => Ok(((*result == outcome) == wins).into()),
             Step::Go { to, again } => {
-                let later = match self.rules.next_mover(turn.mover, *again) == turn.mover {
-                    true => self.set((at, outcome))?,
-                    false => self.set(((at + 1) % self.turns.len(), outcome.opposite()))?,
-                };
+                let later = self.after_move((at, outcome), *again)?;
                 Ok(to.satisfies(&if wins { later } else { &self.legal & !later }))
             }
             Step::Split(_) => Err(Error::out_of_reach(

@@ -150,7 +150,7 @@ impl Ranking {
 fn all_moves(model: &mut Model, turns: &[Turn]) -> Result<Vec<Moves>> {
     let here: Vec<Term> = model.coordinates().iter().map(Unknown::term).collect();
     let mut moves = Vec::new();
-    for branch in turns.iter().flat_map(|turn| &turn.branches) {
+    for branch in turns.iter().flat_map(Turn::branches) {
         let legal = &model.legal & branch.item.lands_in(&model.legal);
         for target in branch.item.targets() {
             let drop = |(from, to)| model.algebra().weighted([(1, from), (-1, to)]);

@@ -13,8 +13,9 @@ pub fn scope(game: &str) -> Scope {
     Scope::new(&Arc::new(Rules::parse("test", library::built_in(game).unwrap_or(game)).unwrap()))
 }
 
+/// With little memory, since the automata of a false claim can be huge.
 pub fn judge(scope: &Scope, claim: &str) -> Judgement {
-    Prover::new(scope).prove(&scope.rules.claim(claim).unwrap(), &Budget::new())
+    Prover::new(scope).prove(&scope.rules.claim(claim).unwrap(), &Budget::new().memory(8 << 20))
 }
 
 pub fn proof(scope: &Scope, claim: &str) -> Proof {
@@ -100,7 +101,7 @@ pub const LAWS: &[(&str, &str)] = &[
 ];
 
 /// The settings of the claim's scope with small free values, that the claim is about.
-fn small_settings(scope: &Scope, claim: &Claim, rng: &mut Rng, size: i64) -> Vec<Vec<Value>> {
+pub fn small_settings(scope: &Scope, claim: &Claim, rng: &mut Rng, size: i64) -> Vec<Vec<Value>> {
     let scope = Subject::new(scope, Rule::Claim(claim.clone())).scope;
     let mut interpreter = Interpreter::new(&Budget::new());
     let mut settings = Vec::new();

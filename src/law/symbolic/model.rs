@@ -16,6 +16,9 @@ use crate::rules::{
     Variable,
 };
 
+/// How many divisors are tried in turn.
+const DIVISORS: usize = 3;
+
 pub struct Model {
     /// The scope that the model was made for, but with all state free.
     pub scope: Scope,
@@ -66,19 +69,30 @@ impl Model {
         scope: &Scope,
         numeration: Numeration,
         budget: &Budget,
-        mut job: impl FnMut(&mut Self) -> Result<T>,
+        job: impl FnMut(&mut Self) -> Result<T>,
     ) -> Result<T> {
+        Self::keeping(scope, numeration, budget, job).map(|(_, result)| result)
+    }
+
+    /// [`Self::with`], which also gives the model in which the job succeeded.
+    pub fn keeping<T>(
+        scope: &Scope,
+        numeration: Numeration,
+        budget: &Budget,
+        mut job: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<(Self, T)> {
         let mut run = |divisor: Option<Linear>, may_ask: bool| {
             let algebra = Algebra::new(scope.slots.len(), divisor, may_ask);
             let mut model = Self::blank(scope, algebra, numeration, budget);
             let result = model.declare_all().and_then(|()| job(&mut model));
-            (result, model.evaluator.algebra.wanted)
+            let wanted = model.evaluator.algebra.wanted.take();
+            (result.map(|result| (model, result)), wanted)
         };
         let (mut result, mut wanted) = run(None, true);
         if wanted.is_none() {
             return result;
         }
-        for _ in 0..3 {
+        for _ in 0..DIVISORS {
             let is_parameter = |var: Var| (var.0 as usize) < scope.slots.len();
             match wanted.filter(|divisor| result.is_err() && divisor.vars().all(is_parameter)) {
                 Some(divisor) => (result, wanted) = run(Some(divisor), true),
@@ -109,6 +123,10 @@ impl Model {
 
     pub(crate) fn budget(&self) -> &Budget {
         self.evaluator.ticker.budget()
+    }
+
+    pub fn number(&self, unknown: &Unknown, at: &Assignment) -> Int {
+        self.evaluator.algebra.value(&unknown.value, at)
     }
 
     pub fn algebra(&mut self) -> &mut Algebra {
@@ -326,9 +344,7 @@ impl Model {
 
     /// The setting that the tracks spell.
     pub fn setting(&self, at: &Assignment) -> Result<Vec<Value>> {
-        let algebra = &self.evaluator.algebra;
-        let mut leaves =
-            self.unknowns.iter().flatten().map(|unknown| algebra.value(&unknown.value, at));
+        let mut leaves = self.unknowns.iter().flatten().map(|unknown| self.number(unknown, at));
         let domains =
             self.scope.free().into_iter().map(|at| &self.scope.rules.variables[at].domain);
         let free: Vec<Value> = domains.map(|domain| assemble(domain, &mut leaves)).collect();

@@ -48,7 +48,8 @@ pub struct Turn {
     pub mover: Player,
     /// For each end line, that it is the first to hold, and the mover's result.
     endings: Vec<(Formula, Outcome)>,
-    pub branches: Vec<Branch>,
+    /// The branches of each move line.
+    pub lines: Vec<Vec<Branch>>,
     /// That no end line holds, and the mover has no legal move.
     pub stuck: Formula,
     /// That the interpreter fails while it tries the end lines or lists the moves.
@@ -56,9 +57,13 @@ pub struct Turn {
 }
 
 impl Turn {
+    pub fn branches(&self) -> impl Iterator<Item = &Branch> {
+        self.lines.iter().flatten()
+    }
+
     /// That some move passes the test, which sees to the legality of the targets.
     pub fn some_move(&self, mut test: impl FnMut(&Step) -> Result<Formula>) -> Result<Formula> {
-        let ways = self.branches.iter().map(|branch| Ok(branch.some(test(&branch.item)?)));
+        let ways = self.branches().map(|branch| Ok(branch.some(test(&branch.item)?)));
         Ok(Formula::any(ways.collect::<Result<Vec<_>>>()?))
     }
 
@@ -82,8 +87,7 @@ impl Model {
     pub fn turn(&mut self, mover: Player) -> Result<Turn> {
         let (rules, coordinates) = (self.rules(), self.coordinates());
         self.evaluator.mover = mover;
-        let (mut endings, mut branches, mut goes_on) =
-            (Vec::new(), Vec::new(), Formula::from(true));
+        let (mut endings, mut lines, mut goes_on) = (Vec::new(), Vec::new(), Formula::from(true));
         let ((), fails) = self.evaluator.watch(|evaluator| {
             for ending in &rules.endings {
                 let first = evaluator.and_then(goes_on.clone(), &ending.condition)?;
@@ -93,11 +97,13 @@ impl Model {
             for line in &rules.moves {
                 let found =
                     evaluator.provided(&goes_on, |this| this.move_line(line, &coordinates))?;
-                branches.extend(found.into_iter().flatten().map(|branch| branch.when(&goes_on)));
+                lines.push(
+                    found.into_iter().flatten().map(|branch| branch.when(&goes_on)).collect(),
+                );
             }
             Ok(())
         })?;
-        let mut turn = Turn { mover, endings, branches, stuck: false.into(), fails };
+        let mut turn = Turn { mover, endings, lines, stuck: false.into(), fails };
         turn.stuck = goes_on & !turn.some_move(|step| Ok(step.lands_in(&self.legal)))?;
         Ok(turn)
     }

@@ -7,6 +7,7 @@ use crate::error::Result;
 use crate::exact::Int;
 use crate::exact::integer::floor_div_rem;
 use crate::rules::CompareOp;
+use crate::rules::limits::INTEGER_BITS;
 
 /// Which integers an unknown can be.
 #[derive(Clone, Debug, Default)]
@@ -72,7 +73,8 @@ impl Unknown {
             (high, rest) = floor_div_rem(&high, divisor);
             at.insert(track, rest);
         } else if let (Form::Count, Ok(length)) = (&self.layout.form, usize::try_from(&high)) {
-            high = (Int::ONE << length) - Int::ONE;
+            // No position has so many digits that a longer mask would matter.
+            high = (Int::ONE << length.min(2 * INTEGER_BITS)) - Int::ONE;
         }
         at.extend(self.negative.map(|track| (track, (-&high).max(Int::ZERO))));
         at.insert(self.positive, high.max(Int::ZERO));
