@@ -18,7 +18,7 @@ const PIECE_BITS: usize = 44;
 /// Each base-p digit is worth more than this many bits.
 const DIGIT_BITS: usize = 59;
 /// A matrix is taken for singular when this many primes divide its determinant.
-const PRIMES_TRIED: usize = 6;
+pub(super) const PRIMES_TRIED: usize = 6;
 
 /// The entries of one row, each with its column. Entries in one column add up.
 pub type Row = Vec<(usize, Int)>;
@@ -42,7 +42,7 @@ pub fn solve(rows: &[Row], right: &[Int], budget: &Budget) -> Result<Option<Solu
     let mut ticker = budget.ticker();
     for prime in WordRing::primes().take(PRIMES_TRIED) {
         if let Some(factors) = Factors::new(rows, prime, &mut ticker)? {
-            return lift(rows, right, &factors, &mut ticker).map(Some);
+            return lift(rows, right, prime, |rest| factors.solve(rest), &mut ticker).map(Some);
         }
     }
     Ok(None)
@@ -130,21 +130,27 @@ impl SlicedRow {
     }
 }
 
-/// Keeps `rows · (the digits so far) + p^steps · rest = right`.
-fn lift(rows: &[Row], right: &[Int], factors: &Factors, ticker: &mut Ticker) -> Result<Solution> {
+/// Keeps `rows · (the digits so far) + p^steps · rest = right`. `solve` works modulo the prime.
+pub(super) fn lift(
+    rows: &[Row],
+    right: &[Int],
+    prime: WordRing,
+    solve: impl Fn(&[Int]) -> Vec<u64>,
+    ticker: &mut Ticker,
+) -> Result<Solution> {
     let sliced: Vec<_> = rows.iter().map(SlicedRow::new).collect();
     let row_sum = |row: &Row| row.iter().map(|(_, entry)| entry.abs()).sum::<Int>();
     let sizes = rows.iter().map(row_sum).chain(right.iter().cloned());
     let norm_bits = sizes.map(|size| bit_length(&size)).max().unwrap_or(0);
-    let mut expansion = Expansion::new(factors.prime, rows.len());
-    let (mut rest, prime) = (right.to_vec(), Int::from(factors.prime.0));
+    let mut expansion = Expansion::new(prime, rows.len());
+    let (mut rest, prime) = (right.to_vec(), Int::from(prime.0));
     loop {
         let steps = 2 + expansion.length / 6;
         // The digits, and then the numerators beside them.
         ticker.budget().fits_items::<[u64; 3]>((expansion.length + steps) * rows.len())?;
         for _ in 0..steps {
             ticker.spend(1 + rows.len() * rows.len() / 16)?;
-            let digits = factors.solve(&rest);
+            let digits = solve(&rest);
             for (rest, row) in rest.iter_mut().zip(&sliced) {
                 *rest = (std::mem::take(rest) - row.times(&digits)) / &prime;
             }

@@ -2,6 +2,7 @@
 
 pub mod approximate;
 pub mod closed_form;
+pub mod field;
 pub mod format;
 pub mod guess;
 pub mod integer;
@@ -10,6 +11,7 @@ pub mod modular;
 pub mod parse;
 pub mod primes;
 pub mod recurrence;
+pub mod sparse;
 #[cfg(test)]
 mod tests;
 
