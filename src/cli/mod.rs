@@ -9,6 +9,7 @@ mod law;
 mod listing;
 mod manual;
 mod monitor;
+mod odds;
 mod options;
 mod output;
 mod picture;

@@ -69,9 +69,11 @@ pub fn complain(error: &Error) {
     tell(error.render(false, &Renderer::styled()));
 }
 
-/// With `-q` nothing else says that an answer is not certain.
+/// With `-q` nothing else says that an answer is not certain, or not the fraction asked for.
 pub fn warn_if_uncertain(basis: &Basis) {
-    if matches!(basis.status(), Status::Conjectured | Status::Bounded) {
+    if matches!(basis.status(), Status::Conjectured | Status::Bounded)
+        && !matches!(basis, Basis::Bounded { as_asked: true, .. })
+    {
         warn(&Error::input(format!("this is {} {}", basis.status(), basis.account())));
     }
 }

@@ -13,7 +13,7 @@ use super::options::{Context, GameArgs, QueryArgs, Reader};
 use super::output::{
     BAD, BOLD, DOUBT, GOOD, Output, Page, how, short_number, styled, warn, warn_if_uncertain, width,
 };
-use super::words;
+use super::{odds, words};
 use crate::error::{Error, Result, printable};
 use crate::exact::{Format, format};
 use crate::rules::{Effect, Outcome, Position, Quantity, Rules, Value};
@@ -143,6 +143,9 @@ impl View {
             object["moves"] =
                 listed.iter().map(|found| move_json(rules, &answer.parts, found)).collect();
         }
+        if let Some(extras) = &answer.odds {
+            odds::add_to_json(&mut object, extras, &self.format);
+        }
         Ok(object)
     }
 
@@ -150,7 +153,11 @@ impl View {
         let rules = self.query.rules();
         let mut page = Page::new(self.headline(answer)?);
         let describe = |found: &PartMove| words::a_move(rules, &answer.parts, found);
+        if let Some(extras) = &answer.odds {
+            odds::add_to_page(&mut page, rules, answer, extras, |worth| self.number(worth));
+        }
         match (&answer.winning, &answer.best, outcome_of(answer)) {
+            _ if answer.odds.is_some() => &mut page,
             (Some((count, listed)), ..) if !listed.is_empty() => {
                 let more = if *count > listed.len().into() { "\n…" } else { "" };
                 page.fact(
@@ -244,6 +251,7 @@ impl View {
                     short_number(&format::approximation(number))
                 )
             }
+            (Format::Exact, Worth::Formatted(_)) => format!("≈ {shown}"),
             (Format::Exact, _) => short_number(&shown),
             _ => shown,
         })
@@ -255,7 +263,10 @@ impl View {
         for (start, answer) in starts.iter().zip(answers) {
             let bound =
                 [false, true].map(|is_state| words::bound(rules, &start.parts[0], is_state));
-            let helps = |_: &&PartMove| outcome_of(answer) != Some(Outcome::Lose);
+            let helps = |_: &&PartMove| {
+                outcome_of(answer) != Some(Outcome::Lose)
+                    && answer.odds.as_ref().is_none_or(|odds| !odds.moves.is_empty())
+            };
             let best = answer
                 .best
                 .as_ref()

@@ -58,6 +58,13 @@ pub fn decimal(value: &Fraction, digits: usize) -> String {
     format!("{sign}{text}")
 }
 
+/// An interval's ends to `digits` decimals, rounded outwards.
+pub fn decimals_around([low, high]: &[Fraction; 2], digits: usize) -> [String; 2] {
+    let scale = Fraction::from(Int::from(10).pow(digits));
+    let ends = [(low * &scale).floor(), (high * &scale).ceil()];
+    ends.map(|end| decimal(&(Fraction::from(end) / &scale), digits))
+}
+
 /// A few digits for people to read: `0.492929`, or `3.1416e-40` for a tiny number.
 pub fn approximation(value: &Fraction) -> String {
     let zeros =

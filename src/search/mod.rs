@@ -1,5 +1,6 @@
 //! Any game, solved by visiting the positions that a start can reach.
 
+pub mod chance;
 mod descent;
 mod edge;
 mod explorer;

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::Odds;
 use super::lawful;
 use crate::error::Result;
 use crate::exact::{Format, Fraction, Int};
@@ -78,6 +79,11 @@ pub enum Basis {
         method: &'static str,
         account: String,
     },
+    /// `account` completes "bounded by ...". The digits are `as_asked`, or stand in for a fraction.
+    Bounded {
+        account: String,
+        as_asked: bool,
+    },
     /// Proved or conjectured, as the law is.
     Law(Arc<Law>),
     Theorem(Theorem),
@@ -87,6 +93,7 @@ impl Basis {
     pub fn status(&self) -> Status {
         match self {
             Self::Computed { .. } => Status::Computed,
+            Self::Bounded { .. } => Status::Bounded,
             Self::Law(law) => lawful::status(law),
             Self::Theorem(_) => Status::Proved,
         }
@@ -96,6 +103,7 @@ impl Basis {
     pub fn method(&self) -> &str {
         match self {
             Self::Computed { method, .. } => method,
+            Self::Bounded { .. } => "interval arithmetic",
             Self::Law(law) => law.method(),
             Self::Theorem(_) => "theorem",
         }
@@ -104,7 +112,12 @@ impl Basis {
     /// For people: what follows the status.
     pub fn account(&self) -> String {
         match self {
-            Self::Computed { account, .. } => format!("by {account}"),
+            Self::Computed { account, .. } | Self::Bounded { account, as_asked: true } => {
+                format!("by {account}")
+            }
+            Self::Bounded { account, .. } => {
+                format!("by {account}: the exact fraction is out of reach")
+            }
             Self::Law(law) => lawful::account(law),
             Self::Theorem(theorem) => format!("by {}", theorem.name()),
         }
@@ -132,6 +145,8 @@ pub struct Answer {
     pub parts: Vec<Position>,
     pub best: Option<PartMove>,
     pub winning: Option<(Int, Vec<PartMove>)>,
+    /// Only in a game of chance.
+    pub odds: Option<Box<Odds>>,
     /// More for people to read, as a heading and its text.
     pub details: Vec<(&'static str, String)>,
 }
@@ -145,6 +160,7 @@ impl Answer {
             parts: Vec::new(),
             best: None,
             winning: None,
+            odds: None,
             details: Vec::new(),
         }
     }

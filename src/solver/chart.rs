@@ -43,13 +43,13 @@ pub struct Tally {
 pub type Cell<'a> = dyn FnMut(&Start) -> Result<Option<Worth>> + 'a;
 
 #[derive(Default)]
-struct Palette {
-    worths: Vec<Worth>,
+pub(super) struct Palette {
+    pub worths: Vec<Worth>,
     places: FxHashMap<Worth, u32>,
 }
 
 impl Palette {
-    fn place(&mut self, worth: Worth) -> u32 {
+    pub fn place(&mut self, worth: Worth) -> u32 {
         *self.places.entry(worth).or_insert_with_key(|worth| {
             self.worths.push(worth.clone());
             self.worths.len() as u32 - 1

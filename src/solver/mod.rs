@@ -4,6 +4,7 @@ mod answer;
 mod bindings;
 mod chart;
 mod consulting;
+mod gambling;
 mod grid;
 mod kernels;
 mod lawful;
@@ -18,6 +19,8 @@ mod visiting;
 pub use answer::{Answer, Basis, LISTED_MOVES, Status, Want, Worth};
 pub use bindings::{Binding, Bindings, Bound, grouped_digits_warning};
 pub use chart::{Chart, ILLEGAL, Row, Tally, shown_order};
+use gambling::Gambler;
+pub use gambling::{Odds, worth};
 pub use grid::Grid;
 pub use lawful::{law, status};
 use oracle::Oracle;
@@ -32,6 +35,8 @@ pub struct Solver {
     query: Query,
     theorems: Theorems,
     oracle: Oracle,
+    /// Takes all questions about a game of chance.
+    gambler: Option<Gambler>,
 }
 
 impl Solver {
@@ -41,10 +46,15 @@ impl Solver {
             query: query.clone(),
             theorems: Theorems::new(query),
             oracle: Oracle::new(query),
+            gambler: query.rules().traits.chance.then(|| Gambler::new(query)),
         })
     }
 
     pub fn answer(&mut self, start: &Start, want: Want) -> Result<Answer> {
+        if let Some(gambler) = &self.gambler {
+            let answers = gambler.batch(std::slice::from_ref(start), want);
+            return Ok(answers.map_err(|(_, error)| error)?.remove(0));
+        }
         self.theorems.answer(start, want)?.map_or_else(|| self.oracle.answer(start, want), Ok)
     }
 
@@ -54,6 +64,9 @@ impl Solver {
         starts: &[Start],
         want: Want,
     ) -> Result<Vec<Answer>, (usize, crate::Error)> {
+        if let Some(gambler) = &self.gambler {
+            return gambler.batch(starts, want);
+        }
         let answers = starts
             .iter()
             .enumerate()
@@ -62,10 +75,16 @@ impl Solver {
     }
 
     pub fn chart(&mut self, grid: &Grid) -> Result<Chart> {
+        if let Some(gambler) = &self.gambler {
+            return gambler.chart(grid);
+        }
         self.theorems.chart(grid)?.map_or_else(|| self.oracle.chart(grid), Ok)
     }
 
     pub fn tally(&mut self, grid: &Grid) -> Result<Tally> {
+        if let Some(gambler) = &self.gambler {
+            return Ok(gambler.chart(grid)?.tally());
+        }
         self.theorems.tally(grid)?.map_or_else(|| self.oracle.tally(grid), Ok)
     }
 }

@@ -1,0 +1,57 @@
+//! What `solve` shows besides the value in a game of chance.
+
+use super::output::{Page, width};
+use super::words;
+use crate::error::Result;
+use crate::exact::Format;
+use crate::rules::Rules;
+use crate::search::chance::Miss;
+use crate::solver::{Answer, Odds, Worth};
+
+/// A miss's key in JSON, and its heading for people.
+fn names(miss: Miss) -> (&'static str, &'static str) {
+    [("lose", "Loses"), ("draw", "Draws"), ("never", "Never ends")][miss as usize]
+}
+
+pub fn add_to_json(object: &mut serde_json::Value, odds: &Odds, format: &Format) {
+    for (key, bound) in ["low", "high"].into_iter().zip(odds.range.iter().flatten()) {
+        object[key] = bound.as_str().into();
+    }
+    for (miss, worth) in &odds.misses {
+        object[names(*miss).0] = worth.show(format).ok().into();
+    }
+    if odds.is_best_in_doubt {
+        object["move_in_doubt"] = true.into();
+    }
+}
+
+/// `number` shows a value for people. It fails for a fraction that has no residue.
+pub fn add_to_page(
+    page: &mut Page,
+    rules: &Rules,
+    answer: &Answer,
+    odds: &Odds,
+    number: impl Fn(&Worth) -> Result<String>,
+) {
+    let number = |worth: &Worth| number(worth).unwrap_or_else(|_| "no residue".to_owned());
+    let describe = |found| words::a_move(rules, &answer.parts, found);
+    if let Some(best) = answer.best.as_ref().filter(|_| !odds.moves.is_empty()) {
+        let doubt =
+            if odds.is_best_in_doubt { " (or another, by less than the range)" } else { "" };
+        page.fact("Best move", describe(best) + doubt);
+        let names: Vec<_> = odds.moves.iter().map(|(found, _)| describe(found)).collect();
+        let widest = names.iter().map(|name| width(name)).max().unwrap_or(0);
+        let line = |(name, (_, worth)): (&String, &(_, Worth))| {
+            format!("{name}{}  {}", " ".repeat(widest - width(name)), number(worth))
+        };
+        let more = (odds.more_moves > 0).then(|| format!("and {} more", odds.more_moves));
+        let lines: Vec<_> = names.iter().zip(&odds.moves).map(line).chain(more).collect();
+        page.fact("Moves", lines.join("\n"));
+    }
+    for (miss, worth) in &odds.misses {
+        page.fact(names(*miss).1, number(worth));
+    }
+    if let Some([low, high]) = &odds.range {
+        page.fact("Range", format!("{low} to {high}"));
+    }
+}

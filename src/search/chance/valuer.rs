@@ -1,0 +1,299 @@
+//! Chooses among bounds, residues and fractions: the cheapest that gives what was asked for.
+
+use std::time::Duration;
+
+use super::bounds::{Bounds, Enclosure};
+use super::fractions::Fractions;
+use super::model::Model;
+use super::residues::{self, Modular};
+use super::scale::{Fixed, Floats};
+use super::survey::Feature;
+use crate::budget::Budget;
+use crate::error::{Error, Result};
+use crate::exact::format::{decimal, residue};
+use crate::exact::integer::is_negative;
+use crate::exact::{Format, Fraction, Int};
+use crate::search::edge::Node;
+
+/// The decimals that stand in for a fraction that is out of reach.
+pub const FALLBACK_DIGITS: usize = 12;
+/// How many decimals floats may settle, and how many fixed point may.
+const FLOAT_DIGITS: usize = 13;
+const FIXED_DIGITS: usize = 200;
+/// A game with up to this many states tries fractions even for a few digits.
+const TINY: usize = 256;
+const FIRST_PATIENCE: usize = 1000;
+/// How long fractions may take when bounds can stand in and no time is set: at a first glance,
+/// where both cycles and choices make them grow fastest, and otherwise.
+const GLANCE: Duration = Duration::from_millis(250);
+const SHORT: Duration = Duration::from_secs(5);
+const LONG: Duration = Duration::from_secs(30);
+/// Fractions are not worked out faster than this.
+const BYTES_PER_SECOND: f64 = 1e8;
+
+/// What is known of a value.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Estimate {
+    Exact(Fraction),
+    /// A guaranteed lower and upper bound.
+    Between([Fraction; 2]),
+    Residue(Int),
+    Infinite,
+}
+
+/// The most decimals, up to `most`, to which all numbers between the bounds round alike.
+pub fn certain_digits([low, high]: &[Fraction; 2], most: usize) -> Option<usize> {
+    (0..=most).rev().find(|&digits| decimal(low, digits) == decimal(high, digits))
+}
+
+/// A constant plus multiples of the values of states: a position's value, or a move's.
+#[derive(Clone, Default)]
+pub struct Form {
+    pub constant: Fraction,
+    pub terms: Vec<(Fraction, Node)>,
+}
+
+impl Form {
+    pub fn of(state: Node) -> Self {
+        Self { constant: Fraction::ZERO, terms: vec![(Fraction::ONE, state)] }
+    }
+}
+
+/// Solves a model as far as the questions need, and keeps what it has found.
+pub struct Valuer {
+    pub model: Model,
+    format: Format,
+    bounds: Option<Box<dyn Enclosure>>,
+    /// The bounds' bits of fixed point, or none for floats.
+    bits: Option<usize>,
+    patience: usize,
+    fractions: Option<Fractions>,
+    /// Fractions have had all the time they get.
+    gave_up: bool,
+    residues: Option<Box<dyn Modular>>,
+}
+
+impl Valuer {
+    pub fn new(model: Model, format: &Format) -> Self {
+        let mut this = Self {
+            model,
+            format: format.clone(),
+            bounds: None,
+            bits: None,
+            patience: FIRST_PATIENCE,
+            fractions: None,
+            gave_up: false,
+            residues: None,
+        };
+        this.bits = (this.digits() > FLOAT_DIGITS).then(|| this.first_bits());
+        this
+    }
+
+    /// Bounds come back only if the fraction is not needed or out of reach. In the second case
+    /// they may be too wide for the format.
+    pub fn estimate(&mut self, form: &Form, budget: &Budget) -> Result<Estimate> {
+        let has_choices = self.reaches(form, Feature::Choice);
+        let is_hard = has_choices && self.reaches(form, Feature::Cycle);
+        let is_known = form.terms.iter().all(|&(_, state)| self.is_exact(state));
+        if is_known {
+            return self.fraction(form, u64::MAX, budget).map(Estimate::Exact);
+        }
+        if matches!(self.format, Format::Modulo(_)) && !has_choices {
+            if let Some(residue) = self.residue(form, budget)? {
+                return Ok(Estimate::Residue(residue));
+            }
+        } else if is_hard && self.digits() <= FLOAT_DIGITS {
+            // Their strategy saves most rounds of strategy iteration.
+            self.interval(form, budget)?;
+        }
+        if matches!(self.format, Format::Modulo(_)) || self.digits() > FIXED_DIGITS {
+            let value = self.fraction(form, budget.memory_limit(), budget);
+            let help = "this needs the exact fraction, and a few `--digits` do not";
+            return value.map(Estimate::Exact).map_err(|error| error.help(help));
+        }
+        let wants_fraction = self.format == Format::Exact;
+        if wants_fraction || self.model.graph().len() <= TINY {
+            let usual = if is_hard { SHORT } else { LONG };
+            let time = if wants_fraction { share(usual, budget) } else { GLANCE };
+            if let Some(value) = self.try_fraction(form, time, budget)? {
+                return Ok(Estimate::Exact(value));
+            }
+            if wants_fraction {
+                self.give_up();
+            }
+        }
+        self.narrow(form, budget)
+    }
+
+    /// The index of a move that secures the state's value, or its lower bound, and makes progress;
+    /// and whether it is certainly a best one. `moves` are the forms of all its moves.
+    pub fn best_move(
+        &mut self,
+        state: Node,
+        moves: &[Form],
+        budget: &Budget,
+    ) -> Result<(usize, bool)> {
+        if !self.model.graph().has_choice(state) {
+            return Ok((0, true));
+        }
+        let mut best = 0;
+        if !self.is_exact(state) && self.interval(&Form::of(state), budget)?.is_some() {
+            best = self.bounds.as_ref().map_or(0, |all| all.strategy()[state as usize] as usize);
+            if self.stands_out(best, moves, budget)? {
+                return Ok((best, true));
+            }
+        }
+        if !self.is_exact(state) {
+            self.try_fraction(&Form::of(state), share(SHORT, budget), budget)?;
+        }
+        if let Some(fractions) = self.fractions.as_ref().filter(|_| self.is_exact(state)) {
+            return Ok((fractions.strategy[state as usize] as usize, true));
+        }
+        self.give_up();
+        Ok((best, false))
+    }
+
+    fn stands_out(&mut self, best: usize, moves: &[Form], budget: &Budget) -> Result<bool> {
+        let Some([secured, _]) = self.interval(&moves[best], budget)? else { return Ok(false) };
+        for (_, other) in moves.iter().enumerate().filter(|&(at, _)| at != best) {
+            if self.interval(other, budget)?.is_none_or(|[_, high]| high >= secured) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn reaches(&self, form: &Form, feature: Feature) -> bool {
+        form.terms.iter().any(|&(_, state)| self.model.survey.reaches(state, feature))
+    }
+
+    fn is_exact(&self, state: Node) -> bool {
+        self.fractions.as_ref().is_some_and(|all| all.agenda.is_solved(&self.model, state))
+    }
+
+    fn give_up(&mut self) {
+        (self.fractions, self.gave_up) = (None, true);
+    }
+
+    fn digits(&self) -> usize {
+        if let Format::Digits(digits) = self.format { digits } else { FALLBACK_DIGITS }
+    }
+
+    /// Enough for the digits, and for the rounding errors of a long game.
+    fn first_bits(&self) -> usize {
+        self.digits().min(FIXED_DIGITS) * 10 / 3 + 40
+    }
+
+    fn is_narrow(&self, [low, high]: &[Fraction; 2]) -> bool {
+        match self.format {
+            Format::Digits(digits) => decimal(low, digits) == decimal(high, digits),
+            _ => {
+                (high - low) * Fraction::from(1_000_000_000)
+                    <= high.max(&-low).max(&Fraction::ONE).clone()
+            }
+        }
+    }
+
+    /// Better bounds and fractions take turns, each with four times the effort of its last turn.
+    /// Only a fraction can settle a value that lies exactly between two roundings.
+    fn narrow(&mut self, form: &Form, budget: &Budget) -> Result<Estimate> {
+        let most_patience = FIRST_PATIENCE << if self.gave_up { 4 } else { 14 };
+        loop {
+            let interval = self.interval(form, budget)?;
+            if let Some(interval) = interval.as_ref().filter(|each| self.is_narrow(each)) {
+                return Ok(Estimate::Between(interval.clone()));
+            }
+            let is_slow = self.bounds.as_ref().is_some_and(|bounds| bounds.was_cut_short());
+            let sharper = self.bits.map_or(self.first_bits(), |bits| bits + 120);
+            let is_last = if is_slow {
+                self.patience >= most_patience
+            } else {
+                sharper > self.first_bits() + 120
+            };
+            let sweeps = self.patience as f64 * (self.model.graph().edge_count() as f64 + 5e4);
+            let turn = if is_slow { Duration::from_secs_f64(sweeps * 5e-9) } else { GLANCE };
+            let time = if is_last { share(LONG.max(turn), budget) } else { turn };
+            if let Some(value) = self.try_fraction(form, time, budget)? {
+                return Ok(Estimate::Exact(value));
+            }
+            if is_last {
+                self.give_up();
+                return interval.map(Estimate::Between).ok_or_else(|| {
+                    Error::out_of_reach(
+                        "the exact fraction is out of reach, and so are bounds on it",
+                    )
+                    .help("allow more with `--time` or `--memory`, or ask for `--mod 998244353`")
+                });
+            }
+            if is_slow {
+                self.patience *= 4;
+            }
+            if !is_slow || interval.is_none() && self.bits.is_none() {
+                self.bits = Some(sharper);
+            }
+            self.bounds = None;
+        }
+    }
+
+    fn interval(&mut self, form: &Form, budget: &Budget) -> Result<Option<[Fraction; 2]>> {
+        let bounds = self.bounds.get_or_insert_with(|| match self.bits {
+            None => Box::new(Bounds::new(&self.model, Floats, self.patience)),
+            Some(bits) => Box::new(Bounds::new(&self.model, Fixed { bits }, self.patience)),
+        });
+        let (mut sums, mut ticker) = ([(); 2].map(|()| form.constant.clone()), budget.ticker());
+        for (factor, state) in &form.terms {
+            let Some(ends) = bounds.interval(&self.model, *state, &mut ticker)? else {
+                return Ok(None);
+            };
+            for (end, value) in ends.iter().enumerate() {
+                sums[end ^ usize::from(is_negative(factor.numerator()))] += factor * value;
+            }
+        }
+        Ok(Some(sums))
+    }
+
+    fn fraction(&mut self, form: &Form, most_bytes: u64, budget: &Budget) -> Result<Fraction> {
+        let fractions = self.fractions.get_or_insert_with(|| Fractions::new(&self.model));
+        let hint = self.bounds.as_ref().map(|bounds| bounds.strategy());
+        let (mut sum, mut ticker) = (form.constant.clone(), budget.ticker());
+        for (factor, state) in &form.terms {
+            sum += factor * fractions.value(&self.model, *state, hint, most_bytes, &mut ticker)?;
+        }
+        Ok(sum)
+    }
+
+    /// `None` if the fraction needs more than `time`, or most of the memory.
+    fn try_fraction(
+        &mut self,
+        form: &Form,
+        time: Duration,
+        budget: &Budget,
+    ) -> Result<Option<Fraction>> {
+        if self.gave_up {
+            return Ok(None);
+        }
+        let memory = budget.memory_limit() / 4 * 3;
+        let most_bytes = memory.min((time.as_secs_f64() * BYTES_PER_SECOND) as u64);
+        let value = self.fraction(form, most_bytes, &budget.slice(time).memory(memory));
+        value.map(Some).or_else(|_| budget.check().map(|()| None))
+    }
+
+    fn residue(&mut self, form: &Form, budget: &Budget) -> Result<Option<Int>> {
+        let Format::Modulo(modulus) = &self.format else { return Ok(None) };
+        let residues = self.residues.get_or_insert_with(|| residues::modulo(&self.model, modulus));
+        let mut sum = form.constant.clone();
+        for (factor, state) in &form.terms {
+            let Some(value) = residues.value(&self.model, *state, &mut budget.ticker())? else {
+                return Ok(None);
+            };
+            let Ok(factor) = residue(factor, modulus) else { return Ok(None) };
+            sum += Fraction::from(factor * value);
+        }
+        Ok(residue(&sum, modulus).ok())
+    }
+}
+
+/// Half the time that is left if a time is set, and otherwise the usual.
+pub fn share(usual: Duration, budget: &Budget) -> Duration {
+    budget.time_left().map_or(usual, |left| left / 2)
+}
