@@ -8,6 +8,7 @@ mod budget;
 mod cli;
 mod error;
 mod exact;
+mod export;
 mod families;
 mod law;
 mod parallel;

@@ -1,5 +1,6 @@
 //! Arguments, users' files, and everything a person sees.
 
+mod export;
 mod files;
 mod games;
 mod guess;
@@ -54,6 +55,8 @@ enum Command {
     Table(table::Table),
     /// Find the pattern and prove it
     Law(law::FindLaw),
+    /// A law as C++, Python or Rust, or its proof for an SMT solver
+    Export(export::Export),
     /// Play against perfect play
     Play(play::Play),
     /// Which pattern turns up first
@@ -83,6 +86,7 @@ impl Arguments {
             Command::Solve(solve) => solve.run(context),
             Command::Table(table) => table.run(context),
             Command::Law(law) => law.run(context),
+            Command::Export(export) => export.run(context),
             Command::Play(play) => play.run(context, self.budgets),
             Command::Race(race) => race.run(context),
             Command::Guess(guess) => guess.run(context),

@@ -66,6 +66,11 @@ impl Prover {
         self.ranking(&self.scope, budget).map(drop)
     }
 
+    /// Why play ends: weights of the state variables, whose sums fall in dictionary order.
+    pub fn ranks(&self, budget: &Budget) -> Result<Vec<Vec<i32>>> {
+        Ok(self.ranking(&self.scope, budget)?.forms.clone())
+    }
+
     pub fn prove(&self, claim: &Claim, budget: &Budget) -> Judgement {
         self.judge(Rule::Claim(claim.clone()), budget)
     }

@@ -21,7 +21,7 @@ type Form = Vec<i32>;
 
 #[derive(Clone, Debug)]
 pub struct Ranking {
-    forms: Vec<Form>,
+    pub forms: Vec<Form>,
     /// The rules never fail, and the forms are a ranking.
     pub obligations: Vec<Obligation>,
 }

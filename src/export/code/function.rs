@@ -1,0 +1,292 @@
+//! One self-contained function: its helpers and tables stand inside it.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::Argument;
+use super::Language::{self, *};
+use super::expression::{Level, Text, Width};
+use crate::automata::Numeration;
+use crate::error::{Error, Result};
+use crate::exact::integer::bit_length;
+use crate::exact::{Fraction, Int};
+use crate::export::formula::{Formula, Routine};
+use crate::export::names::Names;
+use crate::export::scalar::{Op, Term, repeated};
+
+const COLUMNS: usize = 92;
+/// Python's parser follows no more brackets inside one another.
+const MOST_BRACKETS: usize = 90;
+
+pub struct Function<'a> {
+    pub language: Language,
+    /// The names of terms that have been computed, by their ids.
+    pub locals: FxHashMap<usize, Text>,
+    arguments: &'a [Argument],
+    is_used: Vec<bool>,
+    names: Names,
+    routine: Option<Routine>,
+    tables: Vec<(Rc<[Int]>, String)>,
+    /// The helpers and tables.
+    definitions: Vec<String>,
+}
+
+impl<'a> Function<'a> {
+    pub fn new(language: Language, arguments: &'a [Argument], names: Names) -> Self {
+        Self {
+            language,
+            locals: FxHashMap::default(),
+            arguments,
+            is_used: vec![false; arguments.len()],
+            names,
+            routine: None,
+            tables: Vec::new(),
+            definitions: Vec::new(),
+        }
+    }
+
+    /// The function that returns a law's value, and the type of that.
+    pub fn write(mut self, name: &str, formula: &Formula) -> Result<(String, Width)> {
+        self.routine.clone_from(&formula.routine);
+        let (language, mut body) = (self.language, Vec::new());
+        for (number, term) in (1..).zip(repeated(&formula.term, |term| term.is_movable)) {
+            let (value, name) = (self.expression(&term)?, self.names.fresh(&format!("t{number}")));
+            let width = if value.width == Width::Small { Width::Word } else { value.width };
+            let blanks = [
+                ("NAME", name.as_str()),
+                ("INT", language.type_name(width)),
+                ("VALUE", &self.wrapped(&value)),
+            ];
+            body.push(language.template("let", &blanks));
+            self.locals.insert(term.id, Text::new(name, Level::Atom, width));
+        }
+        self.finish(name, body, &formula.term)
+    }
+
+    /// The function that tests a condition. Nothing is computed ahead, since it may be safe only
+    /// once an earlier part holds.
+    pub fn write_test(self, name: &str, condition: &Term) -> Result<String> {
+        Ok(self.finish(name, Vec::new(), condition)?.0)
+    }
+
+    fn finish(
+        mut self,
+        name: &str,
+        mut body: Vec<String>,
+        mut result: &Term,
+    ) -> Result<(String, Width)> {
+        let language = self.language;
+        let width = if result.is_bool {
+            Width::Bool
+        } else {
+            Width::of(result.range.bits(), language)?.max(Width::Word)
+        };
+        let value = |this: &mut Self, term: &Term| {
+            this.expression(term).map(|text| this.wrapped(&language.fit(text, width)))
+        };
+        while let (Op::If, [condition, then, otherwise]) = (&result.op, &result.args[..])
+            && !self.locals.contains_key(&result.id)
+        {
+            let (condition, then) = (self.expression(condition)?, value(&mut self, then)?);
+            body.push(language.template(
+                "return if",
+                &[("CONDITION", &self.wrapped(&condition)), ("VALUE", &then)],
+            ));
+            result = otherwise;
+        }
+        body.push(language.template("return", &[("VALUE", &value(&mut self, result)?)]));
+        let body = body.join("\n");
+        if depths(&body).any(|depth| depth > MOST_BRACKETS) {
+            return Err(Error::out_of_reach("this law is nested too deeply for one expression"));
+        }
+        let gap = if language == Cpp { "\n" } else { "\n\n" };
+        let all = [&self.definitions[..], &[body]].concat().join(gap);
+        let lines: Vec<String> =
+            all.lines().map(|line| format!("    {line}").trim_end().to_owned()).collect();
+        let blanks = [
+            ("NAME", name),
+            ("INT", language.type_name(width)),
+            ("PARAMETERS", &self.parameters()),
+            ("BODY", &lines.join("\n")),
+        ];
+        Ok((language.template("function", &blanks) + "\n", width))
+    }
+
+    fn parameters(&self) -> String {
+        let declare = |(Argument { name, width }, is_used): (&Argument, &bool)| match (
+            self.language,
+            self.language.type_name(*width),
+            is_used,
+        ) {
+            (Cpp, ty, true) => format!("{ty} {name}"),
+            (Cpp, ty, false) => format!("{ty} /* {name} */"),
+            (Python, ..) => name.clone(),
+            (Rust, ty, true) => format!("{name}: {ty}"),
+            (Rust, ty, false) => format!("_{name}: {ty}"),
+        };
+        self.arguments.iter().zip(&self.is_used).map(declare).collect::<Vec<_>>().join(", ")
+    }
+
+    /// A long `and` or `or`, with a line for each operand.
+    fn wrapped(&self, value: &Text) -> String {
+        let text = &value.text;
+        if value.level != Level::Junction || text.len() < COLUMNS - 8 {
+            return text.clone();
+        }
+        let breaks_at = |at: usize| {
+            [" && ", " || ", " and ", " or "].iter().any(|word| text[at..].starts_with(word))
+        };
+        let mut lines = String::new();
+        for ((at, character), depth) in text.char_indices().zip(depths(text)) {
+            if depth == 0 && breaks_at(at) {
+                lines.push_str("\n    ")
+            } else {
+                lines.push(character)
+            }
+        }
+        if self.language == Python { format!("(\n    {lines}\n)") } else { lines }
+    }
+
+    pub fn argument(&mut self, at: usize) -> Text {
+        self.is_used[at] = true;
+        Text::new(self.arguments[at].name.clone(), Level::Atom, self.arguments[at].width)
+    }
+
+    /// Defines a helper for this type, and gives its name.
+    pub fn helper(&mut self, title: &str, width: Width, blanks: &[(&str, &str)]) -> String {
+        let name = if width == Width::Wide { format!("{title}_wide") } else { title.to_owned() };
+        let own = [("NAME", name.as_str()), ("INT", self.language.type_name(width))];
+        let definition = self.language.template(&format!("fn {title}"), &[&own, blanks].concat());
+        if !self.definitions.contains(&definition) {
+            self.definitions.push(definition);
+        }
+        name
+    }
+
+    /// Defines a table, and gives its name and the type of its entries.
+    pub fn table(&mut self, wish: &str, entries: &Rc<[Int]>) -> Result<(String, Width)> {
+        let language = self.language;
+        let width = Width::of(entries.iter().map(bit_length).max().unwrap_or(0), language)?;
+        let width = if language == Rust { width.max(Width::Word) } else { width };
+        if let Some((_, name)) = self.tables.iter().find(|table| table.0 == *entries) {
+            return Ok((name.clone(), width));
+        }
+        let name = self.names.fresh(wish);
+        let name = if language == Rust { name.to_uppercase() } else { name };
+        let write = |n: &Int| match language {
+            Cpp if bit_length(n) >= 64 => language.literal(n, width).text,
+            _ => n.to_string(),
+        };
+        let type_name = if width == Width::Small { "int" } else { language.type_name(width) };
+        let (count, entries_text) =
+            (entries.len().to_string(), rows(entries.iter().map(write), ""));
+        let blanks = [
+            ("NAME", name.as_str()),
+            ("INT", type_name),
+            ("COUNT", &count),
+            ("ENTRIES", &entries_text),
+        ];
+        self.definitions.push(language.template("table", &blanks));
+        self.tables.push((Rc::clone(entries), name.clone()));
+        Ok((name, width))
+    }
+
+    /// Defines the law's automaton or recurrence as a helper, and gives its name.
+    pub fn routine(&mut self) -> Result<String> {
+        let language = self.language;
+        let (title, blanks) = match self
+            .routine
+            .as_ref()
+            .expect("a routine for a term that calls one")
+        {
+            Routine::Machine { machine, inputs, outputs } => {
+                let (open, close) = language.pick(('{', '}'), ('(', ')'), ('[', ']'));
+                let row = |next: &[u32]| {
+                    format!(
+                        "{open}{}{close}",
+                        next.iter().map(u32::to_string).collect::<Vec<_>>().join(", ")
+                    )
+                };
+                let numbers: Vec<String> = (1..=*inputs).map(|at| format!("x{at}")).collect();
+                let declare = |name: &String| {
+                    language.pick(format!("long long {name}"), name.clone(), format!("{name}: i64"))
+                };
+                let numeration = machine.numeration();
+                let blanks = vec![
+                    ("PARAMETERS", numbers.iter().map(declare).collect::<Vec<_>>().join(", ")),
+                    ("NUMBERS", numbers.into_iter().rev().collect::<Vec<_>>().join(", ")),
+                    ("NEXT", rows(machine.transitions().map(row), "    ")),
+                    ("OUTPUTS", rows(outputs.iter().map(Int::to_string), "    ")),
+                    ("STATES", outputs.len().to_string()),
+                    ("LETTERS", machine.transitions().next().map_or(0, <[u32]>::len).to_string()),
+                    ("BASE", numeration.radix().to_string()),
+                ];
+                (
+                    if numeration == Numeration::Zeckendorf {
+                        "by_zeckendorf_digits"
+                    } else {
+                        "by_digits"
+                    },
+                    blanks,
+                )
+            }
+            Routine::Recurrence(recurrence, modulus) => {
+                if modulus.as_ref().is_some_and(|modulus| bit_length(modulus) > 63)
+                    && language != Python
+                {
+                    return Err(Error::out_of_reach("the modulus does not fit in 64 bits"));
+                }
+                let write = |n: &Fraction| {
+                    if n.is_int() {
+                        n.to_string()
+                    } else {
+                        format!("Fraction({}, {})", n.numerator(), n.denominator())
+                    }
+                };
+                let blanks = vec![
+                    ("COEFFICIENTS", rows(recurrence.coefficients.iter().map(write), "    ")),
+                    ("INITIAL", rows(recurrence.initial.iter().map(write), "    ")),
+                    ("ORDER", recurrence.order().to_string()),
+                    (
+                        "REDUCED",
+                        modulus.as_ref().map(|modulus| format!(" % {modulus}")).unwrap_or_default(),
+                    ),
+                ];
+                ("term", blanks)
+            }
+        };
+        let blanks: Vec<(&str, &str)> =
+            blanks.iter().map(|(blank, filling)| (*blank, filling.as_str())).collect();
+        Ok(self.helper(title, Width::Word, &blanks))
+    }
+}
+
+/// How many brackets are open after each character.
+fn depths(text: &str) -> impl Iterator<Item = usize> {
+    text.chars().scan(0, |depth, character| {
+        *depth = *depth + usize::from("([{".contains(character))
+            - usize::from(")]}".contains(character));
+        Some(*depth)
+    })
+}
+
+/// The entries of a table whose first line has this indentation: on that line, if they are few.
+fn rows(entries: impl Iterator<Item = String>, indent: &str) -> String {
+    let entries: Vec<String> = entries.collect();
+    // A tuple of one needs its comma in Python.
+    if entries.len() > 1 && entries.iter().map(|entry| entry.len() + 2).sum::<usize>() < COLUMNS / 2
+    {
+        return entries.join(", ");
+    }
+    let (mut text, mut column) = (String::new(), COLUMNS);
+    for entry in entries {
+        if column + entry.len() >= COLUMNS {
+            text.extend(["\n", indent, "   "]);
+            column = indent.len();
+        }
+        text.extend([" ", &entry, ","]);
+        column += entry.len() + 2;
+    }
+    text + "\n" + indent
+}

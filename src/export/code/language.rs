@@ -1,0 +1,97 @@
+//! What differs between the languages. Their fixed text is in `templates/`, in named parts.
+
+use super::expression::Width;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    Cpp,
+    Python,
+    Rust,
+}
+
+impl Language {
+    /// The text for this language, of those for C++, Python and Rust.
+    pub fn pick<T>(self, cpp: T, python: T, rust: T) -> T {
+        match self {
+            Self::Cpp => cpp,
+            Self::Python => python,
+            Self::Rust => rust,
+        }
+    }
+
+    pub fn comment_marker(self) -> &'static str {
+        self.pick("//", "#", "//")
+    }
+
+    /// What stands between two functions.
+    pub fn gap(self) -> &'static str {
+        self.pick("\n", "\n\n", "\n")
+    }
+
+    pub fn type_name(self, width: Width) -> &'static str {
+        match width {
+            Width::Bool => "bool",
+            Width::Small | Width::Word => self.pick("long long", "int", "i64"),
+            Width::Wide => self.pick("__int128", "int", "i128"),
+        }
+    }
+
+    /// Each part's title and text.
+    fn parts(self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        let all = self.pick(
+            include_str!("templates/cpp.txt"),
+            include_str!("templates/python.txt"),
+            include_str!("templates/rust.txt"),
+        );
+        all.split("@@ ")
+            .filter_map(|part| part.split_once('\n'))
+            .map(|(title, text)| (title.trim(), text.trim_end()))
+    }
+
+    pub fn has_template(self, title: &str) -> bool {
+        self.parts().any(|part| part.0 == title)
+    }
+
+    /// A part with its `$BLANK`s filled in.
+    pub fn template(self, title: &str, blanks: &[(&str, &str)]) -> String {
+        let (_, text) =
+            self.parts().find(|part| part.0 == title).expect("a part of every title in use");
+        blanks.iter().fold(text.replace('\r', ""), |text, (blank, filling)| {
+            text.replace(&format!("${blank}"), filling)
+        })
+    }
+
+    /// All that a helper function can be called.
+    pub fn helper_names(self) -> impl Iterator<Item = String> {
+        let helpers = self.parts().filter_map(|(title, _)| title.strip_prefix("fn "));
+        helpers.flat_map(|name| [name.to_owned(), format!("{name}_wide")])
+    }
+
+    /// The lines that the code needs before it.
+    pub fn imports(self, code: &str) -> String {
+        let needs: &[(&str, &str)] = self.pick(
+            &[
+                ("std::min", "#include <algorithm>"),
+                ("std::max", "#include <algorithm>"),
+                ("std::cin", "#include <iostream>"),
+                ("std::string", "#include <string>"),
+            ],
+            &[
+                ("math.", "import math"),
+                ("sys.", "import sys"),
+                ("Fraction(", "from fractions import Fraction"),
+            ],
+            &[],
+        );
+        let is_used = |word: &str| {
+            code.lines().any(|line| !line.starts_with(self.comment_marker()) && line.contains(word))
+        };
+        let mut lines: Vec<String> = needs
+            .iter()
+            .filter(|need| is_used(need.0))
+            .map(|need| format!("{}\n", need.1))
+            .collect();
+        lines.dedup();
+        if lines.is_empty() { String::new() } else { lines.concat() + self.gap() }
+    }
+}
