@@ -6,14 +6,20 @@ use dashu_base::Abs;
 use rustc_hash::FxHashMap;
 
 use super::automaton::sorted;
-use super::{Assignment, Automaton, Formula, Linear, Node, Numeration, Test, Var, atoms};
+use super::{Assignment, Automaton, Fibres, Formula, Linear, Node, Numeration, Test, Var, atoms};
 use crate::budget::{Budget, Ticker};
 use crate::error::{Error, Result};
 use crate::exact::Int;
+use crate::exact::integer::floor_div_rem;
 
 /// A larger constant is spelt out on a track of its own, so that it costs states in proportion
 /// to its length and not to its value.
 const SMALL_CONSTANT: u8 = 16;
+/// A larger one is shared: see [`Decider::share`].
+const HUGE_CONSTANT: u32 = 1 << 12;
+const SHARED_CONSTANTS: usize = 2;
+/// The first track of a shared constant.
+const SHARED: u32 = 1 << 30;
 /// Variables from here up are the decider's own, and never outlive the step that makes them.
 const SCRATCH: u32 = 1 << 31;
 
@@ -24,14 +30,15 @@ pub struct Decider {
     built: FxHashMap<usize, (Formula, Arc<Automaton>)>,
     /// The automata of linear tests, over the variables 0, 1, ...
     shapes: FxHashMap<(Linear, Test), Arc<Automaton>>,
+    shared: Vec<(Var, Int)>,
     transitions: usize,
     largest: usize,
 }
 
 impl Decider {
     pub fn new(numeration: Numeration, budget: &Budget) -> Self {
-        let (built, shapes) = Default::default();
-        Self { numeration, ticker: budget.ticker(), built, shapes, transitions: 0, largest: 0 }
+        let (built, shapes, shared, transitions, largest) = Default::default();
+        Self { numeration, ticker: budget.ticker(), built, shapes, shared, transitions, largest }
     }
 
     pub fn numeration(&self) -> Numeration {
@@ -43,13 +50,49 @@ impl Decider {
         self.largest
     }
 
-    /// Values of the free variables for which the formula holds, if there are any.
-    pub fn witness(&mut self, formula: &Formula) -> Result<Option<Assignment>> {
-        Ok(self.automaton(formula)?.witness())
+    /// Gives a large constant a track that all formulas share. Several numbers that are each
+    /// compared with a constant of n digits need a power of n states, since each may be at another
+    /// place of it. Compared with a track they need few, and the track is filled in last.
+    pub fn share(&mut self, constant: &Int) {
+        if *constant > Int::from(4 * SMALL_CONSTANT) && self.shared.len() < SHARED_CONSTANTS {
+            self.shared.push((Var(SHARED + self.shared.len() as u32), constant.clone()));
+        }
     }
 
-    /// The automaton has a track for each free variable that can matter.
+    /// Values of the free variables for which the formula holds, if there are any.
+    pub fn witness(&mut self, formula: &Formula) -> Result<Option<Assignment>> {
+        let mut witness = self.filled_in(formula)?.witness();
+        witness.iter_mut().for_each(|values| values.retain(|var, _| var.0 < SHARED));
+        Ok(witness)
+    }
+
+    /// The formula's solutions. Each of its free variables must be given or open.
+    pub fn fibres(&mut self, formula: &Formula, given: &[Var], open: &[Var]) -> Result<Fibres> {
+        let automaton = self.filled_in(formula)?;
+        let shared = automaton.tracks.iter().filter(|track| track.0 >= SHARED);
+        let open: Vec<Var> = open.iter().chain(shared).copied().collect();
+        Fibres::new(automaton, given, &open)
+    }
+
+    /// The automaton has a track for each free variable that can matter, and no other.
     pub fn automaton(&mut self, formula: &Formula) -> Result<Arc<Automaton>> {
+        let automaton = self.filled_in(formula)?;
+        self.eliminate(vec![automaton], self.shared.iter().map(|(track, _)| *track).collect())
+    }
+
+    fn filled_in(&mut self, formula: &Formula) -> Result<Arc<Automaton>> {
+        let mut automaton = self.compile(formula)?;
+        for (track, value) in &self.shared {
+            if automaton.tracks.contains(track) {
+                let spelt = atoms::constant(*track, value, self.numeration, &mut self.ticker)?;
+                automaton = automaton.product(&spelt, true, &mut self.ticker)?.into();
+            }
+        }
+        Ok(automaton)
+    }
+
+    /// The automaton is right where each shared track holds its constant.
+    fn compile(&mut self, formula: &Formula) -> Result<Arc<Automaton>> {
         if let Some((_, known)) = self.built.get(&formula.identity()) {
             return Ok(Arc::clone(known));
         }
@@ -78,15 +121,15 @@ impl Decider {
             Node::Ones(form, test) => atoms::ones(form, *test, &mut self.ticker)?.into(),
             Node::Relation(relation) => atoms::relation(*relation, &mut self.ticker)?.into(),
             Node::Accepted(automaton) => Arc::clone(automaton),
-            Node::Not(inner) => self.automaton(inner)?.complement(&mut self.ticker)?.into(),
+            Node::Not(inner) => self.compile(inner)?.complement(&mut self.ticker)?.into(),
             Node::And(parts) => self.conjunction(parts, &[])?,
             Node::Or(parts) => {
-                let parts = parts.iter().map(|part| self.automaton(part)).collect::<Result<_>>()?;
+                let parts = parts.iter().map(|part| self.compile(part)).collect::<Result<_>>()?;
                 self.combine(parts, false)?
             }
             Node::Exists(vars, body) => match body.node() {
                 Node::Or(parts) => {
-                    self.automaton(&Formula::any(parts.iter().map(|p| p.clone().exists(vars))))?
+                    self.compile(&Formula::any(parts.iter().map(|p| p.clone().exists(vars))))?
                 }
                 _ => self.conjunction(std::slice::from_ref(body), vars)?,
             },
@@ -98,7 +141,28 @@ impl Decider {
         Automaton::constant(self.numeration, truth).into()
     }
 
+    /// A small positive multiple of the form, with most of its constant put as a shared track.
+    fn with_shared(&self, form: &Linear) -> Option<Linear> {
+        let rewrite = |((track, value), scale): (&(Var, Int), u8)| {
+            let scaled = form * &Int::from(scale);
+            let times = floor_div_rem(&(scaled.constant() + (value >> 1)), value).0;
+            let rest = scaled + &(Linear::from(*track) - value.clone()) * &times;
+            let is_small = |n: &Int| n.abs() <= Int::from(2 * SMALL_CONSTANT);
+            (!times.is_zero() && is_small(&times) && is_small(rest.constant())).then_some(rest)
+        };
+        (1..=4)
+            .flat_map(|scale| self.shared.iter().map(move |each| (each, scale)))
+            .find_map(rewrite)
+    }
+
     fn linear(&mut self, form: &Linear, test: Test) -> Result<Arc<Automaton>> {
+        let size = form.constant().abs();
+        let is_large = size > Int::from(SMALL_CONSTANT) && !matches!(test, Test::Multiple(_));
+        if size > Int::from(HUGE_CONSTANT) && is_large && self.with_shared(form).is_none() {
+            self.share(&size);
+        }
+        let shared = is_large.then(|| self.with_shared(form)).flatten();
+        let form = shared.as_ref().unwrap_or(form);
         let renumbered = (0..).map(Var).zip(form.terms().map(|(_, factor)| factor.clone()));
         let key = (Linear::new(renumbered, form.constant().clone()), test);
         if !self.shapes.contains_key(&key) {
@@ -130,7 +194,7 @@ impl Decider {
             self.ticker.tick()?;
             match part.node() {
                 Node::And(inner) if !hidden.is_empty() => pending.extend(inner.iter().rev()),
-                _ => match self.automaton(part)? {
+                _ => match self.compile(part)? {
                     factor if factor.is_empty() => return Ok(factor),
                     factor => factors.push(factor),
                 },
@@ -179,7 +243,7 @@ impl Decider {
     }
 
     fn substitute(&mut self, body: &Formula, forms: &[(Var, Linear)]) -> Result<Arc<Automaton>> {
-        let body = self.automaton(body)?;
+        let body = self.compile(body)?;
         let (mut names, mut factors, mut hidden) = (body.tracks.clone(), Vec::new(), Vec::new());
         for ((var, form), scratch) in forms.iter().zip((SCRATCH..).map(Var)) {
             let link = match (body.tracks.iter().position(|track| track == var), form.as_var()) {

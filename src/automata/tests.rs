@@ -162,13 +162,29 @@ fn huge_constants_are_exact() {
 }
 
 #[test]
+fn shared_constants_keep_their_meaning() {
+    let (mut rng, budget) = (Rng::with_seed(4), Budget::new());
+    for numeration in NUMERATIONS.repeat(8) {
+        let mut near = || 5000 * rng.i32(1..4) / rng.i32(1..3) + rng.i32(-3..3);
+        let [a, b, c] = [0; 3].map(|_| near());
+        let sum = Linear::from(Var(0)) + Var(1);
+        let formula =
+            Formula::at_most(Var(0), a) & (Formula::equal(sum, b) | Formula::at_most(c, Var(1)));
+        let automaton = Decider::new(numeration, &budget).automaton(&formula).unwrap();
+        for (x, y) in [(a, c), (a + 1, c), (0, c - 1), (0, b), (1, b - 1), (1, b), (a, c - 1)] {
+            let at = assign([x as u64, y as u64, 0]);
+            assert_eq!(accepts(&automaton, &at), evaluate(&formula, &at), "{formula:?} at {at:?}");
+        }
+    }
+}
+
+#[test]
 fn fibres_agree_with_enumeration() {
     let (mut rng, budget, [x, y, z]) = (Rng::with_seed(3), Budget::new(), VARS);
     for numeration in NUMERATIONS.repeat(10) {
         let ranges = Formula::at_most(y, Linear::from(x) + 9) & Formula::at_most(z, y);
         let formula = random_formula(&mut rng, numeration, 2) & ranges;
-        let automaton = Decider::new(numeration, &budget).automaton(&formula).unwrap();
-        let fibres = Fibres::new(automaton, &[x], &[y, z]).unwrap();
+        let fibres = Decider::new(numeration, &budget).fibres(&formula, &[x], &[y, z]).unwrap();
         let (given, form) = (rng.u64(..6), Linear::from(y) - z - z + 5);
         let fibre = fibres.over(&assign([given, 0, 0]), &mut budget.ticker()).unwrap();
         let square = (0..256).map(|code| assign([given, code / 16, code % 16]));

@@ -8,6 +8,7 @@ use super::output::{BOLD, DOUBT, GOOD, Output, Page, complain, styled};
 use super::words::{self, code};
 use crate::error::{Error, ErrorKind, Result, abridged, printable};
 use crate::exact::closed_form::linear_combination;
+use crate::law::prove::Proof;
 use crate::law::{Form, Law, Period, Sequence, Standing};
 use crate::rules::{Quantity, Scope, Slot};
 use crate::solver::{self, Status};
@@ -110,7 +111,7 @@ fn unknown(scope: &Scope, quantity: Quantity, error: &Error, context: &Context) 
 }
 
 /// As in "for all k, n and m, with steps=[1,3]".
-fn reach(scope: &Scope) -> String {
+pub fn reach(scope: &Scope) -> String {
     let names: Vec<String> =
         scope.free().into_iter().map(|at| code(&scope.rules.variables[at].name)).collect();
     let mut text = match &names[..] {
@@ -197,20 +198,19 @@ fn page(law: &Law, asked: &Scope) -> Page {
         );
     }
     match &law.standing {
-        Standing::Proved(proof) => {
-            let steps = proof
-                .lines()
-                .iter()
-                .zip(1..)
-                .map(|(line, step)| format!("{step}. {}", printable(&abridged(line, 400))));
-            page.fact("Proof", steps.collect::<Vec<_>>().join("\n"))
-        }
+        Standing::Proved(proof) => add_proof(&mut page, proof),
         Standing::Conjectured(evidence) => page
             .fact("Checked", printable(&evidence.checks.join("\n")))
             .fact("No proof", printable(&evidence.obstacle)),
     };
     words::add_game(&mut page, &law.scope.rules);
     page
+}
+
+pub fn add_proof<'a>(page: &'a mut Page, proof: &Proof) -> &'a mut Page {
+    let step =
+        |(line, step): (&String, usize)| format!("{step}. {}", printable(&abridged(line, 400)));
+    page.fact("Proof", proof.lines().iter().zip(1..).map(step).collect::<Vec<_>>().join("\n"))
 }
 
 fn listed(items: impl Iterator<Item = String> + Clone, separator: &str) -> String {

@@ -15,6 +15,7 @@ mod options;
 mod output;
 mod picture;
 mod play;
+mod prove;
 mod race;
 mod resources;
 mod solve;
@@ -57,6 +58,8 @@ enum Command {
     Law(law::FindLaw),
     /// A law as C++, Python or Rust, or its proof for an SMT solver
     Export(export::Export),
+    /// Prove your own guess, or get a counterexample
+    Prove(prove::Prove),
     /// Play against perfect play
     Play(play::Play),
     /// Which pattern turns up first
@@ -87,6 +90,7 @@ impl Arguments {
             Command::Table(table) => table.run(context),
             Command::Law(law) => law.run(context),
             Command::Export(export) => export.run(context),
+            Command::Prove(prove) => prove.run(context),
             Command::Play(play) => play.run(context, self.budgets),
             Command::Race(race) => race.run(context),
             Command::Guess(guess) => guess.run(context),

@@ -3,6 +3,7 @@
 mod classics;
 mod kernels;
 mod play;
+mod prove;
 mod solve;
 mod table;
 

@@ -167,7 +167,7 @@ fn groups_like(
         }
         if !ways.is_empty() {
             let gives = Formula::any(ways);
-            let results = Fibres::new(model.decider.automaton(&(&gives & &fresh))?, given, &open)?;
+            let results = model.decider.fibres(&(&gives & &fresh), given, &open)?;
             groups.push(Group { line, kind: kind(step), parts: parts.clone(), results });
             fresh = fresh & !gives;
         }

@@ -39,7 +39,8 @@ pub fn judge(known: &Proof, subject: &Subject, budget: &Budget) -> Result<Judgem
         };
         let covered = &truth.region & !&truth.region_fails & !&truth.undefined;
         if let Some(wrong) = model.decider.witness(&(&claim.region & &covered & &differs))? {
-            return Ok(Judgement::Refuted(Counterexample { setting: model.setting(&wrong)? }));
+            let setting = model.setting(&wrong)?;
+            return Ok(Judgement::Refuted(Counterexample { setting, is_smallest: false }));
         }
         let breaches = &claim.region & (!covered | differs);
         if let Some(example) = model.example(&breaches)? {

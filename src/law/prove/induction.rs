@@ -79,7 +79,8 @@ impl Induction<'_> {
         let tracks = [false, true].into_iter().flat_map(|state| self.model.tracks(state));
         let pin = |track| Formula::equal(track, lowest.get(&track).cloned().unwrap_or_default());
         if self.model.decider.witness(&(Formula::all(tracks.map(pin)) & region))?.is_some() {
-            return Ok(Some(Counterexample { setting: self.model.setting(&lowest)? }));
+            let (setting, is_smallest) = (self.model.setting(&lowest)?, self.ranks_by_size()?);
+            return Ok(Some(Counterexample { setting, is_smallest }));
         } else if self.holds_by_itself(assertion, region)? {
             return Ok(None);
         }
@@ -87,6 +88,15 @@ impl Induction<'_> {
         Err(Error::out_of_reach(format!(
             "play leaves the positions that the claim is about, and the claim does not extend to {example}"
         )))
+    }
+
+    /// Whether a setting is one natural number, which is also its rank.
+    fn ranks_by_size(&mut self) -> Result<bool> {
+        let [only] = &self.model.coordinates()[..] else { return Ok(false) };
+        let negative = self.model.algebra().is_negative(&only.term())? & &self.model.legal;
+        Ok(self.model.tracks(false).is_empty()
+            && self.ranking.is_the_position()
+            && self.model.decider.witness(&negative)?.is_none())
     }
 
     fn conclude(&mut self, line: &str, breaches: Formula) {

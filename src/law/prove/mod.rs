@@ -5,6 +5,7 @@
 
 mod assertion;
 mod deduction;
+mod exhaustion;
 mod induction;
 mod outcomes;
 mod period;
@@ -19,6 +20,7 @@ mod values;
 use std::sync::{Arc, Mutex, PoisonError};
 
 pub use assertion::{Assertion, Rule, Subject, can_draw};
+pub use exhaustion::Exhaustion;
 pub use outcomes::Outcomes;
 pub use period::Periodicity;
 pub use proof::{Authority, Obligation, Proof};
@@ -43,6 +45,8 @@ pub enum Judgement {
 #[derive(Clone, Debug)]
 pub struct Counterexample {
     pub setting: Vec<Value>,
+    /// Whether it is known to come first: by the largest absolute value, then in dictionary order.
+    pub is_smallest: bool,
 }
 
 /// Judges laws about one scope.

@@ -38,7 +38,7 @@ impl Proof {
         Self { method: method.to_owned(), lines, obligations: Vec::new(), subject: None }
     }
 
-    /// Records what was proved, so that more can be deduced from it.
+    /// Records what was proved, so that more can be deduced from it. The game must always end.
     pub(super) fn of(self, scope: &Scope, claim: Claim) -> Self {
         self.about(Subject::new(scope, Rule::Claim(claim)))
     }

@@ -141,6 +141,10 @@ impl Ranking {
         Ok(inside)
     }
 
+    pub fn is_the_position(&self) -> bool {
+        self.forms == [[1]]
+    }
+
     /// Whether ranks are bounded below even where the game is over.
     pub fn has_floor(&self, model: &Model) -> bool {
         self.forms.iter().all(|form| has_floor(model, form))

@@ -136,7 +136,7 @@ fn check(scope: &Scope, text: &str, rng: &mut Rng, size: i64) -> Option<bool> {
             }
             Some(true)
         }
-        Judgement::Refuted(Counterexample { setting }) => {
+        Judgement::Refuted(Counterexample { setting, .. }) => {
             assert!(is_about(scope, &claim, &setting), "{context} at {setting:?}");
             assert!(!is_true_at(scope, &claim, &setting), "{context} at {setting:?}");
             Some(false)

@@ -107,9 +107,13 @@ impl Model {
     fn blank(scope: &Scope, algebra: Algebra, numeration: Numeration, budget: &Budget) -> Self {
         let mut scope = scope.clone();
         scope.rules.state.iter().for_each(|&at| scope.slots[at] = Slot::Free);
+        let mut decider = Decider::new(numeration, budget);
+        if let Some(constant) = algebra.divisor.as_ref().and_then(Linear::as_constant) {
+            decider.share(constant);
+        }
         Self {
             scope,
-            decider: Decider::new(numeration, budget),
+            decider,
             legal: true.into(),
             legality_fails: false.into(),
             unknowns: Vec::new(),
