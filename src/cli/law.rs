@@ -1,21 +1,26 @@
 //! `whowins law`: find the pattern and prove it.
 
+use std::time::Duration;
+
 use clap::Args;
 use serde_json::json;
 
 use super::options::{Context, GameArgs, MoverArg, Reader, ValueArg};
 use super::output::{BOLD, DOUBT, GOOD, Output, Page, complain, styled};
 use super::words::{self, code};
+use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result, abridged, printable};
+use crate::exact::Format;
 use crate::exact::closed_form::linear_combination;
 use crate::law::prove::Proof;
 use crate::law::{Form, Law, Period, Sequence, Standing};
 use crate::rules::{Quantity, Scope, Slot};
-use crate::solver::{self, Status};
+use crate::solver::{self, Bindings, Method, Query, Solver};
 use crate::table::{self, ILLEGAL};
 
-/// How many values or exceptions of a period are written out.
+/// How many values and exceptions of a period are written out.
 const SHOWN_VALUES: usize = 120;
+const SHOWN_EXCEPTIONS: usize = 24;
 
 #[derive(Args, Debug)]
 #[command(
@@ -32,31 +37,29 @@ pub struct FindLaw {
 
 impl FindLaw {
     pub fn run(&self, context: &Context) -> Result<Output> {
-        let scope = self.game.bindings(&context.budget)?.open_scope(self.mover.mover)?;
+        let bindings = self.game.bindings(&context.budget)?;
+        let scope = bindings.open_scope(self.mover.mover)?;
         let quantity = self.value.quantity(&scope.rules);
         let law = match solver::law(&scope, quantity, &context.budget) {
             Err(error) if error.kind() == ErrorKind::OutOfReach => {
-                return Ok(unknown(&scope, quantity, &error, context));
+                let (method, format, budget) =
+                    (Method::Search, Format::Exact, context.budget.clone());
+                let query = Query { scope, quantity, method, format, conjecture: false, budget };
+                return Ok(unknown(&bindings, &query, error, context.reader));
             }
             found => found?,
         };
-        let (status, claims) = (solver::status(&law), claims(&law));
+        let (status, claims) = (solver::status(&law), law.claim_texts());
         Ok(match context.reader {
-            Reader::Script => {
-                Output::line([&[status.to_string().as_str()], &claims[..]].concat().join("\n"))
-            }
+            Reader::Script => Output::line([vec![status.to_string()], claims].concat().join("\n")),
             Reader::Json => Output::json(&to_json(&law)),
             Reader::Person => page(&law, &scope).finish(),
         })
     }
 }
 
-fn claims(law: &Law) -> Vec<&str> {
-    law.form.claims().into_iter().map(|claim| claim.span.text()).collect()
-}
-
 fn to_json(law: &Law) -> serde_json::Value {
-    let claims = claims(law);
+    let claims = law.claim_texts();
     let mut object = json!({
         "status": solver::status(law).to_string(),
         "claim": claims.first(),
@@ -86,28 +89,49 @@ fn to_json(law: &Law) -> serde_json::Value {
     object
 }
 
-fn unknown(scope: &Scope, quantity: Quantity, error: &Error, context: &Context) -> Output {
+fn unknown(bindings: &Bindings, query: &Query, error: Error, reader: Reader) -> Output {
     complain(
-        &error.clone().help(
+        &error.help(
             "`--time` allows a longer search, and `whowins prove` checks a guess of your own",
         ),
     );
-    let output = match context.reader {
+    let output = match reader {
         Reader::Script => Output::line("unknown"),
         Reader::Json => {
             Output::json(&json!({ "status": "unknown", "claim": null, "method": null }))
         }
         Reader::Person => {
-            let mut page = Page::new(format!(
-                "The law of {} is {}.",
-                code(quantity.name()),
-                styled(DOUBT, "unknown")
-            ));
-            words::add_game(&mut page, &scope.rules);
-            page.finish()
+            let value = code(query.quantity.name());
+            let headline = format!("The law of {value} is {}.\n", styled(DOUBT, "unknown"));
+            let extras = [losing_positions(query), table(bindings, query).ok()];
+            extras
+                .into_iter()
+                .flatten()
+                .fold(headline, |text, page| text + "\n" + &page.finish().text)
+                .into()
         }
     };
     output.exit_code(3)
+}
+
+/// The losing positions may have a law although the Grundy values have none.
+fn losing_positions(query: &Query) -> Option<Page> {
+    let is_worth_a_try = query.quantity == Quantity::Grundy && !query.rules().traits.splits;
+    let law = is_worth_a_try
+        .then(|| solver::law(&query.scope, Quantity::Outcome, &afterthought(query)))?
+        .ok()?;
+    Some(Page::new(format!("The losing positions have one. {}", headline(&law))))
+}
+
+fn table(bindings: &Bindings, query: &Query) -> Result<Page> {
+    let query = Query { budget: afterthought(query), ..query.clone() };
+    let chart = Solver::new(&query)?.chart(&super::table::fitted_grid(bindings, &query)?)?;
+    super::table::page(&chart, &query)
+}
+
+/// A little time for something to show after the budget is spent.
+fn afterthought(query: &Query) -> Budget {
+    Budget::new().memory(query.budget.memory_limit()).time(Duration::from_millis(1500))
 }
 
 /// As in "for all k, n and m, with steps=[1,3]".
@@ -130,19 +154,12 @@ pub fn reach(scope: &Scope) -> String {
 /// The law on lines of its own, which are never wrapped so that they can be pasted.
 fn statement(law: &Law) -> Vec<String> {
     let name = |at: usize| printable(&law.scope.rules.variables[at].name);
-    let (claims, value) = (claims(law), law.quantity.name());
+    let (claims, value) = (law.claim_texts(), law.quantity.name());
     match &law.form {
         _ if !claims.is_empty() => {
             claims.iter().map(|claim| format!("claim {}", styled(BOLD, printable(claim)))).collect()
         }
-        Form::Period(period, _) => {
-            let (n, rise) = (
-                name(period.variable),
-                if period.saltus == 0 { String::new() } else { format!(" + {}", period.saltus) },
-            );
-            let law = format!("{value}({n} + {}) == {value}({n}){rise}", period.cycle.len());
-            vec![format!("{} from {n} = {} on", styled(BOLD, law), period.preperiod())]
-        }
+        Form::Period(period, _) => vec![styled(BOLD, repetition(law, period))],
         Form::Recurrence(sequence) => {
             let formula = sequence
                 .closed_form
@@ -153,8 +170,29 @@ fn statement(law: &Law) -> Vec<String> {
                 formula.unwrap_or_else(|| recurrence(sequence, value, &name(sequence.variable))),
             )]
         }
+        Form::Automaton(machine, inputs) => {
+            let names: Vec<String> = inputs.iter().map(|&at| name(at)).collect();
+            let law = format!("an automaton of {} states gives {value}", machine.outputs().len());
+            vec![format!(
+                "{} from the {} digits of {}",
+                styled(BOLD, law),
+                machine.numeration(),
+                names.join(", ")
+            )]
+        }
         Form::Formula(_) | Form::WithDraws { .. } => Vec::new(),
     }
+}
+
+fn repetition(law: &Law, period: &Period) -> String {
+    let (n, value) =
+        (printable(&law.scope.rules.variables[period.variable].name), law.quantity.name());
+    let rise = if period.saltus == 0 { String::new() } else { format!(" + {}", period.saltus) };
+    format!(
+        "{value}({n} + {}) == {value}({n}){rise} for {n} >= {}",
+        period.cycle.len(),
+        period.preperiod()
+    )
 }
 
 fn recurrence(sequence: &Sequence, value: &str, n: &str) -> String {
@@ -163,19 +201,26 @@ fn recurrence(sequence: &Sequence, value: &str, n: &str) -> String {
     format!("{value}({n}) == {}", linear_combination(earlier, " * "))
 }
 
+fn headline(law: &Law) -> String {
+    let word =
+        if law.proof().is_some() { styled(GOOD, "Proved") } else { styled(DOUBT, "Conjectured") };
+    format!("{word}{}:\n\n  {}", reach(&law.scope), statement(law).join("\n  "))
+}
+
 fn page(law: &Law, asked: &Scope) -> Page {
-    let status = solver::status(law);
-    let word = if status == Status::Proved {
-        styled(GOOD, "Proved")
-    } else {
-        styled(DOUBT, "Conjectured")
-    };
-    let mut page =
-        Page::new(format!("{word}{}:\n\n  {}", reach(&law.scope), statement(law).join("\n  ")));
+    let mut page = Page::new(headline(law));
     match &law.form {
         Form::Period(period, _) => add_period(&mut page, law, period),
         Form::Recurrence(sequence) => add_sequence(&mut page, law, sequence),
-        Form::WithDraws { .. } => drop(page.fact("Draws", "all other positions")),
+        Form::WithDraws { .. } => {
+            page.fact("Draws", "all other positions");
+        }
+        Form::Automaton(..) => {
+            page.fact(
+                "Formula",
+                "no short one was found; `solve`, `count` and `export` use the automaton",
+            );
+        }
         Form::Formula(_) => {}
     }
     let widened = |&at: &usize| law.scope.slots[at] == Slot::Free && asked.slots[at] != Slot::Free;
@@ -189,13 +234,14 @@ fn page(law: &Law, asked: &Scope) -> Page {
             format!("wider than you asked: it holds for every {}", names.join(" and ")),
         );
     }
-    if let Some(wider) = law.support.iter().find(|wider| {
-        wider.quantity != law.quantity || wider.scope.free().len() > law.scope.free().len()
-    }) {
-        page.fact(
-            "Follows from",
-            format!("{}{}", statement(wider).join("\n"), reach(&wider.scope)),
-        );
+    match law.support.first().map(|wider| (wider, &wider.form)) {
+        Some((wider, Form::Period(period, _))) if wider.quantity != law.quantity => {
+            page.fact("Follows from", repetition(wider, period));
+        }
+        Some((wider, _)) if wider.proof().is_none() => {
+            page.fact("Follows from", statement(wider).join("\n"));
+        }
+        _ => {}
     }
     match &law.standing {
         Standing::Proved(proof) => add_proof(&mut page, proof),
@@ -236,15 +282,21 @@ fn add_period(page: &mut Page, law: &Law, period: &Period) {
         format!(", rising by {} each time", period.saltus)
     };
     page.fact("Period", format!("{length}, from {n} = {} on{rise}", period.preperiod()));
-    if law.form.claims().is_empty() && period.saltus == 0 {
+    if law.claim_texts().is_empty() && period.saltus == 0 {
         let values = period.by_remainder();
         let values = values.iter().map(|value| show(value.map_or(ILLEGAL, |value| value as u32)));
         page.fact("Values", format!("for {n} % {length} = 0, 1, …: {}", listed(values, " ")));
     }
-    page.fact(
-        "Exceptions",
-        listed(period.exceptions().map(|(at, cell)| format!("{n}={at}: {}", show(cell))), ", "),
-    );
+    let exceptions = period
+        .exceptions()
+        .map(|(at, cell)| format!("{}({at})={}", law.quantity.name(), show(cell)));
+    let text = match exceptions.clone().enumerate().last() {
+        Some((before, last)) if before >= SHOWN_EXCEPTIONS => {
+            format!("{}, of which the last is {last}", before + 1)
+        }
+        _ => listed(exceptions, ", "),
+    };
+    page.fact("Exceptions", text);
 }
 
 fn add_sequence(page: &mut Page, law: &Law, sequence: &Sequence) {

@@ -146,10 +146,16 @@ impl Page {
 
 fn wrapped(line: &str, room: usize) -> Vec<String> {
     let (mut lines, mut current, mut used) = (Vec::new(), String::new(), 0);
+    // The further lines of a numbered step stand under its text.
+    let number = line
+        .split_once(". ")
+        .map(|(number, _)| number)
+        .filter(|number| number.parse::<u8>().is_ok());
+    let hang = number.map_or(0, |number| number.len() + 2);
     for word in line.split_inclusive(' ') {
         if used > 0 && used + width(word.trim_end()) > room {
             lines.push(current.trim_end().to_owned());
-            (current, used) = (String::new(), 0);
+            (current, used) = (" ".repeat(hang), hang);
         }
         current += word;
         used += width(word);

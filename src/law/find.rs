@@ -6,6 +6,7 @@ use super::prove::{Judgement, Periodicity, Prover};
 use super::{Form, Law, sequence};
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
+use crate::parallel;
 use crate::rules::{Domain, Interpreter, Quantity, Scope, Slot, Value};
 
 /// Heaps that are tabulated for a period before any formula is sought.
@@ -43,6 +44,9 @@ pub fn find(scope: &Scope, quantity: Quantity, wish: Wish, budget: &Budget) -> R
     let found = if wish.conjecture { "law" } else { "proved law" };
     let error = Error::out_of_reach(format!("no {found} was found for `{}`", quantity.name()));
     finder.tried.dedup();
+    if finder.tried.is_empty() {
+        finder.tried.push("a law is sought over integers, and no integer is free here".to_owned());
+    }
     finder
         .conjecture
         .filter(|_| wish.conjecture)
@@ -92,31 +96,33 @@ impl Finder<'_> {
         Ok(law.map(|law| self.polished(law, budget)))
     }
 
-    /// Lengths, scores and chances have no prover, so their laws are conjectures.
+    /// Lengths, scores and chances get a recurrence, and lengths that grow slowly a formula.
     fn other_quantity(&mut self, budget: &Budget) -> Result<Option<Law>> {
-        if !self.wish.conjecture {
-            self.tried.push("only laws of outcomes and Grundy values can be proved".to_owned());
+        let recurrence = if self.wish.conjecture {
+            sequence::find(self.scope, self.quantity, budget)?
+        } else {
+            None
+        };
+        self.tried.push(match (self.wish.conjecture, self.scope.free().len()) {
+            (false, _) => "a recurrence would only be a conjecture".to_owned(),
+            (true, 1) => "no linear recurrence fits the first terms".to_owned(),
+            (true, _) => "a recurrence is sought only when exactly one name is free".to_owned(),
+        });
+        let is_exponential = recurrence.as_ref().is_some_and(|law| match &law.form {
+            Form::Recurrence(sequence) => sequence
+                .integer(&(&sequence.first + 60), budget)
+                .is_ok_and(|term| term > (1 << 24).into()),
+            _ => false,
+        });
+        if self.quantity != Quantity::Length || self.scope.rules.traits.chance || is_exponential {
+            self.conjecture = recurrence;
             return Ok(None);
         }
-        self.conjecture = sequence::find(self.scope, self.quantity, budget)?;
-        self.tried.push(match self.scope.free().len() {
-            1 => "no linear recurrence fits the first terms".to_owned(),
-            _ => "a recurrence is sought only when exactly one name is free".to_owned(),
-        });
-        let is_exponential = |law: &Law| matches!(&law.form, Form::Recurrence(sequence) if sequence.integer(&(&sequence.first + 60), budget).is_ok_and(|term| term > (1 << 24).into()));
-        if self.quantity == Quantity::Length
-            && !self.scope.rules.traits.chance
-            && !self.conjecture.as_ref().is_some_and(is_exponential)
-        {
-            let recurrence = self.conjecture.take();
-            let mut hunts = vec![Hunt::new(self.scope.clone(), self.quantity, None, budget)];
-            let outcome =
-                self.rounds(&mut hunts, 0..if recurrence.is_some() { 2 } else { 3 }, budget);
-            self.conjecture = self.conjecture.take().or(recurrence);
-            self.note_failures(&hunts);
-            outcome?;
-        }
-        Ok(None)
+        let mut hunts = self.hunts(self.quantity, budget);
+        let proved = self.rounds(&mut hunts, 0..if recurrence.is_some() { 2 } else { 3 }, budget);
+        self.conjecture = self.conjecture.take().or(recurrence);
+        self.note_failures(&hunts);
+        Ok(proved?.map(|law| self.polished(law, budget)))
     }
 
     fn period(
@@ -248,16 +254,54 @@ impl Finder<'_> {
         hunts: &mut Vec<Hunt>,
         budget: &Budget,
     ) -> Result<Option<Law>> {
-        if let Some(law) = self.rounds(hunts, 2..3, budget)? {
-            return Ok(Some(law));
+        let law = self.beside_automata(hunts, 6, budget, |this, hunts| {
+            match this.rounds(hunts, 2..3, budget)? {
+                None => this.each(hunts, |hunt| hunt.period(budget), budget),
+                law => Ok(law),
+            }
+        })?;
+        if law.is_some() || self.conjecture.is_some() {
+            return Ok(law);
         }
-        if let Some(law) = self.each(hunts, |hunt| hunt.period(budget), budget)? {
-            return Ok(Some(law));
+        self.beside_automata(hunts, 64, budget, |this, hunts| {
+            this.rounds(hunts, 3..Effort::ROUNDS.len(), budget)
+        })
+    }
+
+    /// Seeks a formula and an automaton side by side. A proved formula always wins, and only it
+    /// cancels the other, so the result does not depend on which thread is quicker.
+    fn beside_automata(
+        &mut self,
+        hunts: &mut Vec<Hunt>,
+        scale: u64,
+        budget: &Budget,
+        formulas: impl FnOnce(&mut Self, &mut Vec<Hunt>) -> Result<Option<Law>> + Send,
+    ) -> Result<Option<Law>> {
+        let lesson = hunts.iter().find_map(Hunt::lesson);
+        let learning = budget.branch();
+        let (formula, automaton) = parallel::join(
+            || {
+                let found = formulas(self, hunts);
+                if matches!(found, Ok(Some(_))) {
+                    learning.cancel();
+                }
+                found
+            },
+            || lesson.as_ref().and_then(|lesson| lesson.learn(scale, &learning).ok()?),
+        );
+        match (formula, automaton) {
+            (Ok(Some(law)), _) => Ok(Some(law)),
+            (_, Some(law)) => {
+                Ok(hunts.iter().find_map(|hunt| hunt.confirm(&law, &budget.share(3))).or(Some(law)))
+            }
+            (failure, None) => {
+                let note = "no automaton on binary, ternary or Zeckendorf digits was found";
+                if lesson.is_some() && !self.tried.iter().any(|tried| tried == note) {
+                    self.tried.push(note.to_owned());
+                }
+                failure
+            }
         }
-        if self.conjecture.is_some() {
-            return Ok(None);
-        }
-        self.rounds(hunts, 3..Effort::ROUNDS.len(), budget)
     }
 
     fn note_failures(&mut self, hunts: &[Hunt]) {

@@ -1,11 +1,14 @@
 //! What a law is, how it is known, and the values it gives.
 
+use std::sync::Arc;
+
 use super::prove::Proof;
 use super::{Period, Sequence};
+use crate::automata::Machine;
 use crate::error::Result;
 use crate::exact::Int;
 use crate::rules::{Claim, Interpreter, Outcome, Player, Quantity, Scope, Slot, Statement, Value};
-use crate::table::{DRAW, LOSE, WIN};
+use crate::table::{self, DRAW, LOSE, WIN};
 
 #[derive(Clone, Debug)]
 pub struct Law {
@@ -31,6 +34,8 @@ pub enum Form {
     /// With a claim that says the same, if there is a short one.
     Period(Period, Option<Claim>),
     Recurrence(Sequence),
+    /// A machine that reads the digits of these variables side by side.
+    Automaton(Arc<Machine>, Vec<usize>),
 }
 
 /// A law is proved only by holding a proof.
@@ -54,6 +59,9 @@ impl Form {
     pub fn value(&self, setting: &[Value], interpreter: &mut Interpreter) -> Result<Int> {
         let mut formula = |claim: &Claim| interpreter.eval(claim.formula(), setting);
         Ok(match self {
+            Self::Automaton(machine, inputs) => machine
+                .value(&inputs.iter().map(|&at| setting[at].int().clone()).collect::<Vec<_>>())
+                .into(),
             Self::Period(period, _) => period.value(setting[period.variable].int()),
             Self::Recurrence(sequence) => {
                 sequence.integer(setting[sequence.variable].int(), interpreter.budget())?
@@ -73,6 +81,7 @@ impl Form {
     pub fn claims(&self) -> Vec<&Claim> {
         match self {
             Self::Formula(claim) => vec![claim],
+            Self::Automaton(..) => Vec::new(),
             Self::WithDraws { lose, win } => vec![lose, win],
             Self::Period(_, claim) | Self::Recurrence(Sequence { claim, .. }) => {
                 claim.iter().collect()
@@ -90,6 +99,23 @@ impl Law {
         match &self.standing {
             Standing::Proved(proof) => Some(proof),
             Standing::Conjectured(_) => None,
+        }
+    }
+
+    /// The texts of [`Form::claims`], or for a short period with draws those of two claims.
+    pub fn claim_texts(&self) -> Vec<String> {
+        match &self.form {
+            Form::Period(period, None)
+                if self.quantity == Quantity::Outcome
+                    && period.head.len() + period.cycle.len() <= 60 =>
+            {
+                let names = [self.scope.rules.variables[period.variable].name.clone()];
+                let claim = |outcome| {
+                    format!("{outcome} iff {}", period.condition(table::cell(outcome)).text(&names))
+                };
+                [Outcome::Lose, Outcome::Win].map(claim).into()
+            }
+            form => form.claims().iter().map(|claim| claim.span.text().to_owned()).collect(),
         }
     }
 

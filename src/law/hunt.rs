@@ -2,7 +2,8 @@
 
 use super::grid::{Grid, truth_column};
 use super::guess::{Data, Effort, Guesser, Priced, Term, Vocabulary};
-use super::prove::{Judgement, Prover};
+use super::lesson::Lesson;
+use super::prove::{Judgement, Prover, can_draw};
 use super::trial::{Finding, Trial, magnitude};
 use super::{Evidence, Form, Law, Period, Standing};
 use crate::budget::Budget;
@@ -49,9 +50,6 @@ impl<'a> Hunt<'a> {
         let obstacle = match known.map(|law| &law.standing) {
             Some(Standing::Proved(_)) => None,
             Some(Standing::Conjectured(evidence)) => Some(evidence.obstacle.clone()),
-            None if quantity == Quantity::Length => {
-                Some("the prover decides outcomes and Grundy values, not lengths".to_owned())
-            }
             None => prover.reach(&budget.share(3)).err().map(|error| error.message().to_owned()),
         };
         Self {
@@ -93,6 +91,26 @@ impl<'a> Hunt<'a> {
             None => Grid::new(&self.scope, self.quantity, self.known, self.level, budget)?,
         };
         Ok(self.grid.insert(grid))
+    }
+
+    /// What the learner of automata needs of this hunt, if its laws can be proved.
+    pub fn lesson(&self) -> Option<Lesson> {
+        let rows = self.grid.as_ref().filter(|_| self.obstacle.is_none())?.data.points.len();
+        Some(Lesson { scope: self.scope.clone(), quantity: self.quantity, rows })
+    }
+
+    /// The conjecture with a proof, if it follows from a proved law.
+    pub fn confirm(&self, known: &Law, budget: &Budget) -> Option<Law> {
+        let conjecture = self.conjecture.as_ref()?;
+        let Form::Formula(claim) = &conjecture.form else { return None };
+        let Judgement::Proved(proof) = self.prover.deduce(known.proof()?, claim, budget) else {
+            return None;
+        };
+        Some(Law {
+            standing: Standing::Proved(proof),
+            support: vec![known.clone()],
+            ..conjecture.clone()
+        })
     }
 
     /// The table so far, in words.
@@ -174,13 +192,21 @@ impl<'a> Hunt<'a> {
     /// The period that a table in one variable shows.
     pub fn apparent_period(&mut self, budget: &Budget) -> Result<Option<Period>> {
         let &[variable] = &self.scope.free()[..] else { return Ok(None) };
-        let is_integer = self.scope.rules.variables[variable].domain == Domain::Int;
-        let has_least = self.scope.rules.variables[variable].low.is_some();
-        let Grid { data, is_complete, .. } = self.grid(budget)?;
-        let (Some(first), true) = (data.points.first(), is_integer && has_least && !is_complete)
-        else {
+        let (rules, declared) = (&self.scope.rules, &self.scope.rules.variables[variable]);
+        // A period also says that its positions are legal and not drawn, which its claim does not.
+        let is_all_legal = rules.conditions.is_empty()
+            && rules.variables.iter().all(|each| each.high.is_none())
+            && rules.variables[variable + 1..]
+                .iter()
+                .flat_map(|each| &each.low)
+                .all(|low| !low.mentions(variable));
+        let is_decided = self.quantity != Quantity::Outcome || !may_draw(rules);
+        if declared.domain != Domain::Int || declared.low.is_none() || !is_all_legal || !is_decided
+        {
             return Ok(None);
-        };
+        }
+        let data = &self.grid(budget)?.data;
+        let Some(first) = data.points.first() else { return Ok(None) };
         let unbroken = data
             .points
             .iter()
@@ -301,7 +327,7 @@ fn formulas(data: &Data, round: usize, is_provable: bool, budget: &Budget) -> Re
         return guess(&[Linear, Binary, Golden, Nonlinear]);
     }
     let found = guess(&[Linear, Golden, Binary])?;
-    if found.is_empty() && round == 2 { guess(&[Nonlinear]) } else { Ok(found) }
+    if found.is_empty() && (1..=2).contains(&round) { guess(&[Nonlinear]) } else { Ok(found) }
 }
 
 /// The claim that starts with `head` and goes on with the term. What is printed is what is proved.
@@ -336,10 +362,7 @@ pub fn period_claim(rules: &Rules, quantity: Quantity, period: &Period) -> Optio
     }
 }
 
-/// Whether a game that ends can end in a draw.
+/// Whether a game that ends can end in a draw, as one with scores does at a tie.
 pub fn may_draw(rules: &Rules) -> bool {
-    let mut results = rules.moves.iter().flat_map(|line| line.result.parts());
-    rules.traits.scored
-        || rules.endings.iter().any(|ending| ending.verdict == Verdict::Mover(Outcome::Draw))
-        || results.any(|result| *result == MoveResult::End(Outcome::Draw))
+    rules.traits.scored || can_draw(rules)
 }

@@ -7,6 +7,7 @@ mod form;
 mod grid;
 mod guess;
 mod hunt;
+mod lesson;
 mod moves;
 mod period;
 pub mod prove;
@@ -14,6 +15,8 @@ mod sequence;
 mod settle;
 mod symbolic;
 mod tabulate;
+#[cfg(test)]
+mod tests;
 mod trial;
 mod turn;
 

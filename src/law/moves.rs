@@ -1,7 +1,11 @@
 //! The moves that a law recommends, at any size.
 
+use std::cell::OnceCell;
+use std::sync::Arc;
+
 use rustc_hash::FxHashSet;
 
+use super::digits::Moves;
 use super::turn::Turn;
 use super::{Form, Law, Period};
 use crate::budget::Budget;
@@ -14,7 +18,7 @@ use crate::shape::TakeAndBreak;
 use crate::table;
 
 /// A position with no more moves than this has them all tried at once.
-const FEW_MOVES: usize = 200;
+const FEW_MOVES: usize = 64;
 /// As many are tried where nothing cleverer applies.
 const MANY_MOVES: usize = 1 << 20;
 
@@ -37,9 +41,11 @@ pub struct Options {
 }
 
 /// Finds moves from the positions that one law covers.
-pub struct Guide<'a> {
-    law: &'a Law,
-    interpreter: Interpreter,
+pub struct Guide {
+    pub law: Arc<Law>,
+    pub interpreter: Interpreter,
+    /// The automaton of the good moves, if the law has one, once it has been needed.
+    automaton: OnceCell<Option<Moves>>,
 }
 
 /// The moves that are wanted from one position.
@@ -53,14 +59,15 @@ pub struct Request<'a> {
     pub is_counted: bool,
 }
 
-impl<'a> Guide<'a> {
-    pub fn new(law: &'a Law, budget: &Budget) -> Self {
-        Self { law, interpreter: Interpreter::new(budget) }
+impl Guide {
+    pub fn new(law: &Arc<Law>, budget: &Budget) -> Self {
+        Self { law: law.clone(), interpreter: Interpreter::new(budget), automaton: OnceCell::new() }
     }
 
     /// It may list fewer moves than there are, and then gives no count.
     pub fn options(&mut self, request: Request<'_>) -> Result<Options> {
-        let rules = &self.law.scope.rules;
+        let law = self.law.clone();
+        let rules = &law.scope.rules;
         if self.interpreter.ending(rules, request.setting, request.mover)?.is_some() {
             return Ok(Options { listed: Vec::new(), count: Some(Int::ZERO) });
         }
@@ -68,19 +75,37 @@ impl<'a> Guide<'a> {
         if few.count.is_some() || !request.is_counted && few.listed.len() >= request.most {
             return Ok(few);
         }
-        if let Form::Period(period, _) = &self.law.form
+        if let Form::Period(period, _) = &law.form
             && let Some(shape) = TakeAndBreak::of(rules, request.setting, self.interpreter.budget())
         {
-            let period =
-                self.law.family().into_iter().find_map(Law::grundy_period).unwrap_or(period);
+            let period = law.family().into_iter().find_map(Law::grundy_period).unwrap_or(period);
             return self.by_residues(request, period, shape.most_taken());
         }
-        self.walk(request, MANY_MOVES, MANY_MOVES / 8)
+        match self.by_automaton(request)? {
+            Some(options) => Ok(options),
+            None => self.walk(request, MANY_MOVES, MANY_MOVES / 8),
+        }
+    }
+
+    fn by_automaton(&mut self, request: Request<'_>) -> Result<Option<Options>> {
+        let wanted = match (request.aim, self.law.quantity) {
+            (Aim::Grundy(wanted), Quantity::Grundy) => wanted,
+            (Aim::Outcome(Outcome::Win), _) => &Int::ZERO,
+            _ => return Ok(None),
+        };
+        if !self.law.covers(request.setting, request.mover, &mut self.interpreter)? {
+            return Ok(None);
+        }
+        let budget = self.interpreter.budget();
+        let build = || Moves::new(self.law.proof()?, &budget.for_laws()).ok();
+        let Some(moves) = self.automaton.get_or_init(build) else { return Ok(None) };
+        let (count, listed) = moves.from(request.setting, wanted, request.most, budget)?;
+        Ok(Some(Options { listed, count: Some(count) }))
     }
 
     /// Tries moves one by one, but only `ends` values at each end of a range.
     fn walk(&mut self, request: Request<'_>, allowance: usize, ends: usize) -> Result<Options> {
-        let (rules, budget) = (&self.law.scope.rules, self.interpreter.budget().clone());
+        let (rules, budget) = (&self.law.scope.rules.clone(), self.interpreter.budget().clone());
         let mut turn =
             Turn::new(rules, request.setting, request.mover, allowance, &budget).with_ends(ends);
         let (mut seen, mut listed, mut is_sure) = (FxHashSet::default(), Vec::new(), true);
@@ -147,7 +172,7 @@ impl<'a> Guide<'a> {
         taken: usize,
     ) -> Result<Options> {
         let (length, settled) =
-            (period.cycle.len(), period.head.len() + period.cycle.len() + taken + FEW_MOVES);
+            (period.cycle.len(), period.head.len() + period.cycle.len() + taken + 256);
         let beyond = request.setting[period.variable].int() - Int::from(2 * settled);
         let (turns, rest) = floor_div_rem(&beyond, &(2 * length).into());
         if turns < 4.into() {

@@ -46,6 +46,9 @@ impl<'a> Tabulator<'a> {
         {
             return Ok(Some(value.into()));
         }
+        if self.rules.traits.chance {
+            return Err(crate::Error::out_of_reach("no law is sought for a game with chance"));
+        }
         let parameters =
             self.rules.variables.iter().zip(setting).filter(|(variable, _)| !variable.is_state);
         let search = self

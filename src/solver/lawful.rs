@@ -1,13 +1,11 @@
 //! Answers from a law: values, sums and moves at any size.
 
-use std::sync::Arc;
-
 use super::{Answer, Basis, LISTED_MOVES, Placed, Query, Status, Want, Worth};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::exact::{Format, Int};
 use crate::law::{self, Aim, Form, Guide, Law, Request, Sequence, Wish};
-use crate::rules::{Interpreter, Outcome, Quantity, Scope, Slot, Value};
+use crate::rules::{Domain, Outcome, Quantity, Scope, Slot, Value};
 use crate::search::PartMove;
 use crate::table;
 
@@ -18,7 +16,7 @@ pub fn law(scope: &Scope, quantity: Quantity, budget: &Budget) -> Result<Law> {
     if let Some(law) = super::theorems::law(scope, quantity, budget)? {
         return Ok(law);
     }
-    let budget = budget.for_laws();
+    let (budget, scope) = (budget.for_laws(), &with_something_free(scope));
     let covers = |law: &Law| {
         let mut slots = law.scope.slots.iter().zip(&scope.slots);
         law.quantity == quantity
@@ -37,6 +35,17 @@ pub fn law(scope: &Scope, quantity: Quantity, budget: &Budget) -> Result<Law> {
             }
         }
     }
+}
+
+/// A scope that is one opening position stands for the openings of all sizes.
+fn with_something_free(scope: &Scope) -> Scope {
+    let mut wider = scope.clone();
+    for (slot, variable) in wider.slots.iter_mut().zip(&scope.rules.variables) {
+        if *slot == Slot::Default && !variable.is_state && variable.domain == Domain::Int {
+            *slot = Slot::Free;
+        }
+    }
+    if scope.free().is_empty() { wider } else { scope.clone() }
 }
 
 pub fn status(law: &Law) -> Status {
@@ -67,7 +76,6 @@ pub fn term(query: &Query, sequence: &Sequence, n: &Int) -> Result<Worth> {
 /// One position or sum, as a law sees it.
 pub struct Reading<'a> {
     query: &'a Query,
-    law: &'a Arc<Law>,
     placed: &'a Placed,
     /// What `values` are of.
     quantity: Quantity,
@@ -78,24 +86,20 @@ pub struct Reading<'a> {
 
 impl<'a> Reading<'a> {
     /// `None` unless the law covers every part.
-    pub fn new(
-        query: &'a Query,
-        law: &'a Arc<Law>,
-        placed: &'a Placed,
-        interpreter: &mut Interpreter,
-    ) -> Result<Option<Self>> {
+    pub fn new(query: &'a Query, placed: &'a Placed, guide: &mut Guide) -> Result<Option<Self>> {
         let Some(quantity) = law_quantity(query, placed.parts.len()) else { return Ok(None) };
         let mut values = Vec::with_capacity(placed.parts.len());
         for part in &placed.parts {
             let setting = query.rules().setting_at(&placed.setting, part);
-            let Some(value) = law.value(quantity, (&setting, query.scope.mover), interpreter)?
+            let Some(value) =
+                guide.law.value(quantity, (&setting, query.scope.mover), &mut guide.interpreter)?
             else {
                 return Ok(None);
             };
             values.push(value);
         }
         let total = values.iter().fold(Int::ZERO, |total, value| total ^ value);
-        Ok(Some(Self { query, law, placed, quantity, values, total }))
+        Ok(Some(Self { query, placed, quantity, values, total }))
     }
 
     fn outcome(&self) -> Option<Outcome> {
@@ -115,30 +119,28 @@ impl<'a> Reading<'a> {
         }
     }
 
-    pub fn answer(&self, want: Want) -> Result<Answer> {
-        let mut answer = Answer::new(self.worth(), Basis::Law(self.law.clone()));
+    pub fn answer(&self, want: Want, guide: &mut Guide) -> Result<Answer> {
+        let mut answer = Answer::new(self.worth(), Basis::Law(guide.law.clone()));
         answer.outcome = self.outcome();
         if want == Want::Value {
             return Ok(answer);
         }
         answer.parts = self.placed.parts.clone();
-        let mut guide = Guide::new(self.law, &self.query.budget);
+
         if want == Want::WinningMoves {
-            answer.winning = Some(self.winning_moves(&mut guide)?);
+            answer.winning = Some(self.winning_moves(guide)?);
         }
         answer.best = answer.winning.as_ref().and_then(|(_, listed)| listed.first().cloned());
         if answer.best.is_none()
             && let Some(outcome) = answer.outcome
         {
-            answer.best = self.best_move(outcome, &mut guide)?;
-            if answer.best.is_none()
-                && outcome == Outcome::Win
-                && self.best_move(Outcome::Lose, &mut guide)?.is_some()
-            {
-                answer
-                    .details
-                    .push(("Best move", "the law gives the value, but not the move".to_owned()));
-            }
+            answer.best = self.best_move(outcome, guide)?;
+        }
+        // Any move will do to show that there is one.
+        if answer.best.is_none() && self.best_move(Outcome::Lose, guide)?.is_some() {
+            answer
+                .details
+                .push(("Best move", "the law gives the value, but not the move".to_owned()));
         }
         Ok(answer)
     }
@@ -215,7 +217,9 @@ pub fn account(law: &Law) -> String {
                 name(sequence.variable)
             )
         }
-        _ if claims.is_empty() => format!("by {}", law.method()),
+        Form::Automaton(machine, _) => {
+            format!("by an automaton of {} states", machine.outputs().len())
+        }
         _ => format!("by the law `{}`", claims.join("` and `")),
     }
 }

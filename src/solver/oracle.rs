@@ -14,7 +14,7 @@ use super::{Answer, Basis, Chart, Grid, Method, Placed, Query, Start, Tally, Wan
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
 use crate::exact::Int;
-use crate::law::{self, Form, Law, Wish};
+use crate::law::{self, Form, Guide, Law, Wish};
 use crate::rules::{Domain, Interpreter, Quantity, Scope, Slot, Value};
 use crate::table::Plan;
 
@@ -47,7 +47,7 @@ pub struct Oracle {
     /// What was found in each scope, and how long it was given.
     sought: FxHashMap<Key, (Result<Arc<Law>>, Duration)>,
     /// The law that answered last.
-    current: Option<Arc<Law>>,
+    current: Option<Guide>,
     /// At how many positions a conjecture has been tested.
     vetted: usize,
 }
@@ -73,9 +73,10 @@ impl Oracle {
             return Ok(answer);
         }
         let placed = start.place(self.query.rules(), &mut self.interpreter)?;
-        let by_law = |query: &Query, law: &Arc<Law>, interpreter: &mut Interpreter| {
-            let reading = Reading::new(query, law, &placed, interpreter)?;
-            reading.map(|reading| reading.answer(want)).transpose()
+        let by_law = |query: &Query, guide: &mut Guide| {
+            Reading::new(query, &placed, guide)?
+                .map(|reading| reading.answer(want, guide))
+                .transpose()
         };
         self.settle(start, &placed, 0.0, |visitor| visitor.answer(&placed, want), by_law)
     }
@@ -110,15 +111,19 @@ impl Oracle {
         }
         let corner = if self.query.method == Method::Auto { self.far_corner(grid)? } else { None };
         let Some((start, placed, cells)) = corner else { return by_search(&mut self.visitor) };
-        let by_law = |query: &Query, law: &Arc<Law>, interpreter: &mut Interpreter| {
-            let mut is_covered = true;
+        let by_law = |query: &Query, guide: &mut Guide| {
+            let (law, mut is_covered) = (guide.law.clone(), true);
             let table = by_cells(Basis::Law(law.clone()), &query.budget, &mut |start| {
-                let Some(placed) = start.place_cell(query.rules(), interpreter)? else {
+                let Some(placed) = start.place_cell(query.rules(), &mut guide.interpreter)? else {
                     return Ok(None);
                 };
                 let worth = match &law.form {
                     Form::Recurrence(sequence)
-                        if law.covers(&placed.setting, query.scope.mover, interpreter)? =>
+                        if law.covers(
+                            &placed.setting,
+                            query.scope.mover,
+                            &mut guide.interpreter,
+                        )? =>
                     {
                         Some(lawful::term(
                             query,
@@ -126,8 +131,7 @@ impl Oracle {
                             placed.setting[sequence.variable].int(),
                         )?)
                     }
-                    _ => Reading::new(query, law, &placed, interpreter)?
-                        .map(|reading| reading.worth()),
+                    _ => Reading::new(query, &placed, guide)?.map(|reading| reading.worth()),
                 };
                 is_covered = worth.is_some();
                 worth
@@ -181,7 +185,7 @@ impl Oracle {
         placed: &Placed,
         law_seconds: f64,
         by_search: impl Fn(&mut Visitor) -> Result<T>,
-        by_law: impl Fn(&Query, &Arc<Law>, &mut Interpreter) -> Result<Option<T>>,
+        by_law: impl Fn(&Query, &mut Guide) -> Result<Option<T>>,
     ) -> Result<T> {
         if let Some(glanced) = self.glance(&by_search) {
             return glanced;
@@ -190,9 +194,10 @@ impl Oracle {
         let (Method::Auto, Some(quantity)) = (self.query.method, quantity) else {
             return by_search(&mut self.visitor);
         };
-        if let Some(law) = self.current.clone()
+        if let Some(law) = self.current.as_ref().map(|guide| guide.law.clone())
             && self.vet(&law, placed).is_ok()
-            && let Some(found) = by_law(&self.query, &law, &mut self.interpreter)?
+            && let Some(guide) = &mut self.current
+            && let Some(found) = by_law(&self.query, guide)?
         {
             return Ok(found);
         }
@@ -213,8 +218,9 @@ impl Oracle {
                 Err(error) => failure = failure.or(Some(error)),
                 Ok(law) if is_quick && law.proof().is_none() => {}
                 Ok(law) => {
-                    if let Some(found) = by_law(&self.query, &law, &mut self.interpreter)? {
-                        self.current = Some(law);
+                    let mut guide = Guide::new(&law, &self.query.budget);
+                    if let Some(found) = by_law(&self.query, &mut guide)? {
+                        self.current = Some(guide);
                         return Ok(found);
                     }
                 }

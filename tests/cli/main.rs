@@ -2,6 +2,7 @@
 
 mod classics;
 mod kernels;
+mod law;
 mod play;
 mod prove;
 mod solve;

@@ -62,8 +62,14 @@ pub fn comparisons(bank: &Bank, width: usize, budget: &Budget) -> Result<Vec<Ato
         ticker.spend(256)?;
         let column = bank.column(left);
         for n in landmarks(bank, left) {
-            let price =
-                if n == entry.low { number_cost(n.into()).min(1) } else { number_cost(n.into()) };
+            let is_name = left < bank.data.names.len();
+            let price = number_cost(n.into()).min(if n == entry.low {
+                1
+            } else if is_name {
+                2
+            } else {
+                u32::MAX
+            });
             let (cost, right) = (entry.cost + 1 + price, Operand::Number(n));
             let rows = Rows::of(column, |value| value == n);
             atoms.push(Atom { rows, cost, left, op: CompareOp::Eq, right });

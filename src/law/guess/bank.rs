@@ -103,10 +103,13 @@ impl<'a> Bank<'a> {
     /// The cost of two entries in one formula.
     pub fn cost_of_both(&self, first: usize, second: usize) -> u32 {
         let (first, second) = (&self.entries[first], &self.entries[second]);
-        let tangles = if first.state & second.state == 0 { 1 } else { 4 };
-        first.cost
-            + second.cost
-            + if first.is_plain || second.is_plain { 0 } else { tangles * TANGLE_COST }
+        let tangles = match (first.is_plain || second.is_plain, first.state & second.state == 0) {
+            (true, true) => 0,
+            (true, false) => u32::from(first.term.divides() || second.term.divides()),
+            (false, true) => 1,
+            (false, false) => 4,
+        };
+        first.cost + second.cost + tangles * TANGLE_COST
     }
 
     pub fn point(&self, row: usize) -> &[i64] {
@@ -182,7 +185,7 @@ impl<'a> Bank<'a> {
                 0..self.entries.partition_point(|entry| entry.cost <= DEAREST_FOLDED.min(cost))
             {
                 let entry = &self.entries[at];
-                let repeated = (entry.cost - NAME_COST) / 2;
+                let repeated = (entry.cost - NAME_COST) / 2 + u32::from(state.len() > 2);
                 if entry.state == 1 << (first % 64) && entry.cost + repeated + price == cost {
                     let join = |all, &next| Term::binary(op, all, entry.term.renamed(first, next));
                     self.add_term(state[1..].iter().fold(self.term(at), join), cost, u64::MAX)?;

@@ -88,7 +88,7 @@ impl Grammar {
             Vocabulary::Nonlinear => {
                 divisors.extend(parameter_divisors(data));
                 steps.extend([call(Unary::Isqrt, 2), call(Unary::Ctz, 3), call(Unary::Bitlen, 3)]);
-                steps.push(number(Mul, 8, 4));
+                steps.extend([number(Mul, 8, 4), call(Unary::OddPart, 2)]);
                 operators.extend([(Mul, 2), (Div, 2), (Rem, 2), (Gcd, 2), (Xor, 3)]);
                 folds.extend([(Mul, 3), (Gcd, 3), (Xor, 3)]);
             }

@@ -83,7 +83,9 @@ impl<'a> Guesser<'a> {
             let Some(found) = Search::new(&bank, effort, budget)?.formula(limit)? else { break };
             let misses = self.data.misses(&found.term);
             if misses.is_empty() {
-                return Ok(Some(found));
+                // A formula that the prover cannot decide must be clearly shorter to be preferred.
+                let cost = found.cost + if vocabulary == Vocabulary::Nonlinear { 4 } else { 0 };
+                return Ok(Some(Priced { term: found.term.tidied(), cost }));
             }
             self.data.widen(&mut self.sample, misses, &mut self.random);
         }

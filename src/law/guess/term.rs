@@ -34,6 +34,8 @@ pub enum Unary {
     FloorPhi,
     LowFib,
     Isqrt,
+    /// What is left when all factors 2 are taken out.
+    OddPart,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,6 +69,7 @@ impl Unary {
             Self::FloorPhi => (n + n.checked_mul(n)?.checked_mul(5)?.isqrt()) / 2,
             Self::LowFib => low_fib(n)?,
             Self::Isqrt => n.isqrt(),
+            Self::OddPart => n >> (n.trailing_zeros() % 64),
         })
     }
 }
@@ -193,6 +196,58 @@ impl Term {
             Self::Binary(Binary::Div | Binary::Rem | Binary::Gcd, ..) => false,
             Self::Binary(_, left, right) => left.is_plain() && right.is_plain(),
             _ => false,
+        }
+    }
+
+    /// Whether it takes a quotient or a remainder outside all function calls.
+    pub fn divides(&self) -> bool {
+        match self {
+            Self::Binary(op, left, right) => {
+                matches!(op, Binary::Div | Binary::Rem) || left.divides() || right.divides()
+            }
+            _ => false,
+        }
+    }
+
+    /// The same term with the constants of each sum gathered at its end.
+    pub fn tidied(&self) -> Self {
+        let inner = |term: &Self| Arc::new(term.tidied());
+        match self {
+            Self::Binary(Binary::Add | Binary::Sub, ..) => {
+                let (mut summands, mut constant) = (Vec::new(), 0);
+                self.gather(true, &mut summands, &mut constant);
+                summands.sort_by_key(|&(is_added, _)| !is_added);
+                let starts_with_constant = !summands.first().is_some_and(|&(is_added, _)| is_added);
+                let start = if starts_with_constant {
+                    Self::Number(std::mem::take(&mut constant))
+                } else {
+                    summands.remove(0).1
+                };
+                let join = |sum, (is_added, term)| {
+                    Self::binary(if is_added { Binary::Add } else { Binary::Sub }, sum, term)
+                };
+                summands.into_iter().fold(start, join).plus(constant)
+            }
+            Self::Unary(op, term) => Self::Unary(*op, inner(term)),
+            Self::Binary(op, left, right) => Self::Binary(*op, inner(left), inner(right)),
+            Self::Lookup(items, index) => Self::Lookup(items.clone(), inner(index)),
+            Self::Compare(op, left, right) => Self::Compare(*op, inner(left), inner(right)),
+            Self::Among(term, values, inside) => Self::Among(inner(term), values.clone(), *inside),
+            Self::All(parts) => Self::All(parts.iter().map(Self::tidied).collect()),
+            Self::Any(parts) => Self::Any(parts.iter().map(Self::tidied).collect()),
+            Self::If(test, then, otherwise) => Self::If(inner(test), inner(then), inner(otherwise)),
+            Self::Column(_) | Self::Number(_) | Self::Truth(_) => self.clone(),
+        }
+    }
+
+    fn gather(&self, is_added: bool, summands: &mut Vec<(bool, Self)>, constant: &mut i64) {
+        match self {
+            Self::Binary(op @ (Binary::Add | Binary::Sub), left, right) => {
+                left.gather(is_added, summands, constant);
+                right.gather(is_added == (*op == Binary::Add), summands, constant);
+            }
+            Self::Number(n) => *constant += if is_added { *n } else { -n },
+            other => summands.push((is_added, other.tidied())),
         }
     }
 

@@ -73,6 +73,10 @@ impl Writer<'_> {
     fn unary(&self, op: Unary, inner: &Term) -> (Level, String) {
         let name = match op {
             Unary::Power => return (Level::Power, format!("2 ** {}", self.at(Level::Atom, inner))),
+            Unary::OddPart => {
+                let zeros = self.unary(Unary::Ctz, inner).1;
+                return (Level::Bits, format!("{} >> {zeros}", self.at(Level::Power, inner)));
+            }
             Unary::Abs => "abs",
             Unary::Ctz => "ctz",
             Unary::Popcount => "popcount",
