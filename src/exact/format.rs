@@ -4,8 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use dashu_base::{BitTest, ExtendedGcd, UnsignedAbs};
 
-use super::integer::{floor_div_rem, is_negative};
+use super::integer::{floor_div_rem, gcd, is_negative};
+use super::modular::ratio;
 use super::{Fraction, Int};
+use crate::budget::Budget;
 use crate::error::{Error, Result, abridged};
 use crate::parallel;
 
@@ -29,19 +31,47 @@ impl Format {
         })
     }
 
-    /// [`Self::show`] for many long fractions, on all cores. They often share a few denominators,
-    /// and each of those is turned into digits once.
+    /// [`Self::show`] for many long numbers, on all cores.
     pub fn show_all(&self, values: &[Fraction]) -> Result<Vec<String>> {
+        parallel::map(values.iter().collect(), |value| self.show(value)).into_iter().collect()
+    }
+
+    /// [`Self::show`] for many long fractions with one positive denominator, not in lowest terms.
+    ///
+    /// What each numerator shares with the denominator divides what their product does. That is
+    /// usually small, and a product costs far less than a greatest common divisor.
+    pub fn show_shares(
+        &self,
+        numerators: &[Int],
+        denominator: &Int,
+        budget: &Budget,
+    ) -> Result<Vec<String>> {
+        let fraction = |above: &Int| ratio(above.clone(), denominator.clone());
         if *self != Self::Exact {
-            return parallel::map(values.iter().collect(), |x| self.show(x)).into_iter().collect();
+            let show = |above| budget.check().and_then(|()| self.show(&fraction(above)));
+            return parallel::map(numerators.iter().collect(), show).into_iter().collect();
         }
-        let distinct: HashSet<_> = values.iter().map(Fraction::denominator).collect();
-        let tails = parallel::map(distinct.into_iter().collect(), |below| {
-            (below, if below.is_one() { String::new() } else { format!("/{below}") })
-        });
-        let tails: HashMap<_, _> = tails.into_iter().collect();
-        let show = |value: &Fraction| value.numerator().to_string() + &tails[value.denominator()];
-        Ok(parallel::map(values.iter().collect(), show))
+        let product = |some: &[Int]| {
+            let times =
+                |product: Int, above| budget.check().map(|()| product * above % denominator);
+            some.iter().filter(|above| !above.is_zero()).try_fold(Int::ONE, times)
+        };
+        let batches = numerators.chunks(numerators.len() / parallel::threads() + 1).collect();
+        let products = parallel::map(batches, product).into_iter().product::<Result<Int>>()?;
+        let shared = gcd(&products, denominator);
+        let factor = |above: &Int| gcd(above, if above.is_zero() { denominator } else { &shared });
+        let factors = parallel::map(numerators.iter().collect(), factor);
+        let tail = |factor: &Int| match denominator / factor {
+            below if below.is_one() => String::new(),
+            below => format!("/{below}"),
+        };
+        let distinct: HashSet<&Int> = factors.iter().collect();
+        let tails: HashMap<_, _> =
+            parallel::map(distinct.into_iter().collect(), |factor| (factor, tail(factor)))
+                .into_iter()
+                .collect();
+        let show = |(above, factor): (&Int, &Int)| (above / factor).to_string() + &tails[factor];
+        Ok(parallel::map(numerators.iter().zip(&factors).collect(), show))
     }
 }
 
@@ -109,6 +139,20 @@ mod tests {
         assert_eq!(show(Format::Digits(2), "-1/8"), "-0.13");
         assert_eq!(show(Format::Digits(2), "-1/1000"), "0.00");
         assert_eq!(show(Format::Digits(0), "5/2"), "3");
+    }
+
+    #[test]
+    fn shares_come_in_lowest_terms() {
+        for denominator in 1..40 {
+            let numerators = [0, 7, -6, 1, denominator / 2, denominator].map(Int::from);
+            for count in 0..=numerators.len() {
+                let (some, below) = (&numerators[..count], Int::from(denominator));
+                let plain =
+                    some.iter().map(|above| ratio(above.clone(), below.clone()).to_string());
+                let shown = Format::Exact.show_shares(some, &below, &Budget::new()).unwrap();
+                assert_eq!(shown, plain.collect::<Vec<_>>());
+            }
+        }
     }
 
     #[test]

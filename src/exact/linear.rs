@@ -4,17 +4,14 @@
 //! solution then costs O(n²), and the fractions are read off once there are enough digits, so the
 //! time follows the size of the answer.
 
-use dashu_base::{Abs, UnsignedAbs};
-
-use super::integer::{bit_length, floor_div_rem, is_negative};
+use super::integer::{bit_length, floor_div_rem};
 use super::modular::{Ring, WordRing, denominator, ratio, reconstruct};
+use super::remainder::{MOST_COLUMNS, Remainder, word_inverse};
 use super::{Fraction, Int};
 use crate::budget::{Budget, Ticker};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::parallel;
 
-/// Entries are cut into pieces this wide. With digits below 2^60, 2^23 products fit an `i128`.
-const PIECE_BITS: usize = 44;
 /// Each base-p digit is worth more than this many bits.
 const DIGIT_BITS: usize = 59;
 /// A matrix is taken for singular when this many primes divide its determinant.
@@ -42,7 +39,7 @@ pub fn solve(rows: &[Row], right: &[Int], budget: &Budget) -> Result<Option<Solu
     let mut ticker = budget.ticker();
     for prime in WordRing::primes().take(PRIMES_TRIED) {
         if let Some(factors) = Factors::new(rows, prime, &mut ticker)? {
-            return lift(rows, right, prime, |rest| factors.solve(rest), &mut ticker).map(Some);
+            return lift(rows, right, prime, |rest| factors.solve(&rest), &mut ticker).map(Some);
         }
     }
     Ok(None)
@@ -87,12 +84,12 @@ impl Factors {
         Ok(Some(Self { prime, rows, order }))
     }
 
-    fn solve(&self, right: &[Int]) -> Vec<u64> {
+    fn solve(&self, right: &[u64]) -> Vec<u64> {
         let prime = self.prime;
         let mut unknowns = Vec::with_capacity(right.len());
         for (row, &source) in self.rows.iter().zip(&self.order) {
             let known = prime.dot(row.iter().zip(&unknowns));
-            unknowns.push(prime.subtract(&prime.reduce(&right[source]), &known));
+            unknowns.push(prime.subtract(&right[source], &known));
         }
         for (at, row) in self.rows.iter().enumerate().rev() {
             let known = prime.dot(row[at + 1..].iter().zip(&unknowns[at + 1..]));
@@ -102,58 +99,30 @@ impl Factors {
     }
 }
 
-/// A row as a sum of rows of small numbers, each `2^PIECE_BITS` times as weighty as the last.
-struct SlicedRow(Vec<Vec<(usize, i64)>>);
-
-impl SlicedRow {
-    fn new(row: &Row) -> Self {
-        let mut slices: Vec<Vec<_>> = Vec::new();
-        for (column, entry) in row {
-            let sign = if is_negative(entry) { -1 } else { 1 };
-            let size = entry.unsigned_abs();
-            for at in 0..bit_length(entry).div_ceil(PIECE_BITS) {
-                slices.resize_with(slices.len().max(at + 1), Vec::new);
-                let piece = (&size >> (at * PIECE_BITS)) & ((1u64 << PIECE_BITS) - 1);
-                slices[at].extend((piece != 0).then_some((*column, sign * piece as i64)));
-            }
-        }
-        Self(slices)
-    }
-
-    fn times(&self, digits: &[u64]) -> Int {
-        self.0.iter().rev().fold(Int::ZERO, |total, slice| {
-            let product = |&(column, piece): &(usize, i64)| {
-                i128::from(piece) * i128::from(digits[column] as i64)
-            };
-            (total << PIECE_BITS) + Int::from(slice.iter().map(product).sum::<i128>())
-        })
-    }
-}
-
 /// Keeps `rows · (the digits so far) + p^steps · rest = right`. `solve` works modulo the prime.
 pub(super) fn lift(
     rows: &[Row],
     right: &[Int],
     prime: WordRing,
-    solve: impl Fn(&[Int]) -> Vec<u64>,
+    solve: impl Fn(Vec<u64>) -> Vec<u64>,
     ticker: &mut Ticker,
 ) -> Result<Solution> {
-    let sliced: Vec<_> = rows.iter().map(SlicedRow::new).collect();
-    let row_sum = |row: &Row| row.iter().map(|(_, entry)| entry.abs()).sum::<Int>();
-    let sizes = rows.iter().map(row_sum).chain(right.iter().cloned());
-    let norm_bits = sizes.map(|size| bit_length(&size)).max().unwrap_or(0);
+    if rows.len() > MOST_COLUMNS {
+        return Err(Error::out_of_reach("a system of over a million equations is too large"));
+    }
+    let mut rest: Vec<_> =
+        rows.iter().zip(right).map(|(row, right)| Remainder::new(row, right)).collect();
+    let norm_bits = rest.iter().map(|equation| equation.bits).max().unwrap_or(0);
     let mut expansion = Expansion::new(prime, rows.len());
-    let (mut rest, prime) = (right.to_vec(), Int::from(prime.0));
+    let (prime, inverse) = (prime.0, word_inverse(prime.0));
     loop {
         let steps = 2 + expansion.length / 6;
         // The digits, and then the numerators beside them.
         ticker.budget().fits_items::<[u64; 3]>((expansion.length + steps) * rows.len())?;
         for _ in 0..steps {
             ticker.spend(1 + rows.len() * rows.len() / 16)?;
-            let digits = solve(&rest);
-            for (rest, row) in rest.iter_mut().zip(&sliced) {
-                *rest = (std::mem::take(rest) - row.times(&digits)) / &prime;
-            }
+            let digits = solve(rest.iter().map(|equation| equation.residue(prime)).collect());
+            rest.iter_mut().for_each(|equation| equation.advance(&digits, prime, inverse));
             expansion.push(&digits);
         }
         if let Some(solution) = expansion.solution(norm_bits, ticker)? {

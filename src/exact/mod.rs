@@ -11,6 +11,7 @@ pub mod modular;
 pub mod parse;
 pub mod primes;
 pub mod recurrence;
+mod remainder;
 pub mod sparse;
 #[cfg(test)]
 mod tests;

@@ -217,8 +217,7 @@ impl Unknowns {
         }
         for prime in WordRing::primes().take(linear::PRIMES_TRIED) {
             if let Some(factors) = Factors::new(prime, rows, Limit::NONE, ticker)? {
-                let digits =
-                    |rest: &[Int]| factors.solve(rest.iter().map(|n| prime.reduce(n)).collect());
+                let digits = |rest| factors.solve(rest);
                 return linear::lift(rows, right, prime, digits, ticker).map(Self::Lifted);
             }
         }

@@ -177,6 +177,9 @@ fn terms_are_read_from_files_or_refused() {
         ("a: 1\n10\n100\n1000\n10000\n", "not a number"),
         ("0 1 1\n1 2 3\n2 4 9\n", "several columns"),
         (". 1 2 4 8", "illegal position"),
+        ("NaN,1\n1,10\n2,100\n", "missing"),
+        ("#N/A\n1\n1\n1\n1\n", "missing"),
+        ("x,1\n1,10\n2,100\n", "not a number"),
         ("", "no terms"),
     ] {
         rejects("guess -q", file, cause);

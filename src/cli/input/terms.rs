@@ -5,6 +5,11 @@ use crate::budget::Budget;
 use crate::error::{Error, Result, abridged};
 use crate::exact::{Fraction, Int, parse};
 
+const GAPS: [&str; 12] = [
+    "#N/A", "#DIV/0!", "#NUM!", "#VALUE!", "#REF!", "#NAME?", "NaN", "NA", "n/a", "inf",
+    "infinity", "none",
+];
+
 #[derive(Debug, Default)]
 pub struct Terms {
     pub terms: Vec<Fraction>,
@@ -16,17 +21,22 @@ pub struct Terms {
 pub fn read(name: &str, text: &str, budget: &Budget) -> Result<Terms> {
     let text = plain_text(text).replace(['[', ']', '{', '}'], " ");
     let text = text.trim_end().trim_end_matches("...").trim_end_matches('…');
-    let is_header = |row: &Row| {
-        let is_label =
-            |cell: &&&str| is_word(cell) && parse::number(cell).is_none() && **cell != ".";
-        // A label with terms after it is no header, and is refused below.
-        let labels = row.cells.iter().filter(is_label).count();
-        is_label(&&row.cells[0])
-            && row.cells.len() - labels <= 1
-            && !row.cells[0].ends_with([':', '='])
-    };
+    if let Some((line, gap)) = (1..).zip(text.lines()).find_map(|(at, line)| Some((at, gap(line)?)))
+    {
+        return Err(at_line(
+            name,
+            line,
+            Error::input(format!("`{gap}` stands where a term is missing")),
+        ));
+    }
     let mut rows: Vec<Row> = rows(text).collect();
-    let headers = rows.iter().take_while(|row| is_header(row)).count();
+    // A title may hold a number, but the last line of a header holds none.
+    let is_label = |cell: &&str| is_word(cell) && parse::number(cell).is_none() && *cell != ".";
+    let titles = rows.iter().take_while(|row| is_label(&row.cells[0])).count();
+    let headers = rows[..titles]
+        .iter()
+        .rposition(|row| row.cells.iter().all(is_label))
+        .map_or(0, |at| at + 1);
     let mut found = Terms::default();
     if headers < rows.len() {
         found.warnings.extend(rows.drain(..headers).next_back().map(|row| {
@@ -67,8 +77,16 @@ pub fn read(name: &str, text: &str, budget: &Budget) -> Result<Terms> {
     Ok(found)
 }
 
+/// The mark that a spreadsheet or a program left for a missing number, if the line has one.
+/// It would pass for a comment or a header.
+fn gap(line: &str) -> Option<&str> {
+    let cells = line.split([',', ';', '\t', ' ', '"']);
+    let mut cells = cells.take_while(|cell| *cell != "#");
+    cells.find(|cell| GAPS.iter().any(|gap| cell.eq_ignore_ascii_case(gap)))
+}
+
 /// An integer in any form that a file may have, a fraction or an exact decimal.
-pub fn term(cell: &str, budget: &Budget) -> Result<Fraction> {
+fn term(cell: &str, budget: &Budget) -> Result<Fraction> {
     let fraction = parse::number(cell).filter(|value| cell.contains('/') || !value.is_int());
     match fraction {
         Some(value) => Ok(value),

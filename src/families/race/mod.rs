@@ -87,7 +87,9 @@ impl Race {
         {
             return Ok(decimals);
         }
-        format.show_all(&self.solve(budget)?.chances(budget)?.wins)
+        let Odds { solution, total, .. } = self.solve(budget)?;
+        let shares = self.outright(&solution.numerators, Int::ZERO);
+        format.show_shares(&shares, &total.max(Int::ONE), budget)
     }
 
     pub fn solve(&self, budget: &Budget) -> Result<Odds<'_>> {
