@@ -2,6 +2,7 @@
 
 #![allow(dead_code, unused_imports)]
 
+mod api;
 mod automata;
 mod budget;
 #[cfg(feature = "cli")]
@@ -18,6 +19,7 @@ mod shape;
 mod solver;
 mod table;
 
+pub use api::{Race, Recurrence};
 pub use budget::Budget;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
