@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use dashu_base::Abs;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::automaton::sorted;
+use super::formula::with_stack;
 use super::{Assignment, Automaton, Fibres, Formula, Linear, Node, Numeration, Test, Var, atoms};
 use crate::budget::{Budget, Ticker};
 use crate::error::{Error, Result};
@@ -96,7 +97,7 @@ impl Decider {
         if let Some((_, known)) = self.built.get(&formula.identity()) {
             return Ok(Arc::clone(known));
         }
-        let automaton = stacker::maybe_grow(256 << 10, 4 << 20, || self.build(formula.node()))?;
+        let automaton = with_stack(|| self.build(formula.node()))?;
         self.largest = self.largest.max(automaton.states());
         self.transitions += automaton.next.len();
         self.ticker.budget().fits_items::<u32>(self.transitions)?;
@@ -190,9 +191,11 @@ impl Decider {
     /// That all the parts hold for some values of `hidden`.
     fn conjunction(&mut self, parts: &[Formula], hidden: &[Var]) -> Result<Arc<Automaton>> {
         let (mut pending, mut factors) = (Vec::from_iter(parts.iter().rev()), Vec::new());
+        let mut seen = FxHashSet::default();
         while let Some(part) = pending.pop() {
             self.ticker.tick()?;
             match part.node() {
+                _ if !seen.insert(part.identity()) => {}
                 Node::And(inner) if !hidden.is_empty() => pending.extend(inner.iter().rev()),
                 _ => match self.compile(part)? {
                     factor if factor.is_empty() => return Ok(factor),

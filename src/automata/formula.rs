@@ -186,6 +186,21 @@ impl Formula {
     }
 }
 
+/// A formula can be as deep as a user's list is long.
+impl Drop for Formula {
+    fn drop(&mut self) {
+        if let Some(node) = Arc::get_mut(&mut self.0) {
+            let node = std::mem::replace(node, Node::Const(false));
+            with_stack(|| drop(node));
+        }
+    }
+}
+
+/// Runs a step of a recursion over a formula, on a fresh stack if this one is nearly full.
+pub(super) fn with_stack<T>(step: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(256 << 10, 4 << 20, step)
+}
+
 impl From<Node> for Formula {
     fn from(node: Node) -> Self {
         Self(Arc::new(node))

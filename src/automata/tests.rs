@@ -199,6 +199,14 @@ fn fibres_agree_with_enumeration() {
 }
 
 #[test]
+fn a_deep_formula_does_not_overflow_the_stack() {
+    let atom = Formula::equal(Var(0), 1);
+    let deep = (0..20_000).fold(atom.clone(), |inner, _| !inner | &atom);
+    let witness = Decider::new(Numeration::BINARY, &Budget::new()).witness(&deep).unwrap();
+    assert_eq!(witness.unwrap()[&Var(0)], Int::ONE);
+}
+
+#[test]
 fn an_infinite_set_is_not_counted() {
     let mut decider = Decider::new(Numeration::BINARY, &Budget::new());
     let automaton = decider.automaton(&Formula::at_most(Var(0), Var(1))).unwrap();

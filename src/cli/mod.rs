@@ -56,10 +56,10 @@ enum Command {
     Table(table::Table),
     /// Find the pattern and prove it
     Law(law::FindLaw),
-    /// A law as C++, Python or Rust, or its proof for an SMT solver
-    Export(export::Export),
     /// Prove your own guess, or get a counterexample
     Prove(prove::Prove),
+    /// A law as C++, Python or Rust, or its proof for an SMT solver
+    Export(export::Export),
     /// Play against perfect play
     Play(play::Play),
     /// Which pattern turns up first

@@ -21,7 +21,7 @@ pub struct Subject {
 #[derive(Clone, Debug)]
 pub enum Rule {
     Claim(Claim),
-    /// It reads the free variables, and gives the Grundy value, or 0 for `lose` and 1 for `win`.
+    /// It reads the free variables, and gives the number, or 0 for `lose` and 1 for `win`.
     Machine(Arc<Machine>, Quantity),
 }
 
@@ -122,12 +122,21 @@ impl Subject {
             inputs.push((Var(place), form));
         }
         let gives = |output| Ok(machine.gives(output, model.budget())?.substitute(inputs.clone()));
-        let assertion = if quantity == Quantity::Grundy {
-            let outputs = BTreeSet::from_iter(machine.outputs()).into_iter();
-            let cases = outputs.map(|&output| Ok((gives(output)?, Int::from(output).into())));
-            Assertion::Grundy(Term::by_cases(cases.collect::<Result<Vec<_>>>()?))
-        } else {
-            Assertion::Iff(Outcome::Lose, gives(0)?)
+        let outputs = BTreeSet::from_iter(machine.outputs().iter().copied());
+        let value = || {
+            let cases =
+                outputs.iter().map(|&output| Ok((gives(output)?, Int::from(output).into())));
+            cases.collect::<Result<Vec<_>>>().map(Term::by_cases)
+        };
+        let assertion = match quantity {
+            Quantity::Grundy => Assertion::Grundy(value()?),
+            Quantity::Length => Assertion::Length(value()?),
+            Quantity::Outcome if outputs.last() <= Some(&1) => {
+                Assertion::Iff(Outcome::Lose, gives(0)?)
+            }
+            _ => {
+                return Err(Error::out_of_reach("the automaton gives no value that can be proved"));
+            }
         };
         Ok((assertion, !Formula::all(defined)))
     }

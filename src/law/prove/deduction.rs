@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::assertion::{Assertion, Subject};
 use super::induction::{check_region, how_decided};
-use super::proof::{Obligation, Proof};
+use super::proof::Proof;
 use super::{Counterexample, Judgement};
 use crate::automata::Numeration;
 use crate::budget::Budget;
@@ -26,7 +26,7 @@ pub fn judge(known: &Proof, subject: &Subject, budget: &Budget) -> Result<Judgem
         if law.numeration() == Numeration::BINARY { subject } else { law }.numeration();
     Model::with(scope, numeration, budget, |model| {
         let (truth, claim) = (law.read(model)?, subject.read(model)?);
-        let defined = check_region(model, &claim)?;
+        check_region(model, &claim)?;
         let differs = match (&claim.assertion, &truth.assertion) {
             (Assertion::Iff(outcome, set), truth) => {
                 set.differs_from(&truth.outcome(*outcome, model)?)
@@ -46,19 +46,10 @@ pub fn judge(known: &Proof, subject: &Subject, budget: &Budget) -> Result<Judgem
         if let Some(example) = model.example(&breaches)? {
             return Err(Error::out_of_reach(format!("the known law says nothing of {example}")));
         }
-        let mut obligations = known.obligations().to_vec();
-        if !obligations.is_empty() {
-            obligations.extend([
-                defined,
-                Obligation::new("the claim follows from the wider law", breaches),
-            ]);
-        }
         let mut lines = vec![format!("First, a wider law: {}.", law.text())];
         lines.extend(known.lines().iter().cloned());
         lines.push("The claim agrees with that law wherever it applies.".to_owned());
         lines.extend(how_decided(model));
-        Ok(Judgement::Proved(
-            Proof::new(known.method(), lines).resting_on(obligations).about(subject.clone()),
-        ))
+        Ok(Judgement::Proved(Proof::new(known.method(), lines).about(subject.clone())))
     })
 }

@@ -2,7 +2,7 @@
 
 use super::assertion::{Assertion, Reading, Subject, can_draw};
 use super::outcomes::Outcomes;
-use super::proof::{Obligation, Proof};
+use super::proof::Proof;
 use super::termination::Ranking;
 use super::values::{grundy_breaches, length_breaches};
 use super::{Counterexample, Judgement};
@@ -15,28 +15,25 @@ struct Induction<'a> {
     model: &'a mut Model,
     ranking: &'a Ranking,
     turns: Vec<Turn>,
-    obligations: Vec<Obligation>,
     lines: Vec<String>,
 }
 
 pub fn judge(model: &mut Model, subject: &Subject, ranking: &Ranking) -> Result<Judgement> {
     let reading = subject.read(model)?;
     let turns = model.turns()?;
-    let obligations = [ranking.obligations.clone(), vec![check_region(model, &reading)?]].concat();
+    check_region(model, &reading)?;
     let lines = vec![ranking.describe(&model.rules())];
-    let mut induction = Induction { model, ranking, turns, obligations, lines };
+    let mut induction = Induction { model, ranking, turns, lines };
     if let Some(counterexample) = induction.run(&reading)? {
         return Ok(Judgement::Refuted(counterexample));
     }
-    let Induction { model, obligations, mut lines, .. } = induction;
+    let Induction { model, mut lines, .. } = induction;
     lines.extend(how_decided(model));
-    Ok(Judgement::Proved(
-        Proof::new("induction", lines).resting_on(obligations).about(subject.clone()),
-    ))
+    Ok(Judgement::Proved(Proof::new("induction", lines).about(subject.clone())))
 }
 
 /// Refuses a law that is about nothing, or that cannot be evaluated everywhere it should be.
-pub fn check_region(model: &mut Model, reading: &Reading) -> Result<Obligation> {
+pub fn check_region(model: &mut Model, reading: &Reading) -> Result<()> {
     let fails = Formula::any([
         model.legality_fails.clone(),
         reading.region_fails.clone(),
@@ -48,7 +45,7 @@ pub fn check_region(model: &mut Model, reading: &Reading) -> Result<Obligation> 
     if model.decider.witness(&reading.region)?.is_none() {
         return Err(Error::out_of_reach("the claim is about no legal position"));
     }
-    Ok(Obligation::new("the claim never stops with an error", fails))
+    Ok(())
 }
 
 pub fn how_decided(model: &Model) -> Vec<String> {
@@ -70,7 +67,7 @@ impl Induction<'_> {
         let (breaches, line) = self.breaches(assertion, &domain, undefined)?;
         let breaches = &domain & (breaches | undefined);
         let Some(inside) = self.model.decider.witness(&breaches)? else {
-            self.conclude(line, breaches);
+            self.lines.push(line.to_owned());
             return Ok(None);
         };
         // The claim is right wherever play goes on from a breach of least rank, so the equation
@@ -99,12 +96,6 @@ impl Induction<'_> {
             && self.model.decider.witness(&negative)?.is_none())
     }
 
-    fn conclude(&mut self, line: &str, breaches: Formula) {
-        self.lines.push(line.to_owned());
-        self.obligations
-            .push(Obligation::new("the claim follows from itself one move later", breaches));
-    }
-
     /// A set that contains the region and that no move leaves: the region itself, or else all
     /// positions with the same parameters as one in it.
     fn closed_domain(&mut self, region: &Formula) -> Result<Formula> {
@@ -123,7 +114,6 @@ impl Induction<'_> {
         if self.model.decider.witness(&leaves)?.is_some() {
             return Ok(legal & region.clone().exists(&self.model.tracks(true)));
         }
-        self.obligations.push(Obligation::new("no move leaves the claim's positions", leaves));
         Ok(region.clone())
     }
 
@@ -178,8 +168,6 @@ impl Induction<'_> {
         for loses in [even.clone(), !even, false.into(), true.into()] {
             let breaches = domain & (self.outcome_breaches(Outcome::Lose, &loses)? | undefined);
             if self.model.decider.witness(&breaches)?.is_none() {
-                self.obligations
-                    .push(Obligation::new("the claimed length tells who wins", breaches));
                 return Ok(loses);
             }
         }
@@ -219,7 +207,8 @@ impl Induction<'_> {
         }
         let holds = self.model.decider.witness(&breaches)?.is_none();
         if holds {
-            self.conclude("The claim follows from itself one or two moves later, whatever other positions are.", breaches);
+            let line = "The claim follows from itself one or two moves later, whatever other positions are.";
+            self.lines.push(line.to_owned());
         }
         Ok(holds)
     }

@@ -23,7 +23,7 @@ pub use assertion::{Assertion, Rule, Subject, can_draw};
 pub use exhaustion::Exhaustion;
 pub use outcomes::Outcomes;
 pub use period::Periodicity;
-pub use proof::{Authority, Obligation, Proof};
+pub use proof::{Authority, Proof};
 use termination::Ranking;
 pub use values::Graph;
 
@@ -72,7 +72,11 @@ impl Prover {
 
     /// Why play ends: weights of the state variables, whose sums fall in dictionary order.
     pub fn ranks(&self, budget: &Budget) -> Result<Vec<Vec<i32>>> {
-        Ok(self.ranking(&self.scope, budget)?.forms.clone())
+        let ranking = self.ranking(&self.scope, budget)?;
+        match ranking.is_absolute {
+            true => Err(Error::out_of_reach("play ends only because an absolute value falls")),
+            false => Ok(ranking.forms.clone()),
+        }
     }
 
     pub fn prove(&self, claim: &Claim, budget: &Budget) -> Judgement {

@@ -4,7 +4,8 @@
 //! keeps some first forms and lowers the next one, which is bounded below where such moves start.
 //! So no play is endless. For splits this is the multiset order of Dershowitz and Manna.
 
-use super::proof::Obligation;
+use dashu_base::Abs;
+
 use crate::automata::{Assignment, Formula};
 use crate::error::{Error, Result};
 use crate::exact::Int;
@@ -13,6 +14,8 @@ use crate::rules::{CompareOp, Domain, Rules};
 
 /// The most forms that are considered for one place of a ranking.
 const CANDIDATES: usize = 4000;
+/// The most that the sizes of a form's weights add up to.
+const HEAVIEST: usize = 12;
 /// The most steps in search of a position of least rank.
 const DESCENT: usize = 4000;
 
@@ -22,8 +25,8 @@ type Form = Vec<i32>;
 #[derive(Clone, Debug)]
 pub struct Ranking {
     pub forms: Vec<Form>,
-    /// The rules never fail, and the forms are a ranking.
-    pub obligations: Vec<Obligation>,
+    /// Whether the forms weigh the absolute values of the coordinates.
+    pub is_absolute: bool,
 }
 
 /// Moves that are not ranked yet, with how far each coordinate drops.
@@ -34,27 +37,82 @@ impl Ranking {
     pub fn find(model: &mut Model) -> Result<Self> {
         let turns = model.turns()?;
         let in_play = &model.legal & Formula::any(turns.iter().map(|turn| turn.fails.clone()));
-        let fails = in_play | &model.legality_fails;
-        if let Some(example) = model.example(&fails)? {
+        if let Some(example) = model.example(&(in_play | &model.legality_fails))? {
             return Err(Error::out_of_reach(format!("the rules stop with an error at {example}")));
         }
-        let mut ranking = Self {
-            forms: Vec::new(),
-            obligations: vec![Obligation::new("the rules never stop with an error", fails)],
-        };
-        let mut moves = all_moves(model, &turns)?;
+        let mut ranking = Self { forms: Vec::new(), is_absolute: false };
+        let mut unranked = ranking.complete(model, &turns)?;
+        if unranked.is_some() && !model.coordinates().iter().all(Unknown::has_floor) {
+            ranking = Self { forms: Vec::new(), is_absolute: true };
+            unranked = ranking.complete(model, &turns)?;
+        }
+        unranked.map_or(Ok(ranking), |example| {
+            let reason = "play may go on for ever: no weighted sum of the position always falls";
+            Err(Error::out_of_reach(format!("{reason} (see the moves from {example})")))
+        })
+    }
+
+    /// Adds forms while it can, and gives a setting with a move that is still not ranked.
+    fn complete(&mut self, model: &mut Model, turns: &[Turn]) -> Result<Option<String>> {
+        let mut moves = self.all_moves(model, turns)?;
         loop {
-            let left = Formula::any(moves.iter().map(|each| each.some(true.into())));
-            let Some(example) = model.example(&left)? else {
-                ranking.obligations.push(Obligation::new("every move lowers the rank", left));
-                return Ok(ranking);
-            };
-            if !ranking.extend(model, &mut moves, &left)? {
-                return Err(Error::out_of_reach(format!(
-                    "play may go on for ever: no weighted sum of the position always falls (see the moves from {example})"
-                )));
+            let sources = any(&moves);
+            let example = model.example(&sources)?;
+            if example.is_none() || !self.extend(model, &mut moves, &sources)? {
+                return Ok(example);
             }
         }
+    }
+
+    fn all_moves(&self, model: &mut Model, turns: &[Turn]) -> Result<Vec<Moves>> {
+        let (here, mut moves) = (self.measures_here(model)?, Vec::new());
+        for branch in turns.iter().flat_map(Turn::branches) {
+            let legal = &model.legal & branch.item.lands_in(&model.legal);
+            for target in branch.item.targets() {
+                let there = self.measures(model, target.coordinates.clone())?;
+                let drop = |(from, to)| model.algebra().weighted([(1, from), (-1, to)]);
+                let drops = here.iter().zip(&there).map(drop).collect::<Result<_>>()?;
+                moves.push(branch.with(drops).when(&legal));
+            }
+        }
+        Ok(moves)
+    }
+
+    /// What the forms weigh of a position with these coordinates.
+    fn measures(&self, model: &mut Model, coordinates: Vec<Term>) -> Result<Vec<Term>> {
+        let size = |term: &Term| model.algebra().then(term, |algebra, number| algebra.abs(number));
+        if self.is_absolute { coordinates.iter().map(size).collect() } else { Ok(coordinates) }
+    }
+
+    fn measures_here(&self, model: &mut Model) -> Result<Vec<Term>> {
+        self.measures(model, model.coordinates().iter().map(Unknown::term).collect())
+    }
+
+    fn rank(&self, model: &mut Model, form: &Form) -> Result<Term> {
+        let here = self.measures_here(model)?;
+        model.algebra().weighted(form.iter().copied().zip(&here))
+    }
+
+    fn rank_at(&self, model: &Model, form: &Form, at: &Assignment) -> Int {
+        let values = model.coordinates().into_iter().map(|each| model.number(&each, at));
+        weigh(form, values.map(|value| if self.is_absolute { value.abs() } else { value }))
+    }
+
+    fn form_has_floor(&self, model: &Model, form: &Form) -> bool {
+        form.iter().zip(model.coordinates()).all(|(&weight, coordinate)| {
+            weight == 0 || weight > 0 && (self.is_absolute || coordinate.has_floor())
+        })
+    }
+
+    /// Whether, for all parameters, the form has a lower bound on the positions `sources`.
+    fn is_bounded(&self, model: &mut Model, form: &Form, sources: &Formula) -> Result<bool> {
+        if self.form_has_floor(model, form) {
+            return Ok(true);
+        }
+        let (rank, depth) = (self.rank(model, form)?, model.algebra().natural());
+        let deeper = model.algebra().compare(CompareOp::Lt, &rank, &(-&depth.value).into())?;
+        let is_bound = &depth.domain & !(sources & deeper).exists(&model.tracks(true));
+        Ok(model.decider.witness(&!is_bound.exists(&depth.tracks()))?.is_none())
     }
 
     /// Adds a form that no move raises and some move lowers, and drops the moves that lower it.
@@ -66,10 +124,7 @@ impl Ranking {
     ) -> Result<bool> {
         let mut seen: Vec<Vec<Int>> = Vec::new();
         for form in candidates(model.coordinates().len()) {
-            let change = |drops: &Vec<Int>| {
-                drops.iter().zip(&form).map(|(drop, &weight)| drop * Int::from(weight)).sum::<Int>()
-            };
-            if seen.iter().any(|drops| change(drops) < Int::ZERO) {
+            if seen.iter().any(|drops| weigh(&form, drops.iter().cloned()) < Int::ZERO) {
                 continue;
             }
             let raised = moves_where(model, moves, &form, CompareOp::Lt)?;
@@ -78,15 +133,11 @@ impl Ranking {
                 continue;
             }
             let lowered = moves_where(model, moves, &form, CompareOp::Gt)?;
-            let bottomless = bottomless(model, &form, sources)?;
             if model.decider.witness(&any(&lowered))?.is_none()
-                || model.decider.witness(&bottomless)?.is_some()
+                || !self.is_bounded(model, &form, sources)?
             {
                 continue;
             }
-            let name = show(&model.rules(), &form);
-            self.obligations.push(Obligation::new(&format!("no move raises {name}"), any(&raised)));
-            self.obligations.push(Obligation::new(&format!("{name} is bounded below"), bottomless));
             let level = moves_where(model, moves, &form, CompareOp::Eq)?;
             moves.clone_from_slice(&level);
             self.forms.push(form);
@@ -96,7 +147,8 @@ impl Ranking {
     }
 
     pub fn describe(&self, rules: &Rules) -> String {
-        let forms: Vec<String> = self.forms.iter().map(|form| show(rules, form)).collect();
+        let forms: Vec<String> =
+            self.forms.iter().map(|form| show(rules, form, self.is_absolute)).collect();
         match &forms[..] {
             [] => "The game ends: no move leads to another position.".to_owned(),
             [only] => format!("The game ends: every move lowers {only}, which is bounded below."),
@@ -117,12 +169,11 @@ impl Ranking {
         let pin = |track| Formula::equal(track, inside.get(&track).cloned().unwrap_or_default());
         let mut set = set & Formula::all(model.tracks(false).into_iter().map(pin));
         for form in &self.forms {
-            let rank = weigh(model, form)?;
-            let number = rank.as_number().expect("coordinates have no cases").clone();
+            let rank = self.rank(model, form)?;
             // The stride doubles after a success and halves after a failure.
             let (mut stride, mut steps) = (Int::ONE, 0);
             while !stride.is_zero() {
-                let goal = model.algebra().value(&number, &inside) - &stride;
+                let goal = self.rank_at(model, form, &inside) - &stride;
                 let lower = &set & model.algebra().compare(CompareOp::Le, &rank, &goal.into())?;
                 match model.decider.witness(&lower)? {
                     Some(found) => (inside, stride) = (found, stride << 1),
@@ -135,34 +186,20 @@ impl Ranking {
                     ));
                 }
             }
-            let least = model.algebra().value(&number, &inside);
+            let least = self.rank_at(model, form, &inside);
             set = set & model.algebra().compare(CompareOp::Eq, &rank, &least.into())?;
         }
         Ok(inside)
     }
 
     pub fn is_the_position(&self) -> bool {
-        self.forms == [[1]]
+        self.forms == [[1]] && !self.is_absolute
     }
 
     /// Whether ranks are bounded below even where the game is over.
     pub fn has_floor(&self, model: &Model) -> bool {
-        self.forms.iter().all(|form| has_floor(model, form))
+        self.forms.iter().all(|form| self.form_has_floor(model, form))
     }
-}
-
-fn all_moves(model: &mut Model, turns: &[Turn]) -> Result<Vec<Moves>> {
-    let here: Vec<Term> = model.coordinates().iter().map(Unknown::term).collect();
-    let mut moves = Vec::new();
-    for branch in turns.iter().flat_map(Turn::branches) {
-        let legal = &model.legal & branch.item.lands_in(&model.legal);
-        for target in branch.item.targets() {
-            let drop = |(from, to)| model.algebra().weighted([(1, from), (-1, to)]);
-            let drops = here.iter().zip(&target.coordinates).map(drop).collect::<Result<_>>()?;
-            moves.push(branch.with(drops).when(&legal));
-        }
-    }
-    Ok(moves)
 }
 
 /// The moves by which the form's drop compares so with 0.
@@ -202,38 +239,16 @@ fn example_drops(model: &mut Model, moves: &[Moves]) -> Result<Option<Vec<Int>>>
     Ok(None)
 }
 
-fn weigh(model: &mut Model, form: &Form) -> Result<Term> {
-    let here: Vec<Term> = model.coordinates().iter().map(Unknown::term).collect();
-    model.algebra().weighted(form.iter().copied().zip(&here))
-}
-
-fn has_floor(model: &Model, form: &Form) -> bool {
-    let coordinates = model.coordinates();
-    form.iter()
-        .zip(&coordinates)
-        .all(|(&weight, each)| weight == 0 || weight > 0 && each.has_floor())
-}
-
-/// The parameters for which the form has no lower bound on the positions `sources`.
-fn bottomless(model: &mut Model, form: &Form, sources: &Formula) -> Result<Formula> {
-    if has_floor(model, form) {
-        return Ok(false.into());
-    }
-    let (rank, depth, position) =
-        (weigh(model, form)?, model.algebra().natural(), model.tracks(true));
-    let deeper = model.algebra().compare(CompareOp::Lt, &rank, &(-&depth.value).into())?;
-    let is_bound = &depth.domain & !(sources & deeper).exists(&position);
-    Ok(!is_bound.exists(&depth.tracks()))
+fn weigh(form: &Form, measures: impl Iterator<Item = Int>) -> Int {
+    measures.zip(form).map(|(measure, &weight)| measure * Int::from(weight)).sum()
 }
 
 /// The plain sum, and then all forms by the sum of their weights' sizes.
 fn candidates(coordinates: usize) -> Vec<Form> {
     let (mut all, mut last) = (vec![vec![1; coordinates]], vec![vec![0; coordinates]]);
-    while all.len() < CANDIDATES
-        && last[0].iter().map(|weight: &i32| weight.abs()).sum::<i32>() < 12
-    {
+    for _ in 0..HEAVIEST {
         let mut next = Vec::new();
-        for form in &last {
+        for form in last.iter().take(CANDIDATES / coordinates) {
             let from = form.iter().rposition(|&weight| weight != 0).unwrap_or(0);
             for (at, step) in (from..coordinates).flat_map(|at| [(at, 1), (at, -1)]) {
                 if form[at] * step >= 0 {
@@ -244,13 +259,13 @@ fn candidates(coordinates: usize) -> Vec<Form> {
             }
         }
         next.sort_by_key(|form| form.iter().filter(|&&weight| weight < 0).count());
-        all.extend(next.iter().take(CANDIDATES).cloned());
+        all.extend(next.iter().take(CANDIDATES - all.len()).cloned());
         last = next;
     }
     all
 }
 
-fn show(rules: &Rules, form: &Form) -> String {
+fn show(rules: &Rules, form: &Form, is_absolute: bool) -> String {
     fn names(name: String, domain: &Domain) -> Vec<String> {
         let Domain::Tuple(fields) = domain else { return vec![name] };
         fields
@@ -260,6 +275,7 @@ fn show(rules: &Rules, form: &Form) -> String {
             .collect()
     }
     let names = rules.state_variables().flat_map(|each| names(each.name.clone(), &each.domain));
+    let names = names.map(|name| if is_absolute { format!("abs({name})") } else { name });
     let terms =
         names.zip(form).filter(|(_, weight)| **weight != 0).map(|(name, weight)| match weight {
             1 => name,

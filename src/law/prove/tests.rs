@@ -83,6 +83,14 @@ pub const LAWS: &[(&str, &str)] = &[
         "lose iff n >= goal or (goal - n) % 4 == 0",
     ),
     ("state a, b; move (a - 1, b) if alice; move (a, b - 1) if bob", "win iff a > b + 0"),
+    (
+        "state n: int; move if n > 0 then t - n else -n - t for t in 1..min(2, abs(n))",
+        "lose iff n % 3 == 0",
+    ),
+    (
+        "param k >= 1; state n; move n - t for t in 1..k",
+        "lose iff n % 14 < 14 and n % (2 * k + 2) in [0, k + 1]",
+    ),
     ("state n; draw if n == 1; move n - t for t in 2..3", "lose iff n % 5 == 0"),
     ("state n; solo; win if n == 0; move n - t for t in 1..3", "length == (n + 2) / 3"),
     (
@@ -244,6 +252,55 @@ fn random_games_are_judged_as_search_would() {
         }
     }
     assert!(tally.iter().all(|&count| count >= 20), "{tally:?}");
+}
+
+/// A game on two heaps with a parameter.
+fn random_pair_game(rng: &mut Rng) -> String {
+    let head = ["", "", "misere", "where a <= b + k", "lose if a == k", "win if b == 0"];
+    let moves = [
+        "(a - t, b) for t in 1..k",
+        "(a, b - t) for t in 1..k",
+        "(a - t, b) for t in 1..a",
+        "(a - k, b - 1)",
+        "(a - 1, b)",
+        "(a, b - 1)",
+        "(b, a - 1)",
+        "(a - 1, b + 1)",
+        "(a, b - k) if a % 2 == 0",
+        "(a - a % (k + 1) - 1, b)",
+        "(a / 2, b) if a > 0",
+    ];
+    let moves = (0..rng.u8(1..3)).map(|_| format!("move {}\n", moves[rng.usize(..moves.len())]));
+    let moves: String = moves.collect();
+    format!("param k >= 1\nstate a, b\n{}\n{moves}", head[rng.usize(..head.len())])
+}
+
+/// A claim with `when` is often true, and is false in ways that small positions do not show.
+#[test]
+fn random_claims_with_a_parameter_are_judged_as_search_would() {
+    let formulas = [
+        "a % (k + 1) == 0",
+        "b % (k + 1) == 0",
+        "a % (k + 1) == b % (k + 1)",
+        "a % 2 == 0",
+        "a == 0",
+        "(a + b) % 2 == 0",
+        "a / (k + 1) % 2 == 0",
+        "min(a / k, b) % 2 == 0",
+        "b % (k + 1) == 1",
+    ];
+    let regions = ["true", "a == 0", "b == 0", "k == 1", "a + b < 2", "a < k", "a > 20"];
+    let (mut rng, mut tally) = (Rng::with_seed(4), [0; 2]);
+    for _ in 0..150 {
+        let scope = scope(&random_pair_game(&mut rng));
+        let (formula, region) = (rng.choice(formulas).unwrap(), rng.choice(regions).unwrap());
+        if let Some(proved) =
+            check(&scope, &format!("lose iff {formula} when {region}"), &mut rng, 5)
+        {
+            tally[usize::from(proved)] += 1;
+        }
+    }
+    assert!(tally.iter().all(|&count| count >= 10), "{tally:?}");
 }
 
 #[test]

@@ -9,6 +9,7 @@ use std::ops::{Add, Neg, RangeInclusive, Sub};
 use dashu_base::UnsignedAbs;
 
 use crate::automata::{Assignment, Formula, Linear, Node, Test, Var};
+use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::exact::Int;
 use crate::exact::integer::floor_div_rem;
@@ -50,6 +51,7 @@ pub struct Algebra {
     pub(super) may_ask: bool,
     /// The divisor that it asked for.
     pub(super) wanted: Option<Linear>,
+    budget: Budget,
 }
 
 pub(super) fn refuse<T>(reason: &str) -> Result<T> {
@@ -65,7 +67,12 @@ pub(super) fn few(range: RangeInclusive<Int>) -> Option<Vec<Int>> {
 
 impl Algebra {
     /// The first `reserved` variables are for the parameters, of which the divisor is made.
-    pub(super) fn new(reserved: usize, divisor: Option<Linear>, may_ask: bool) -> Self {
+    pub(super) fn new(
+        reserved: usize,
+        divisor: Option<Linear>,
+        may_ask: bool,
+        budget: &Budget,
+    ) -> Self {
         let mut kinds = vec![Kind::Unbounded; reserved];
         if let Some(divisor) = &divisor {
             assert!((divisor.clone() - 1).is_natural(), "a divisor is at least 1");
@@ -74,7 +81,7 @@ impl Algebra {
                 kinds[var.0 as usize] = Kind::AtMost(ceiling);
             }
         }
-        Self { kinds, divisor, may_ask, wanted: None }
+        Self { kinds, divisor, may_ask, wanted: None, budget: budget.clone() }
     }
 
     pub(super) fn fresh(&mut self, kind: Kind) -> Var {
@@ -150,6 +157,7 @@ impl Algebra {
     }
 
     pub fn test(&self, number: &Number, test: Test) -> Result<Formula> {
+        self.budget.check()?;
         if number.plain.vars().any(|var| self.is_count(var)) {
             return self.test_counts(number, test);
         }

@@ -34,6 +34,10 @@ impl Algebra {
         Ok(Term::by_cases(cases))
     }
 
+    pub fn abs(&self, number: &Number) -> Result<Term> {
+        Ok(Term::choose(&self.below_zero(number)?, -number, number.clone()))
+    }
+
     pub fn digits_of(&self, number: &Number) -> Result<Linear> {
         let refusal =
             || refuse("it needs the digits of a count, or of a number that is also divided");
@@ -74,7 +78,7 @@ impl Algebra {
         })
     }
 
-    /// Small powers of -1 and 2: 2^(count + c) is (mask + 1)·2^c.
+    /// Powers of -1, and of 2 by a count: 2^(count + c) is (mask + 1)·2^c.
     pub(super) fn power(&mut self, base: &Number, exponent: &Number) -> Result<Term> {
         let shift = exponent.plain.constant();
         let count = self.linear_count(&(exponent - &shift.clone().into()));
@@ -126,7 +130,7 @@ impl Algebra {
             return self.then(&values, |this, value| this.function(name, value, ticker));
         }
         Ok(match name {
-            Builtin::Abs => Term::choose(&self.below_zero(n)?, -n, n.clone()),
+            Builtin::Abs => self.abs(n)?,
             Builtin::Popcount => {
                 let of = self.track();
                 let guard = Formula::equal(of, self.digits_of(n)?);
@@ -160,9 +164,7 @@ impl Algebra {
         match (a.as_constant(), b.as_constant()) {
             (Some(a), Some(b)) => Ok(gcd(a, b).into()),
             (Some(_), None) => self.gcd(b, a),
-            (None, Some(zero)) if zero.is_zero() => {
-                Ok(Term::choose(&self.below_zero(a)?, -a, a.clone()))
-            }
+            (None, Some(zero)) if zero.is_zero() => self.abs(a),
             (None, Some(constant)) => {
                 let modulus = u16::try_from(gcd(constant, constant));
                 let Ok(modulus) = modulus else { return refuse("the modulus is too large") };

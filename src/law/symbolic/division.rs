@@ -13,11 +13,19 @@ const SMALL_DIVISOR: u32 = 12;
 const LARGEST_DIVISOR: u32 = 1 << 16;
 /// Up to here each remainder is a case, and beyond it the remainder is a variable.
 const FEW_REMAINDERS: u32 = 3;
+const ONE_DIVISOR: &str =
+    "only one divisor may vary, and it must be a sum of parameters that their bounds keep positive";
 
 impl Algebra {
     /// `op` is `Div` or `Rem`.
     pub(super) fn divide(&mut self, op: ArithOp, number: &Number, by: &Number) -> Result<Term> {
-        let Some(by) = self.linear(by) else { return refuse("it divides by an unknown number") };
+        let Some(by) = self.linear(by) else {
+            // A constant was lifted before this divisor was met, and the parameters with it.
+            if self.divisor.as_ref().is_some_and(|divisor| divisor.as_constant().is_some()) {
+                self.ask_to_lift(number, &(by.scaled.clone() + by.plain.constant().clone()))?;
+            }
+            return refuse(ONE_DIVISOR);
+        };
         if by == Linear::default() {
             return Ok(Term::default());
         } else if (-by.clone()).is_natural() {
@@ -32,9 +40,7 @@ impl Algebra {
             Some(Ok(by @ ..=LARGEST_DIVISOR)) if op == ArithOp::Div => self.quotient(number, by),
             Some(Ok(by @ ..=LARGEST_DIVISOR)) => self.remainder(number, by),
             Some(_) => refuse("the divisor is too large"),
-            None => refuse(
-                "only one divisor may vary, and it must be made of parameters and be at least 1",
-            ),
+            None => refuse(ONE_DIVISOR),
         }
     }
 
@@ -49,7 +55,7 @@ impl Algebra {
         let size = by.constant();
         let wanted = match (by.as_constant(), self.divisor.as_ref().map(Linear::as_constant)) {
             _ if !self.may_ask || !(by.clone() - 1).is_natural() => return Ok(()),
-            (None, None) => {
+            (None, None | Some(Some(_))) => {
                 let common = gcd(&by.content(), size);
                 by.map(|_, factor| factor / &common, size / &common)
             }
@@ -57,14 +63,13 @@ impl Algebra {
             (Some(_), Some(Some(old))) if *size > Int::from(LARGEST_DIVISOR) => {
                 gcd(old, size).into()
             }
-            (None, Some(Some(_))) => by.clone(),
             _ => return Ok(()),
         };
         if wanted.as_constant().is_some_and(|wanted| *wanted <= Int::from(SMALL_DIVISOR)) {
             return Ok(());
         }
         self.wanted = Some(wanted);
-        refuse("the divisor is not made of parameters alone")
+        refuse(ONE_DIVISOR)
     }
 
     /// The quotient and the remainder by D, with the guard of each case.
@@ -79,7 +84,6 @@ impl Algebra {
                 & Formula::at_most(rest.clone() + 1, self.divisors(&Int::ONE));
             (within | certain, scaled.clone() + carry, rest)
         };
-        // The range of a count of digits is unknown, so none is left in `plain` by now.
         Some(carries.into_iter().map(case).filter(|(guard, ..)| !guard.is_false()).collect())
     }
 

@@ -82,7 +82,7 @@ impl Model {
         mut job: impl FnMut(&mut Self) -> Result<T>,
     ) -> Result<(Self, T)> {
         let mut run = |divisor: Option<Linear>, may_ask: bool| {
-            let algebra = Algebra::new(scope.slots.len(), divisor, may_ask);
+            let algebra = Algebra::new(scope.slots.len(), divisor, may_ask, budget);
             let mut model = Self::blank(scope, algebra, numeration, budget);
             let result = model.declare_all().and_then(|()| job(&mut model));
             let wanted = model.evaluator.algebra.wanted.take();

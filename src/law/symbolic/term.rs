@@ -158,9 +158,6 @@ impl Algebra {
     }
 
     pub fn compare(&self, op: CompareOp, left: &Term, right: &Term) -> Result<Formula> {
-        if left.cases.len() * right.cases.len() > CASES * CASES {
-            return refuse("it has too many cases");
-        }
         left.holds(|a| {
             right.holds(|b| match op {
                 CompareOp::Eq => self.test(&(a - b), Test::Zero),
