@@ -231,7 +231,13 @@ impl Terms {
         match (operator, self.value(a), self.value(b)) {
             (Binary::Mul, Some(factor), _) => return self.combine(0, &[(b, factor)]),
             (Binary::Mul, _, Some(factor)) => return self.combine(0, &[(a, factor)]),
-            (Binary::Pow, _, Some(2)) => return self.binary(Binary::Mul, a, a),
+            (Binary::Pow, None, Some(exponent @ 2..=8)) => {
+                let halves = [exponent / 2, exponent - exponent / 2].map(|half| {
+                    let half = self.constant(half);
+                    self.binary(Binary::Pow, a, half)
+                });
+                return self.binary(Binary::Mul, halves[0], halves[1]);
+            }
             (Binary::Pow | Binary::Div, _, Some(1)) => return a,
             (Binary::Min | Binary::Max, ..) => {
                 let (first, second) = (self.range(a), self.range(b));

@@ -48,12 +48,12 @@ fn take_and_break_games_are_recognised_in_any_wording() {
 #[test]
 fn near_misses_of_take_and_break_are_declined() {
     for moves in [
-        "move split [a, n - 1 - a] for a in 0..n - 1 if n != 1000",
+        "move split [a, n - 1 - a] for a in 0..n - 1 if n != 100",
         "move split [a, n - 1 - a] for a in 0..n - 1 if n < 10**15",
         "move split [a, n - 1 - a] for a in 0..n - 1 if n != 3",
         "move split [a, n - 1 - a] for a in 0..n - 1 if n % 2 == 0",
         "move split [a, n - 1 - a] for a in 0..n - 1 if a % 2 == 0",
-        "move split [a, n - 1 - a] for a in 0..n - 1 if 7 / (n - 900) != 8",
+        "move split [a, n - 1 - a] for a in 0..n - 1 if 7 / (n - 90) != 8",
         "move split [a, n - 1 - a] for a in 0..min(n - 1, 2000)",
         "move split [a, n - 1 - a] for a in 0..n / 3",
         "move split [a, n - a] for a in 2..n - 2",

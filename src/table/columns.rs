@@ -3,6 +3,7 @@
 //! Every term has a finite range, so plain machine arithmetic cannot overflow, except inside
 //! a sum, where it wraps back.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -35,6 +36,7 @@ enum Operation {
     Binary(Binary, usize, usize),
     If(usize, usize, usize),
     Lookup(Arc<[i64]>, usize),
+    PowerOfTwo(usize),
     /// Forms of the above for operands below [`FLOAT_EXACT`].
     Isqrt(usize),
     Divide {
@@ -79,36 +81,28 @@ impl Columns {
         self.inputs.len() + self.operations.len()
     }
 
-    /// Fills the first `lanes` of each input with the progression that `start_and_step` gives.
-    pub fn load(&mut self, lanes: usize, start_and_step: impl Fn(Term) -> (i64, i64)) {
+    /// Fills these lanes of each input with the progression that `start_and_step` gives.
+    #[inline(always)]
+    pub fn load(&mut self, lanes: Range<usize>, start_and_step: impl Fn(Term) -> (i64, i64)) {
         for &(term, number) in &self.inputs {
-            let (start, step) = start_and_step(term);
-            let mut next = start;
-            for lane in &mut self.columns[number][..lanes] {
+            let (mut next, step) = start_and_step(term);
+            for lane in &mut self.columns[number][lanes.clone()] {
                 (*lane, next) = (next, next.wrapping_add(step));
             }
         }
     }
 
-    /// Loads positions along the last of the `axes`, from `skipped` cells after `position`.
-    pub fn load_row(
-        &mut self,
-        axes: &[Term],
-        position: &[i64],
-        skipped: i64,
-        step: i64,
-        lanes: usize,
-    ) {
-        self.load(lanes, |term| match axes.iter().position(|&axis| axis == term) {
-            Some(axis) if axis + 1 < axes.len() => (position[axis], 0),
-            _ => (position[axes.len() - 1] + skipped, step),
-        });
-    }
-
-    /// The column of an input, if the outputs depend on it.
-    pub fn input(&mut self, term: Term) -> Option<&mut Column> {
-        let &(_, number) = self.inputs.iter().find(|&&(input, _)| input == term)?;
-        Some(&mut self.columns[number])
+    /// Loads positions from `first` on, each `step` further along the last of the `axes`.
+    pub fn load_row(&mut self, lanes: Range<usize>, axes: &[Term], first: &[i64], step: i64) {
+        vectorised(
+            #[inline(always)]
+            || {
+                self.load(lanes, |term| match axes.iter().position(|&axis| axis == term) {
+                    Some(axis) if axis + 1 < axes.len() => (first[axis], 0),
+                    _ => (first[axes.len() - 1], step),
+                });
+            },
+        );
     }
 
     #[inline]
@@ -181,6 +175,9 @@ impl Operation {
                 let remainder = *operator == Binary::Rem;
                 Self::Divide { remainder, dividend: column(a), divisor: column(b) }
             }
+            Node::Binary(Binary::Pow, a, b) if terms.value(*a) == Some(2) => {
+                Self::PowerOfTwo(column(b))
+            }
             Node::Binary(Binary::Gcd, a, b) => Self::Gcd(column(a), column(b), GcdTable::default()),
             Node::Binary(operator, a, b) => Self::Binary(*operator, column(a), column(b)),
             Node::If(a, b, c) => Self::If(column(a), column(b), column(c)),
@@ -218,6 +215,7 @@ impl Operation {
                     Binary::BitAnd => zip(out, a, b, |a, b| Binary::BitAnd.apply(a, b)),
                     Binary::BitOr => zip(out, a, b, |a, b| Binary::BitOr.apply(a, b)),
                     Binary::Xor => zip(out, a, b, |a, b| Binary::Xor.apply(a, b)),
+                    Binary::Shr => zip(out, a, b, |a, b| Binary::Shr.apply(a, b)),
                     other => zip(out, a, b, |a, b| other.apply(a, b)),
                 }
             }
@@ -233,6 +231,7 @@ impl Operation {
                 let last = items.len() as i64 - 1;
                 map(out, &columns[*index], |at| items[at.max(0).min(last) as usize]);
             }
+            Self::PowerOfTwo(a) => map(out, &columns[*a], |a| 1 << a.max(0)),
             Self::Isqrt(a) => map(out, &columns[*a], |a| floor(float(a.max(0)).sqrt())),
             Self::Divide { remainder, dividend, divisor } => {
                 let (a, b) = (&columns[*dividend], &columns[*divisor]);

@@ -6,7 +6,7 @@
 use super::columns::LANES;
 use super::grid::{Grid, advance};
 use super::moves::{Batch, FIRST, Kind, Moves, NO_MOVE, OUTSIDE};
-use super::vector::{first_false, scatter};
+use super::vector::{Stamp, first_unstamped, scatter};
 use super::{ILLEGAL, cell, outcome};
 use crate::budget::{Budget, Ticker};
 use crate::error::Result;
@@ -20,6 +20,9 @@ const WAITING: u32 = 1;
 const BEYOND: u32 = 2;
 const NOT_LEGAL: u32 = ILLEGAL.wrapping_add(VALUE);
 const VALUE: u32 = 4;
+
+/// The values that a machine word holds as a set, beside the marks.
+const SET_VALUES: usize = (u64::BITS - VALUE) as usize;
 
 /// Why a table could not be filled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,11 +47,10 @@ struct Options {
     grundy: bool,
     /// Whether a winning move settles a position: so unless its other moves could fail.
     hasty: bool,
-    /// Whether a move leads to each content of a slot. In a table of outcomes, to each as the
-    /// opponent would see it. Its length is `VALUE` plus a power of two above all values.
-    reached: Vec<bool>,
-    /// How much of `reached` may be set.
-    used: usize,
+    /// The contents of slots that moves lead to. In a table of outcomes, as the opponent would
+    /// see them. Its length is `VALUE` plus a power of two above all values.
+    reached: Vec<Stamp>,
+    stamp: Stamp,
     failed: bool,
 }
 
@@ -70,9 +72,9 @@ impl<'a> Dense<'a> {
         let mut slots = vec![UNKNOWN; FIRST + grid.cells()];
         (slots[NO_MOVE], slots[OUTSIDE]) = (NOT_LEGAL, BEYOND);
         let can_fail = game.lines.iter().any(|line| line.effect == Effect::Fail);
-        let reached = vec![false; VALUE as usize + 4];
+        let reached = vec![0; VALUE as usize + 4];
         let hasty = hasty && !grundy && !can_fail;
-        let options = Options { slots, grundy, hasty, reached, used: 0, failed: false };
+        let options = Options { slots, grundy, hasty, reached, stamp: 0, failed: false };
         Ok(Self { game, grid, moves, options, ticker: budget.ticker() })
     }
 
@@ -86,31 +88,24 @@ impl<'a> Dense<'a> {
         let (last, mut done) = (part.sides.len() - 1, 0);
         let (mut offsets, mut position) = (vec![0; last + 1], part.corner.clone());
         let (mut slots, mut more) = (Vec::with_capacity(LANES), true);
-        let mut coordinates = vec![[0; LANES]; last + 1];
+        let step = if descending[last] { -1 } else { 1 };
         while more {
             slots.clear();
             while more && slots.len() < LANES {
                 for (axis, at) in position.iter_mut().enumerate() {
                     let (offset, side) = (offsets[axis], part.sides[axis]);
-                    *at = part.corner[axis]
-                        + if descending[axis] { side - 1 - offset } else { offset } as i64;
+                    let offset = if descending[axis] { side - 1 - offset } else { offset };
+                    *at = part.corner[axis] + offset as i64;
                 }
                 let count = (part.width() - offsets[last]).min(LANES - slots.len());
-                let (lanes, step) =
-                    (slots.len()..slots.len() + count, if descending[last] { -1 } else { 1 });
-                for (axis, column) in coordinates.iter_mut().enumerate() {
-                    let step = if axis == last { step } else { 0 };
-                    column[lanes.clone()]
-                        .iter_mut()
-                        .zip(0..)
-                        .for_each(|(at, k)| *at = position[axis] + step * k);
-                }
+                let lanes = slots.len()..slots.len() + count;
+                self.moves.positions.load_row(lanes, &self.game.axes, &position, step);
                 let first = FIRST + self.grid.index(&position).expect("a part of the grid");
                 slots.extend((0..count as i64).map(|k| (first as i64 + step * k) as usize));
                 offsets[last] += count - 1;
                 more = advance(&mut offsets, &part.sides);
             }
-            if let Some(obstacle) = self.fill_lanes(&slots, &coordinates)? {
+            if let Some(obstacle) = self.fill_lanes(&slots)? {
                 return Ok(Some(obstacle));
             }
             done += slots.len() as u64;
@@ -119,20 +114,17 @@ impl<'a> Dense<'a> {
         Ok(None)
     }
 
-    fn fill_lanes(
-        &mut self,
-        slots: &[usize],
-        coordinates: &[[i64; LANES]],
-    ) -> Result<Option<Obstacle>> {
-        for (&axis, values) in self.game.axes.iter().zip(coordinates) {
-            if let Some(column) = self.moves.positions.input(axis) {
-                *column = *values;
-            }
-        }
-        self.moves.positions.run(slots.len());
-        self.ticker.spend(slots.len())?;
+    /// Fills these slots, whose positions are loaded.
+    fn fill_lanes(&mut self, slots: &[usize]) -> Result<Option<Obstacle>> {
+        self.moves.run(slots.len());
+        self.ticker.spend(slots.len() * (1 + self.moves.positions.passes() / 16))?;
+        let simple = self.moves.simple_targets().filter(|targets| targets.len() < SET_VALUES);
+        let settled = simple.map_or(0, |targets| {
+            let statuses = self.moves.positions.output(0);
+            self.options.settle_simple(slots, statuses, &targets, self.game.stuck)
+        });
         let mut postponed = Vec::new();
-        for (lane, &slot) in slots.iter().enumerate() {
+        for (lane, &slot) in slots.iter().enumerate().skip(settled) {
             if self.options.slots[slot] == UNKNOWN {
                 match self.judge(lane)? {
                     Judgement::Settled(value) => self.options.store(slot, value),
@@ -155,8 +147,8 @@ impl<'a> Dense<'a> {
                 continue;
             }
             self.grid.locate(slot - FIRST, &mut position);
-            self.moves.positions.load_row(&self.game.axes, &position, 0, 0, 1);
-            self.moves.positions.run(1);
+            self.moves.positions.load_row(0..1, &self.game.axes, &position, 0);
+            self.moves.run(1);
             self.ticker.tick()?;
             match self.judge(0)? {
                 Judgement::Settled(value) => self.options.store(slot, value),
@@ -207,28 +199,62 @@ impl<'a> Dense<'a> {
 }
 
 impl Options {
+    /// A short cut for [`Dense::judge`] where each line is one move, and all contents fit a set
+    /// in a register. Returns how many of the slots it settled before one that has to wait.
+    fn settle_simple(
+        &mut self,
+        slots: &[usize],
+        statuses: &[i64; LANES],
+        targets: &[&[i64; LANES]],
+        stuck: Outcome,
+    ) -> usize {
+        let by_outcomes: [u32; 8] = std::array::from_fn(|set| {
+            cell(best_outcome(|result| set >> cell(result) & 1 == 1).unwrap_or(stuck))
+        });
+        self.make_room(VALUE + targets.len().max(2) as u32);
+        for (lane, (&slot, &status)) in slots.iter().zip(statuses).enumerate() {
+            let content = |column: &&[i64; LANES]| self.slots[column[lane] as usize];
+            let set = targets.iter().fold(0_u64, |set, column| set | 1 << content(column));
+            let value = match Status::numbered(status) {
+                Status::Open if set & ((1 << NOT_LEGAL) - 1) != 0 => return lane,
+                Status::Open if self.grundy => (set >> VALUE).trailing_ones(),
+                Status::Open => by_outcomes[(set >> VALUE) as usize % 8],
+                Status::Illegal => ILLEGAL,
+                Status::Over(result) => cell(result),
+                Status::Fails => return lane,
+            };
+            self.slots[slot] = value.wrapping_add(VALUE);
+        }
+        slots.len()
+    }
+
     #[inline(always)]
     fn clear(&mut self) {
-        match self.reached.first_chunk_mut::<8>() {
-            Some(first) if self.used <= 8 => *first = [false; 8],
-            _ => self.reached[..self.used].fill(false),
+        if self.stamp == Stamp::MAX {
+            self.reached.fill(0);
+            self.stamp = 0;
         }
+        self.stamp += 1;
     }
 
     #[inline(always)]
     fn store(&mut self, slot: usize, value: u32) {
         let content = value.wrapping_add(VALUE);
         self.slots[slot] = content;
-        if content as usize >= self.used {
-            self.used =
-                VALUE as usize + (content.saturating_sub(VALUE) as usize + 1).next_power_of_two();
-            self.reached.resize(self.used.max(self.reached.len()), false);
+        self.make_room(content);
+    }
+
+    #[inline(always)]
+    fn make_room(&mut self, content: u32) {
+        if content as usize >= self.reached.len() {
+            let values = ((content - VALUE) as usize + 1).next_power_of_two();
+            self.reached.resize(VALUE as usize + values, 0);
         }
     }
 
     #[inline(always)]
     fn reaches(&self, result: Outcome) -> bool {
-        self.reached[(VALUE + cell(result)) as usize]
+        self.reached[(VALUE + cell(result)) as usize] == self.stamp
     }
 
     /// Notes a batch of moves, and tells whether the rest matter.
@@ -236,7 +262,8 @@ impl Options {
     fn add(&mut self, batch: &Batch<'_>) -> bool {
         let (slots, reached, first) = (&self.slots[..], &mut self.reached[..], batch.column(0));
         let content = |&slot: &i64| slots[slot as usize];
-        let mut mark = |content: usize| reached[content] = true;
+        let stamp = self.stamp;
+        let mut mark = |content: usize| reached[content] = stamp;
         match batch.kind {
             Kind::Parts { count: 1, again: false } => {
                 scatter(first, |at| content(at) as usize, mark)
@@ -262,7 +289,7 @@ impl Options {
 
     #[inline(always)]
     fn judgement(&self, stuck: Outcome) -> Judgement {
-        let marked = |mark: u32| self.reached[mark as usize];
+        let marked = |mark: u32| self.reached[mark as usize] == self.stamp;
         if self.hasty && self.reaches(Outcome::Lose) {
             Judgement::Settled(cell(Outcome::Win))
         } else if self.failed || marked(WAITING) {
@@ -272,13 +299,20 @@ impl Options {
         } else if marked(UNKNOWN) {
             Judgement::Waits
         } else if self.grundy {
-            Judgement::Settled(first_false(&self.reached, VALUE as usize) as u32 - VALUE)
+            Judgement::Settled(
+                first_unstamped(&self.reached, VALUE as usize, self.stamp) as u32 - VALUE,
+            )
         } else {
-            let mut worst_first = [Outcome::Lose, Outcome::Draw, Outcome::Win].into_iter();
-            let worst = worst_first.find(|&result| self.reaches(result));
-            Judgement::Settled(cell(worst.map_or(stuck, Outcome::opposite)))
+            Judgement::Settled(cell(best_outcome(|result| self.reaches(result)).unwrap_or(stuck)))
         }
     }
+}
+
+/// The mover's outcome, given which the opponent can be left with. `None` if there is no move.
+#[inline(always)]
+fn best_outcome(reaches: impl Fn(Outcome) -> bool) -> Option<Outcome> {
+    let mut worst_first = [Outcome::Lose, Outcome::Draw, Outcome::Win].into_iter();
+    worst_first.find(|&result| reaches(result)).map(Outcome::opposite)
 }
 
 /// What a slot of a table of outcomes would hold if the other player were to move there.

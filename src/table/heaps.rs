@@ -12,7 +12,9 @@
 //! taken before a split have one parity, the heap's parity may serve as one more bit.
 //! The mask affects the speed alone.
 
-use super::vector::{first_false, scatter, vectorised};
+use super::abreast::{ABREAST, MARKED, Sets, Splits};
+use super::classes::Classes;
+use super::vector::{Stamp, first_unstamped, scatter, vectorised};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::shape::TakeAndBreak;
@@ -20,10 +22,8 @@ use crate::shape::TakeAndBreak;
 const VALUES: usize = 1 << 16;
 /// The mask is chosen anew whenever the table has doubled, from this size on.
 const FIRST_REVIEW: usize = 64;
-/// With more than one rare heap in this many, marking their splits is dearer than scanning.
-const SPARSE: usize = 24;
 /// Searches for one heap at which marking one more split costs what it saves.
-const SEARCHES: usize = 5;
+const SEARCHES: usize = 6;
 /// Splits compared between two tests for a hit.
 const STRIDE: usize = 128;
 
@@ -35,8 +35,8 @@ pub struct Heaps {
     mirror: Vec<u16>,
     /// A power of two above every value, and so above every xor of two.
     ceiling: usize,
-    /// Whether the heap at hand has a move to each value.
-    reached: Box<[bool; VALUES]>,
+    /// The values to which the heap at hand has a move, stamped with one more than its size.
+    reached: Box<[Stamp; VALUES]>,
     /// Which values are common, unless no mask is good.
     classes: Option<Classes>,
     /// The non-empty rare heaps in ascending order, with their values.
@@ -45,21 +45,18 @@ pub struct Heaps {
     head: usize,
     /// Room for the values of those splits.
     xors: Vec<u16>,
+    /// The first heaps from [`ABREAST`] on that are not rare, with their values.
+    small: Vec<(u32, u16)>,
 }
 
-#[derive(Clone, Copy)]
-struct Classes {
-    mask: usize,
-    /// The parity of the amounts taken, if the heap's parity counts.
-    parity: Option<usize>,
-}
-
-impl Classes {
-    #[inline(always)]
-    fn is_common(self, value: usize, heap: usize) -> bool {
-        let shift = self.parity.map_or(0, |taken| heap + taken);
-        ((value & self.mask).count_ones() as usize + shift) % 2 == 1
-    }
+/// What is marked for some heaps abreast.
+struct Marked {
+    /// The values that splits with a small common part reach, and those with a rare part.
+    sets: [Sets; 2],
+    /// The bit of the values that the sets leave out, or 0.
+    dropped: usize,
+    /// The largest part that they cover.
+    shared: usize,
 }
 
 impl Heaps {
@@ -69,11 +66,12 @@ impl Heaps {
             values: Vec::new(),
             mirror: Vec::new(),
             ceiling: 1,
-            reached: Box::new([false; VALUES]),
+            reached: vec![0; VALUES].try_into().expect("made with this length"),
             classes: None,
             rare: Vec::new(),
             head: 0,
             xors: Vec::new(),
+            small: Vec::new(),
         }
     }
 
@@ -94,7 +92,7 @@ impl Heaps {
                 #[inline(always)]
                 || {
                     while self.values.len() < end {
-                        self.push(self.values.len())?;
+                        self.push_some(end)?;
                     }
                     Ok(())
                 },
@@ -115,7 +113,8 @@ impl Heaps {
         for (slot, &value) in self.mirror.iter_mut().rev().zip(&self.values) {
             *slot = value;
         }
-        self.classes = self.best_classes();
+        self.classes = Classes::best(&self.game, &self.values, self.ceiling);
+        self.small.clear();
         self.rare.clear();
         for heap in 1..self.values.len() {
             self.note_if_rare(heap);
@@ -124,62 +123,72 @@ impl Heaps {
     }
 
     #[inline(always)]
-    fn note_if_rare(&mut self, heap: usize) {
-        let value = self.values[heap];
-        if self.classes.is_some_and(|classes| !classes.is_common(value.into(), heap)) {
-            self.rare.push((heap as u32, value));
-        }
-    }
-
-    /// The Walsh-Hadamard transform of the histogram holds, for every mask at once,
-    /// the number of rare heaps minus the number of common ones.
-    fn best_classes(&self) -> Option<Classes> {
-        let mut amounts = self.game.split.iter().chain(&self.game.unequal);
-        let taken = amounts.next()? % 2;
-        let one_parity = amounts.all(|other| other % 2 == taken);
-        let mut excess = vec![0_i64; 2 * self.ceiling];
-        for (heap, &value) in self.values.iter().enumerate() {
-            excess[usize::from(value) + (heap + taken) % 2 * self.ceiling] += 1;
-        }
-        for half in (0..=self.ceiling.ilog2()).map(|bit| 1 << bit) {
-            for low in (0..excess.len()).filter(|low| low & half == 0) {
-                let (a, b) = (excess[low], excess[low + half]);
-                (excess[low], excess[low + half]) = (a + b, a - b);
-            }
-        }
-        let masks = if one_parity { excess.len() } else { self.ceiling };
-        let mask = (0..masks).min_by_key(|&mask| excess[mask])?;
-        let rare = (excess[mask] + excess[0]) as usize / 2;
-        let parity = (mask >= self.ceiling).then_some(taken);
-        (rare * SPARSE < self.values.len()).then_some(Classes { mask: mask % self.ceiling, parity })
+    fn is_rare(&self, heap: usize) -> bool {
+        let value = self.values[heap].into();
+        self.classes.as_ref().is_some_and(|classes| !classes.is_common(value, heap))
     }
 
     #[inline(always)]
-    fn push(&mut self, heap: usize) -> Result<()> {
-        self.mark(heap);
-        let (mut value, mut searches) = (0, 0);
+    fn note_if_rare(&mut self, heap: usize) {
+        if self.is_rare(heap) {
+            self.rare.push((heap as u32, self.values[heap]));
+        }
+    }
+
+    /// Computes some more of the heaps below `end`, and fits `head` to the searches they took.
+    #[inline(always)]
+    fn push_some(&mut self, end: usize) -> Result<()> {
+        let first = self.values.len();
+        let marked = self.mark_abreast(first);
+        let (heaps, mut searches) = (first..end.min(first + ABREAST), 0);
+        for (lane, heap) in heaps.clone().enumerate() {
+            let trusted = if let Some(marked) = &marked {
+                self.stamp_lane(marked, lane, heap);
+                self.mark(heap, ABREAST - 1, marked.shared);
+                MARKED
+            } else {
+                self.mark(heap, self.head, 0);
+                VALUES
+            };
+            let value = self.mex(heap, trusted, &mut searches);
+            self.push(value)?;
+        }
+        let (nudge, usual) = (1 + self.head / 2048, SEARCHES * heaps.len());
+        self.head = (self.head + nudge * searches.min(8 * usual)).saturating_sub(nudge * usual);
+        Ok(())
+    }
+
+    /// The marks are complete for the values below `trusted`.
+    #[inline(always)]
+    fn mex(&mut self, heap: usize, mut trusted: usize, searches: &mut usize) -> usize {
+        let mut value = 0;
         loop {
-            value = first_false(&self.reached[..], value);
-            if value == self.ceiling
-                || self.classes.is_some_and(|classes| classes.is_common(value, heap))
-            {
-                break;
+            value = first_unstamped(&self.reached[..], value, heap as Stamp + 1);
+            if value >= self.ceiling {
+                return value;
+            } else if value >= trusted {
+                self.mark(heap, self.head, 0);
+                trusted = VALUES;
+                continue;
+            } else if self.classes.as_ref().is_some_and(|classes| classes.is_common(value, heap)) {
+                return value;
             }
-            searches += 1;
+            *searches += 1;
             if !self.some_split_reaches(heap, value as u16) {
-                break;
+                return value;
             }
             value += 1;
         }
-        let nudge = 1 + self.head / 256;
-        self.head =
-            if searches > SEARCHES { self.head + nudge } else { self.head.saturating_sub(nudge) };
+    }
+
+    #[inline(always)]
+    fn push(&mut self, value: usize) -> Result<()> {
+        let (heap, last) = (self.values.len(), self.mirror.len() - 1);
         let Ok(narrow) = u16::try_from(value) else {
             return Err(Error::out_of_reach(format!("heap {heap} has a value above 65535")));
         };
         self.ceiling = self.ceiling.max((value + 1).next_power_of_two());
         self.values.push(narrow);
-        let last = self.mirror.len() - 1;
         self.mirror[last - heap] = narrow;
         if heap > 0 {
             self.note_if_rare(heap);
@@ -187,36 +196,80 @@ impl Heaps {
         Ok(())
     }
 
-    /// Marks all moves but splits, the splits with a rare part, and the first of the others.
+    /// For the heaps from `first` on, what [`Self::mark`] does for the parts from [`ABREAST`] to
+    /// about half of them. `None` where that would not pay.
     #[inline(always)]
-    fn mark(&mut self, heap: usize) {
-        let (values, reached) = (&self.values[..], &mut *self.reached);
-        reached[..self.ceiling].fill(false);
-        reached[0] = self.game.whole.contains(&heap);
+    fn mark_abreast(&mut self, first: usize) -> Option<Marked> {
+        // A part up to this size is the smaller one in every split of these heaps.
+        let shared = first.saturating_sub(self.game.most_taken() + 1) / 2;
+        // While all larger parts are common, the small part tells the class of a split's value,
+        // and the class tells any one of its bits under the mask. So the top one can be dropped.
+        let top = self.ceiling.min(MARKED) / 2;
+        let can_drop = top >= 32
+            && self.classes.as_ref().is_some_and(|classes| classes.mask & top != 0)
+            && between(&self.rare, shared + 1, first).is_empty();
+        let most = if can_drop { 2 * MARKED } else { MARKED };
+        (self.ceiling <= most && self.head.max(ABREAST) < shared).then_some(())?;
+        for part in self.small.last().map_or(ABREAST, |&(part, _)| part as usize + 1)..=self.head {
+            self.small.extend((!self.is_rare(part)).then_some((part as u32, self.values[part])));
+        }
+        let (dropped, limit) = if can_drop { (top, top) } else { (0, self.ceiling) };
+        let small = between(&self.small, ABREAST, self.head + 1);
+        let rare = between(&self.rare, ABREAST, shared + 1);
+        let mut sets = [Sets::default(), Sets::default()];
+        for (rest, _) in splits(&self.game, first) {
+            for (sets, parts) in sets.iter_mut().zip([small, rare]) {
+                sets.add(Splits { values: &self.values, rest, parts }, dropped as u16, limit);
+            }
+        }
+        Some(Marked { sets, dropped, shared })
+    }
+
+    #[inline(always)]
+    fn stamp_lane(&mut self, marked: &Marked, lane: usize, heap: usize) {
+        let groups = self.reached[..self.ceiling.clamp(32, MARKED)].as_chunks_mut::<32>().0;
+        for (word, marks) in groups.iter_mut().enumerate() {
+            let source = word & !(marked.dropped / 32);
+            let [rare, common] = [0, 1].map(|class| marked.sets[class].word(lane, source));
+            let bits = match &self.classes {
+                Some(classes) if marked.dropped != 0 => {
+                    let is_common = classes.common[heap % 2][word];
+                    rare & !is_common | common & is_common
+                }
+                _ => rare | common,
+            };
+            for (bit, mark) in marks.iter_mut().enumerate() {
+                *mark = if bits >> bit & 1 == 1 { heap as Stamp + 1 } else { 0 };
+            }
+        }
+    }
+
+    /// Marks all moves but splits, the first `head` splits, and those with a rare part that is
+    /// larger than `done`.
+    #[inline(always)]
+    fn mark(&mut self, heap: usize, head: usize, done: usize) {
+        let (values, reached, stamp) = (&self.values[..], &mut *self.reached, heap as Stamp + 1);
+        if self.game.whole.contains(&heap) {
+            reached[0] = stamp;
+        }
         for taken in self.game.shrink.iter().take_while(|&&taken| taken < heap) {
-            reached[usize::from(values[heap - taken])] = true;
+            reached[usize::from(values[heap - taken])] = stamp;
         }
         for (rest, most) in splits(&self.game, heap) {
-            let marked = 1..=most.min(self.head);
-            let below = |size| self.rare.partition_point(|&(part, _)| (part as usize) < size);
-            let other_parts = &self.mirror[self.mirror.len() - 1 - rest..];
+            let (other_parts, head) =
+                (&self.mirror[self.mirror.len() - 1 - rest..], head.min(most));
             // The equal split is left out where the rules forbid it.
             let gap = if 2 * most + 2 == rest { [most + 1, most + 2] } else { [rest; 2] };
-            for [from, to] in [[marked.end() + 1, gap[0]], [gap[1], rest]] {
-                if from >= to {
-                    continue;
-                }
-                let rare = &self.rare[below(from)..below(to)];
+            for [from, to] in [[head.max(done) + 1, gap[0]], [gap[1], rest]] {
                 let xor = |&(part, value): &(u32, u16)| (value ^ other_parts[part as usize]).into();
-                scatter(rare, xor, |value| reached[value] = true);
+                scatter(between(&self.rare, from, to), xor, |value| reached[value] = stamp);
             }
-            let pairs = values[marked.clone()].iter().zip(&other_parts[marked]);
-            self.xors.clear();
-            self.xors.resize(pairs.len(), 0);
+            self.xors.resize(head, 0);
+            let pairs = values[1..=head].iter().zip(&other_parts[1..=head]);
             for (xor, (small, large)) in self.xors.iter_mut().zip(pairs) {
                 *xor = small ^ large;
             }
-            scatter(&self.xors, |&xor| xor.into(), |value| reached[value] = true);
+            scatter(&self.xors, |&xor| xor.into(), |value| reached[value] = stamp);
         }
     }
 
@@ -238,6 +291,16 @@ impl Heaps {
         }
         false
     }
+}
+
+/// Those of the ascending heaps whose sizes are from `from` to below `to`.
+#[inline(always)]
+fn between(heaps: &[(u32, u16)], from: usize, to: usize) -> &[(u32, u16)] {
+    if from >= to || heaps.last().is_none_or(|&(largest, _)| (largest as usize) < from) {
+        return &[];
+    }
+    let below = |size| heaps.partition_point(|&(heap, _)| (heap as usize) < size);
+    &heaps[below(from)..below(to)]
 }
 
 /// For each way to split `heap`: the stones left, and the largest size of the smaller part.

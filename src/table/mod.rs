@@ -3,7 +3,9 @@
 //! A [`Plan`] picks a kernel from the shape of the moves. Every kernel gives exactly what a plain
 //! search gives, or declines before it has shown anything.
 
+mod abreast;
 mod choice;
+mod classes;
 mod columns;
 mod dense;
 mod grid;

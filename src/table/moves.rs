@@ -3,8 +3,11 @@
 //! What depends on the position alone is computed for a column of positions. Then, for one of
 //! them at a time, each loop is run through in columns of its own.
 
+use std::ops::Range;
+
 use super::columns::{Columns, LANES};
 use super::grid::Grid;
+use super::vector::vectorised;
 use crate::budget::Ticker;
 use crate::error::Result;
 use crate::rules::Outcome;
@@ -18,6 +21,9 @@ pub const OUTSIDE: usize = 1;
 pub const FIRST: usize = 2;
 /// The most terms for one game, each of which takes a column.
 const MOST_TERMS: usize = 20_000;
+
+/// The longest loop that shares its columns with those of other positions.
+const SHORT_LOOP: i64 = 64;
 
 /// What a line's columns hold.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -37,7 +43,7 @@ pub struct Batch<'a> {
     pub kind: Kind,
     columns: &'a Columns,
     first_output: usize,
-    lanes: std::ops::Range<usize>,
+    lanes: Range<usize>,
 }
 
 impl Batch<'_> {
@@ -50,15 +56,28 @@ impl Batch<'_> {
 pub struct Moves {
     /// Its outputs are the status, the columns of the plain lines, and then `shared`.
     pub positions: Columns,
+    /// How many of its lanes hold positions.
+    lanes: usize,
     /// The lines without loops, each with its first output.
     plain: Vec<(Kind, usize)>,
-    looping: Vec<(Kind, Vec<Stage>)>,
-    /// The terms of the position that loops use, and the first of their outputs.
-    shared: (Vec<Term>, usize),
+    looping: Vec<Looping>,
+    /// The terms of the position that loops use.
+    shared: Vec<Term>,
+    /// The output of `positions` for each of them, by the term's index.
+    outputs: Vec<usize>,
     /// The present value of each term that a loop takes from outside, by the term's index.
     scalars: Vec<i64>,
     /// Rough nanoseconds for each position.
     pub cost: f64,
+}
+
+/// A line with loops.
+struct Looping {
+    kind: Kind,
+    stages: Vec<Stage>,
+    /// A single short loop is run for several positions at once. This is the first one's lane,
+    /// and where in the loop's columns each begins and the last ends.
+    packed: (usize, Vec<usize>),
 }
 
 /// One loop of a line.
@@ -92,17 +111,35 @@ impl Moves {
             } else {
                 let stages = stages(&terms, &line.loops, roots, &mut shared)?;
                 cost += loop_cost(&terms, &stages);
-                looping.push((kind, stages));
+                looping.push(Looping { kind, stages, packed: (0, Vec::new()) });
             }
         }
         shared.sort_unstable();
         shared.dedup();
-        let first_shared = outputs.len();
-        outputs.extend(&shared);
+        let mut places = vec![0; terms.count()];
+        for &term in &shared {
+            places[term.index()] = outputs.len();
+            outputs.push(term);
+        }
         let positions = Columns::new(&terms, &outputs, |term| matches!(terms[term], Node::Axis(_)));
         cost += 0.5 * positions.passes() as f64;
-        let (shared, scalars) = ((shared, first_shared), vec![0; terms.count()]);
-        Some(Self { positions, plain, looping, shared, scalars, cost })
+        let scalars = vec![0; terms.count()];
+        Some(Self { positions, lanes: 0, plain, looping, shared, outputs: places, scalars, cost })
+    }
+
+    /// Computes what depends on the position alone, once that many positions are loaded.
+    pub fn run(&mut self, lanes: usize) {
+        self.positions.run(lanes);
+        self.lanes = lanes;
+        self.looping.iter_mut().for_each(|line| line.packed.1.clear());
+    }
+
+    /// A column of targets for each line, if all lines are single moves that pass the turn.
+    pub fn simple_targets(&self) -> Option<Vec<&[i64; LANES]>> {
+        let targets = self.plain.iter().map(|&(kind, output)| {
+            (kind == Kind::Parts { count: 1, again: false }).then(|| self.positions.output(output))
+        });
+        self.looping.is_empty().then(|| targets.collect())?
     }
 
     /// Shows `visit` the moves of the position in `lane`, until it returns false.
@@ -123,15 +160,63 @@ impl Moves {
                 return Ok(());
             }
         }
-        for (term, output) in self.shared.0.iter().zip(self.shared.1..) {
-            self.scalars[term.index()] = self.positions.output(output)[lane];
-        }
-        for (kind, stages) in &mut self.looping {
-            if !run_loops(*kind, stages, &mut self.scalars, ticker, visit)? {
+        let of_position =
+            |term: Term, lane: usize| self.positions.output(self.outputs[term.index()])[lane];
+        for line in &mut self.looping {
+            let go_on = match line.packed_lanes(lane..self.lanes, of_position) {
+                Some(lanes) if lanes.is_empty() => true,
+                Some(lanes) => {
+                    let columns = &line.stages[0].columns;
+                    visit(&Batch { kind: line.kind, columns, first_output: 0, lanes })
+                }
+                None => {
+                    for &term in &self.shared {
+                        self.scalars[term.index()] = of_position(term, lane);
+                    }
+                    run_loops(line.kind, &mut line.stages, &mut self.scalars, ticker, visit)?
+                }
+            };
+            if !go_on {
                 break;
             }
         }
         Ok(())
+    }
+}
+
+impl Looping {
+    /// Where the moves of the first of the `positions` are in the loop's columns, if it is short.
+    #[inline(always)]
+    fn packed_lanes(
+        &mut self,
+        positions: Range<usize>,
+        of_position: impl Fn(Term, usize) -> i64,
+    ) -> Option<Range<usize>> {
+        let ([stage], (first, starts)) = (&mut self.stages[..], &mut self.packed) else {
+            return None;
+        };
+        if starts.len() < 2 || !(*first..*first + starts.len() - 1).contains(&positions.start) {
+            *first = positions.start;
+            starts.clear();
+            starts.push(0);
+            let (mut used, variable) = (0, stage.variable);
+            for position in positions.clone() {
+                let [low, high] = stage.ends.map(|end| of_position(end, position));
+                let length = (high - low + 1).max(0);
+                if length > SHORT_LOOP || used + length as usize > LANES {
+                    break;
+                }
+                stage.columns.load(used..used + length as usize, |term| match term == variable {
+                    true => (low, 1),
+                    false => (of_position(term, position), 0),
+                });
+                used += length as usize;
+                starts.push(used);
+            }
+            (starts.len() > 1).then(|| stage.columns.run(used))?;
+        }
+        let at = positions.start - *first;
+        Some(starts[at]..starts[at + 1])
     }
 }
 
@@ -225,10 +310,12 @@ fn run_loops(
     for first in (low..=high).step_by(LANES) {
         let (lanes, variable) = ((high - first).min(LANES as i64 - 1) as usize + 1, stage.variable);
         ticker.spend(1 + lanes / 8)?;
-        stage.columns.load(lanes, |term| match term == variable {
-            true => (first, 1),
-            false => (scalars[term.index()], 0),
-        });
+        let start_and_step =
+            |term: Term| if term == variable { (first, 1) } else { (scalars[term.index()], 0) };
+        vectorised(
+            #[inline(always)]
+            || stage.columns.load(0..lanes, start_and_step),
+        );
         stage.columns.run(lanes);
         if inner.is_empty() {
             if !visit(&Batch { kind, columns: &stage.columns, first_output: 0, lanes: 0..lanes }) {

@@ -72,6 +72,8 @@ impl Ring {
 struct Sieve<'a> {
     sweep: &'a Sweep,
     steps: Sorted,
+    /// All words of the steps within the row and one more, if most of them have bits.
+    mask: Option<Vec<u64>>,
     /// The cells from the stretch's first on that are known to win.
     won: Vec<u64>,
     losses: Ring,
@@ -90,8 +92,14 @@ pub fn run(sweep: &Sweep, budget: &Budget, sink: &mut Sink<'_>) -> Result<()> {
     let history = firsts.map(|step| grid.rows_spanned(step)).max().unwrap_or(0);
     let lags = || steps.across.rays.iter().map(|ray| grid.rows_spanned(&ray.direction));
     budget.fits_items::<u64>((2 * (history + lags().sum::<usize>()) + 12).saturating_mul(width))?;
+    let mask = (reach >= 16 && 4 * steps.in_row.len() > reach).then(|| {
+        let mut mask = vec![0; reach + 1];
+        steps.in_row.iter().for_each(|&(word, bits)| mask[word] = bits);
+        mask
+    });
     let mut sieve = Sieve {
         sweep,
+        mask,
         won: vec![0; width + reach + 1],
         losses: Ring::new(width, history),
         summaries: lags().map(|lag| Ring::new(width, lag)).collect(),
@@ -189,9 +197,13 @@ impl Sieve<'_> {
             won[1] |= next;
             while lost != 0 && !long.is_empty() {
                 let bit = lost.trailing_zeros();
-                for &(offset, steps) in long.iter().take_while(|&&(offset, _)| offset < left) {
-                    won[offset] |= steps << bit;
-                    won[offset + 1] |= steps >> 1 >> (63 - bit);
+                if let Some(mask) = &self.mask {
+                    or_shifted(won, &mask[..left.min(mask.len())], bit as usize);
+                } else {
+                    for &(offset, steps) in long.iter().take_while(|&&(offset, _)| offset < left) {
+                        won[offset] |= steps << bit;
+                        won[offset + 1] |= steps >> 1 >> (63 - bit);
+                    }
                 }
                 lost &= lost - 1;
             }

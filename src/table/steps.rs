@@ -7,14 +7,14 @@ use std::ops::{BitOr, Range};
 
 use super::run::{Run, Sink, ones};
 use super::sweep::{Stretch, Sweep, Tape, along};
-use super::vector::vectorised;
+use super::vector::{Stamp, vectorised};
 use super::{ILLEGAL, LOSE};
 use crate::budget::Budget;
 use crate::error::Result;
 
 const STRETCH: usize = 2048;
 /// The cells of a block in a game with many steps.
-const BLOCK: usize = 32;
+const BLOCK: usize = 16;
 /// A value is at most the number of steps, and must fit a cell beside [`NOTHING`].
 pub const MOST_STEPS: usize = NOTHING as usize - 1;
 const NOTHING: u16 = u16::MAX;
@@ -218,13 +218,13 @@ fn settle_with<S: Set, const N: usize>(cells: &mut [S], places: Range<usize>, ne
 }
 
 /// For each value, the cells of a block that have a move to it.
-type Marks = [[bool; BLOCK]; NOTHING as usize + 1];
+type Marks = [[Stamp; BLOCK]; NOTHING as usize + 1];
 
 fn many_steps(sweep: &Sweep, budget: &Budget, sink: &mut Sink<'_>) -> Result<()> {
     let layout = Layout::new(sweep, BLOCK);
-    let mut marks = vec![[false; BLOCK]; NOTHING as usize + 1];
+    let mut marks = vec![[0; BLOCK]; NOTHING as usize + 1];
     let marks: &mut Marks = marks.as_mut_array().expect("made with this length");
-    let (mut largest, mut whole) = (0, Vec::new());
+    let (mut stamp, mut whole) = (0, Vec::new());
     layout.sweep(sweep, NOTHING, (budget, sink), |stretch, cells, at, values| {
         // Steps that are moves from all of the stretch need no test for each block.
         let (mut partial, all) = (Vec::new(), 0..stretch.length);
@@ -234,38 +234,44 @@ fn many_steps(sweep: &Sweep, budget: &Budget, sink: &mut Sink<'_>) -> Result<()>
             first => partial.push((distance, first)),
         });
         for block in blocks(stretch.length, BLOCK) {
+            if stamp == Stamp::MAX {
+                marks.fill([0; BLOCK]);
+                stamp = 0;
+            }
+            stamp += 1;
             let start = at + block.start;
             for distance in &whole {
-                mark_block(marks, &cells[start - distance..][..block.len()]);
+                mark_block(marks, &cells[start - distance..][..block.len()], stamp);
             }
             for &(distance, first) in &partial {
                 for place in first.max(block.start)..block.end {
-                    marks[usize::from(cells[at + place - distance])][place - block.start] = true;
+                    marks[usize::from(cells[at + place - distance])][place - block.start] = stamp;
                 }
             }
             for (lane, place) in block.enumerate() {
                 for step in &layout.near {
-                    marks[usize::from(cells[at + place - step])][lane] = true;
+                    marks[usize::from(cells[at + place - step])][lane] = stamp;
                 }
-                let mex = || marks.iter().take_while(|lanes| lanes[lane]).count() as u32;
+                let mex = || marks.iter().take_while(|lanes| lanes[lane] == stamp).count() as u32;
                 values[place] = stretch.closed_value(place).unwrap_or_else(mex);
                 cells[at + place] = values[place] as u16;
-                largest = largest.max(values[place].wrapping_add(1));
             }
-            marks[..largest as usize].fill([false; BLOCK]);
         }
     })
 }
 
 #[inline(always)]
-fn mark_block(marks: &mut Marks, sources: &[u16]) {
+fn mark_block(marks: &mut Marks, sources: &[u16], stamp: Stamp) {
     let Some(sources) = sources.as_array::<BLOCK>() else {
-        return sources.iter().zip(0..).for_each(|(&at, lane)| marks[usize::from(at)][lane] = true);
+        return sources
+            .iter()
+            .zip(0..)
+            .for_each(|(&at, lane)| marks[usize::from(at)][lane] = stamp);
     };
     // Eight loads before eight stores, for the reason given at `vector::scatter`.
     for (group, &values) in sources.as_chunks::<8>().0.iter().enumerate() {
         for (lane, value) in values.into_iter().enumerate() {
-            marks[usize::from(value)][8 * group + lane] = true;
+            marks[usize::from(value)][8 * group + lane] = stamp;
         }
     }
 }

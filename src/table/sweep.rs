@@ -120,9 +120,12 @@ impl Sweep {
                 bits.fill(0);
             }
         }
+        let last = stretch.offsets.len();
+        let start = stretch.position[last];
         for first in (0..stretch.length).step_by(LANES) {
+            stretch.position[last] = start + first as i64;
             let lanes = LANES.min(stretch.length - first);
-            statuses.load_row(&self.game.axes, &stretch.position, first as i64, 1, lanes);
+            statuses.load_row(0..lanes, &self.game.axes, &stretch.position, 1);
             statuses.run(lanes);
             let numbers = &statuses.output(0)[..lanes];
             if numbers.iter().fold(0, |any, number| any | number) != 0 {
@@ -131,6 +134,7 @@ impl Sweep {
                 }
             }
         }
+        stretch.position[last] = start;
     }
 }
 

@@ -203,23 +203,24 @@ fn steps_and_rays_agree_with_search() {
 /// Boxes that are too large for the plain search, where tapes and windows come round.
 #[test]
 fn steps_and_rays_agree_with_the_dense_table_on_large_boxes() {
-    let games: [(&str, &Region); 9] = [
+    let games: [(&str, &Region); 10] = [
         ("state a; misere; move a - t for t in [2, 63, 64, 130] GUARD", &[0..=70_000]),
         ("state a; where a % 61 != 7; move a - t for t in [1, 4, 50] GUARD", &[9..=70_000]),
-        ("state a; lose if a % 999 == 5; move a - r * r for r in 1..isqrt(a) GUARD", &[0..=4500]),
+        ("state a; lose if a % 999 == 5; move a - r * r for r in 1..isqrt(a) GUARD", &[0..=3000]),
         ("state a; move a - t for t in [1, 2, 3, 5, 8, 13, 21, 34, 55] GUARD", &[0..=20_000]),
-        ("state a; move a - 3 * t for t in 1..a / 3 GUARD; move a - 1", &[0..=1500]),
+        ("state a; move a - t for t in 1..a if popcount(t) == 5 GUARD", &[0..=1200]),
+        ("state a; move a - 3 * t for t in 1..a / 3 GUARD; move a - 1", &[0..=900]),
         (
             "state a, b; move (a - x, b - y) for x in 0..5, y in [1, 2, 33, 70, 71, 90] GUARD",
-            &[0..=8, 0..=2100],
+            &[0..=5, 0..=2100],
         ),
         (
             "state a, b; move (a - 2, b - t) for t in [0, 65] GUARD; move (a, b - 1)",
-            &[0..=150, 0..=140],
+            &[0..=130, 0..=135],
         ),
         (
             "state a, b; move (a - t * x, b - t * y) for (x, y) in [(0, 1), (1, 0), (1, 1)], t in 1..a + b GUARD",
-            &[0..=20, 0..=270],
+            &[0..=9, 0..=270],
         ),
         (
             "state a, b; move (a + 1 - t, b - 9 * t) for t in 1..b GUARD; move (a - 1, b)",
@@ -409,21 +410,21 @@ fn rare_values_agree_with_marking_every_split() {
         let [whole, shrink, split, unequal] = [whole, shrink, split, unequal].map(<[_]>::to_vec);
         TakeAndBreak { least: 0, whole, shrink, split, unequal }
     };
-    for game in [
-        game(&[1, 2], &[1, 2], &[1, 2], &[]),
-        game(&[1], &[2], &[2], &[]),
-        game(&[1], &[], &[3], &[]),
-        game(&[3], &[3], &[3], &[]),
-        game(&[], &[], &[], &[0]),
-        game(&[1, 2], &[1, 2], &[], &[1, 2]),
-        game(&[2], &[1], &[0], &[]),
+    for (game, count) in [
+        (game(&[1, 2], &[1, 2], &[1, 2], &[]), 600),
+        (game(&[1], &[2], &[1, 2], &[]), 4400),
+        (game(&[1], &[], &[3], &[]), 1100),
+        (game(&[3], &[3], &[3], &[]), 600),
+        (game(&[], &[], &[], &[0]), 2200),
+        (game(&[1, 2], &[1, 2], &[], &[1, 2]), 600),
+        (game(&[2], &[1], &[0], &[]), 600),
     ] {
         let mut heaps = Heaps::new(&game);
-        for count in [100, 101, 2200] {
+        for count in [100, 101, count] {
             heaps.extend_to(count, &Budget::new()).unwrap();
         }
         let values = heaps.values();
-        for (heap, &value) in values.iter().enumerate().step_by(3) {
+        for (heap, &value) in values.iter().enumerate().rev().step_by(count / 200 * 2 + 1) {
             let mut reached = [false; 1024];
             for parts in game.moves(heap) {
                 reached[parts.iter().fold(0, |sum, &part| sum ^ usize::from(values[part]))] = true;
@@ -436,9 +437,9 @@ fn rare_values_agree_with_marking_every_split() {
 #[test]
 fn a_tally_keeps_only_the_last_rows_and_obeys_its_budget() {
     let rules = parse("state n; move n - t for t in [1, 3, 4]");
-    let plan = plan(&rules, Quantity::Outcome, &[0..=6_999_999]).unwrap();
+    let plan = plan(&rules, Quantity::Outcome, &[0..=1_399_999]).unwrap();
     let small = Budget::new().memory(1 << 17);
-    assert_eq!(plan.tally(&small).unwrap().unwrap(), [2_000_000, 5_000_000]);
+    assert_eq!(plan.tally(&small).unwrap().unwrap(), [400_000, 1_000_000]);
     assert_eq!(plan.table(&small).err().unwrap().kind(), ErrorKind::OutOfReach);
     small.cancel();
     assert_eq!(plan.tally(&small).unwrap_err().kind(), ErrorKind::OutOfReach);

@@ -24,11 +24,20 @@ pub fn scatter<T>(items: &[T], key: impl Fn(&T) -> usize, mut mark: impl FnMut(u
     }
 }
 
-/// The first place from `start` on whose flag is false, or else the number of flags.
+/// A mark in a set of values: the set holds those whose marks equal its present stamp, so a new
+/// stamp empties it. Scattered stores of 32 bits are also faster than those of bytes.
+pub type Stamp = u32;
+
+/// The first place from `start` on that lacks the stamp, or else the number of marks.
 #[inline(always)]
-pub fn first_false(flags: &[bool], start: usize) -> usize {
-    let (groups, _) = flags[start..].as_chunks::<32>();
-    let full = groups.iter().take_while(|group| group.iter().fold(true, |all, &flag| all & flag));
-    let from = start + 32 * full.count();
-    from + flags[from..].iter().take_while(|&&flag| flag).count()
+pub fn first_unstamped(marks: &[Stamp], mut start: usize, stamp: Stamp) -> usize {
+    while let Some(group) = marks[start..].first_chunk::<16>()
+        && group.iter().fold(0, |differ, mark| differ | (mark ^ stamp)) == 0
+    {
+        start += 16;
+    }
+    while marks.get(start) == Some(&stamp) {
+        start += 1;
+    }
+    start
 }
