@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Interpreter, Player, Rules, Value};
 use crate::error::Result;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Slot {
     Fixed(Value),
     /// The variable's default, which may depend on free variables.

@@ -1,6 +1,7 @@
 //! Takes a question, picks the cheapest sound method, and returns an answer with its status.
 
 mod answer;
+mod batch;
 mod bindings;
 mod chart;
 mod consulting;
@@ -56,22 +57,6 @@ impl Solver {
             return Ok(answers.map_err(|(_, error)| error)?.remove(0));
         }
         self.theorems.answer(start, want)?.map_or_else(|| self.oracle.answer(start, want), Ok)
-    }
-
-    /// The answer for each start, or the number of the first that fails, with its error.
-    pub fn batch(
-        &mut self,
-        starts: &[Start],
-        want: Want,
-    ) -> Result<Vec<Answer>, (usize, crate::Error)> {
-        if let Some(gambler) = &self.gambler {
-            return gambler.batch(starts, want);
-        }
-        let answers = starts
-            .iter()
-            .enumerate()
-            .map(|(at, start)| self.answer(start, want).map_err(|error| (at, error)));
-        answers.collect()
     }
 
     pub fn chart(&mut self, grid: &Grid) -> Result<Chart> {

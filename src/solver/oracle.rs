@@ -68,6 +68,13 @@ impl Oracle {
         }
     }
 
+    /// An oracle for another thread, which need not seek the same laws again.
+    pub fn helper(&self) -> Self {
+        let (claimed, sought, current) =
+            (self.claimed.clone(), self.sought.clone(), self.current.clone());
+        Self { glance: None, claimed, sought, current, ..Self::new(&self.query) }
+    }
+
     pub fn answer(&mut self, start: &Start, want: Want) -> Result<Answer> {
         if let Some(answer) = self.by_recurrence(start, want)? {
             return Ok(answer);

@@ -12,7 +12,7 @@ use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::exact::Int;
 use crate::parallel;
-use crate::rules::{Interpreter, Quantity, Value, Variable};
+use crate::rules::{Expr, Interpreter, Quantity, Value};
 use crate::shape::parameters_are_legal;
 use crate::table::{self, ILLEGAL, Plan, Span};
 
@@ -29,6 +29,7 @@ pub struct Tabling<'a> {
 struct Panel {
     setting: Vec<Value>,
     region: Region,
+    cells: usize,
     /// The state variable along which the spans run.
     axis: usize,
     spans: Vec<Span>,
@@ -38,6 +39,8 @@ struct Panel {
 
 struct Survey<'a> {
     grid: &'a Grid,
+    /// Each cell stands for a box, which reaches this far along these state variables.
+    far: &'a [(usize, Expr)],
     budget: &'a Budget,
     interpreter: Interpreter,
     /// The state variable that alone changes along a row, if there is one.
@@ -49,31 +52,53 @@ struct Survey<'a> {
 }
 
 impl<'a> Tabling<'a> {
-    /// What the kernels find, unless a search that visits few positions finds it sooner.
-    /// `None` leaves the grid to the search.
-    pub fn answer<T>(
+    /// `None` leaves the grid to the search. `by_search` may be tried with a small budget.
+    pub fn chart(
         query: &'a Query,
         grid: &Grid,
-        by_kernels: impl FnOnce(Self) -> Result<Option<T>>,
+        by_search: impl FnOnce(&Query) -> Result<Chart>,
+    ) -> Result<Option<Chart>> {
+        let tabling = Self::new(query, grid, &[]);
+        tabling.map_or(Ok(None), |tabling| tabling.answer(Self::fill, by_search))
+    }
+
+    /// As [`Self::chart`]. The rows of a box need not be listed: its two corners say all.
+    pub fn tally(
+        query: &'a Query,
+        grid: &Grid,
+        by_search: impl FnOnce(&Query) -> Result<Tally>,
+    ) -> Result<Option<Tally>> {
+        let tabling = match corners(grid) {
+            Some((near, far)) => Self::new(query, &near, &far),
+            None => Self::new(query, grid, &[]),
+        };
+        tabling.map_or(Ok(None), |tabling| tabling.answer(Self::count, by_search))
+    }
+
+    /// What the kernels find, unless a search that visits few positions finds it sooner.
+    fn answer<T>(
+        self,
+        by_kernels: fn(Self) -> Result<Option<T>>,
         by_search: impl FnOnce(&Query) -> Result<T>,
     ) -> Result<Option<T>> {
-        let Some(tabling) = Self::new(query, grid) else { return Ok(None) };
-        let boxes = tabling.boxes.iter();
-        let wasteful = boxes.filter(|(panel, plan)| plan.may_be_wasteful(panel.cells()));
+        let query = self.query;
+        let boxes = self.boxes.iter();
+        let wasteful = boxes.filter(|(panel, plan)| plan.may_be_wasteful(panel.cells));
         if let Some(trial) = kernels::trial(query, wasteful.map(|(_, plan)| plan.cost()).sum())
             && let Some(found) = attempt(query, by_search(&trial))?
         {
             return Ok(Some(found));
         }
-        attempt(query, by_kernels(tabling)).map(Option::flatten)
+        attempt(query, by_kernels(self)).map(Option::flatten)
     }
 
     /// `None` unless kernels serve all of the grid.
-    fn new(query: &'a Query, grid: &Grid) -> Option<Self> {
+    fn new(query: &'a Query, grid: &Grid, far: &[(usize, Expr)]) -> Option<Self> {
         let (rules, budget) = (query.rules(), &query.budget);
         kernels::may_serve(query).then_some(())?;
         let mut survey = Survey {
             grid,
+            far,
             budget,
             interpreter: Interpreter::new(budget),
             axis: row_axis(grid),
@@ -101,7 +126,7 @@ impl<'a> Tabling<'a> {
         })
     }
 
-    pub fn chart(self) -> Result<Option<Chart>> {
+    fn fill(self) -> Result<Option<Chart>> {
         let (budget, basis) = (&self.query.budget, self.basis());
         let size =
             self.rows.iter().fold(0, |size: usize, (_, length)| size.saturating_add(*length));
@@ -124,10 +149,10 @@ impl<'a> Tabling<'a> {
         Ok(Some(Chart { names: self.names, rows, palette, basis }))
     }
 
-    pub fn tally(self) -> Result<Option<Tally>> {
+    fn count(self) -> Result<Option<Tally>> {
         let (budget, basis) = (&self.query.budget, self.basis());
         let tallies = parallel::map(self.boxes, |(panel, plan)| {
-            if panel.cells() == volume(&panel.region) {
+            if panel.cells == volume(&panel.region) {
                 return plan.tally(budget);
             }
             let mut counts = Vec::new();
@@ -157,20 +182,39 @@ fn palette(quantity: Quantity, values: usize) -> Vec<Worth> {
     (0..values as u32).map(|cell| kernels::worth(quantity, cell)).collect()
 }
 
+/// Whether the grid's value or range for some variable depends on this one.
+fn is_followed(grid: &Grid, variable: usize) -> bool {
+    grid.rules.variables.iter().enumerate().any(|(at, declared)| {
+        match grid.steps.iter().find(|step| step.variable == at).map(|step| &step.bound) {
+            Some(Bound::Derived(expr)) => expr.mentions(variable),
+            Some(Bound::Range(low, high)) => low.mentions(variable) || high.mentions(variable),
+            Some(_) => false,
+            None => declared.default.as_ref().is_some_and(|default| default.mentions(variable)),
+        }
+    })
+}
+
 fn row_axis(grid: &Grid) -> Option<usize> {
-    let (rules, &variable) = (&grid.rules, grid.axes().last()?);
-    let follows = |(at, declared): (usize, &Variable)| match grid
-        .steps
+    let &variable = grid.axes().last()?;
+    grid.rules
+        .state
         .iter()
-        .find(|step| step.variable == at)
-        .map(|step| &step.bound)
-    {
-        Some(Bound::Derived(expr)) => expr.mentions(variable),
-        Some(_) => false,
-        None => declared.default.as_ref().is_some_and(|default| default.mentions(variable)),
-    };
-    let alone = !rules.variables.iter().enumerate().any(follows);
-    rules.state.iter().position(|&state| state == variable).filter(|_| alone)
+        .position(|&state| state == variable)
+        .filter(|_| !is_followed(grid, variable))
+}
+
+/// If the state ranges make a box: the grid of its near corners, and their upper ends.
+fn corners(grid: &Grid) -> Option<(Grid, Vec<(usize, Expr)>)> {
+    let (mut near, mut far) = (grid.clone(), Vec::new());
+    for step in &mut near.steps {
+        if let Some(axis) = grid.rules.state.iter().position(|&state| state == step.variable)
+            && let Bound::Range(low, high) = &step.bound
+        {
+            (!is_followed(grid, step.variable)).then(|| far.push((axis, high.clone())))?;
+            step.bound = Bound::Derived(low.clone());
+        }
+    }
+    Some((near, far))
 }
 
 impl Survey<'_> {
@@ -193,14 +237,24 @@ impl Survey<'_> {
                 self.grid.start(&line, &line.first + Int::from(offset), &mut self.interpreter)?;
             let setting = rules.fill(&start.parts[0], &[], &mut self.interpreter)?;
             let first = coordinates(&rules.position_of(&setting)).ok_or_else(unsuited)?;
+            let mut last = first.clone();
+            last[axis] += each as i64 - 1;
+            for (axis, end) in self.far {
+                let end = self.interpreter.eval(end, &setting)?;
+                last[*axis] = coordinates(&[end]).ok_or_else(unsuited)?[0];
+            }
+            let cells = volume(&first.iter().zip(&last).map(|(&low, &high)| low..=high).collect());
+            if cells == 0 {
+                continue;
+            }
             let number =
                 *self.numbers.entry(kernels::parameters(rules, &setting)).or_insert_with(|| {
                     let (region, spans, places) = Default::default();
-                    self.panels.push(Panel { setting, region, axis, spans, places });
+                    self.panels.push(Panel { setting, region, cells: 0, axis, spans, places });
                     self.panels.len() - 1
                 });
-            let (panel, mut last) = (&mut self.panels[number], first.clone());
-            last[axis] += each as i64 - 1;
+            let panel = &mut self.panels[number];
+            panel.cells = panel.cells.saturating_add(cells);
             include(&mut panel.region, &first);
             include(&mut panel.region, &last);
             panel.spans.push(Span { first, length: each });
@@ -212,10 +266,6 @@ impl Survey<'_> {
 }
 
 impl Panel {
-    fn cells(&self) -> usize {
-        self.spans.iter().fold(0, |cells, span| cells.saturating_add(span.length))
-    }
-
     fn is_illegal(&self, query: &Query) -> bool {
         parameters_are_legal(query.rules(), &self.setting, &query.budget) == Some(false)
     }

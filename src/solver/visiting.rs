@@ -33,13 +33,13 @@ impl Visitor {
 
     pub fn chart(&mut self, grid: &Grid) -> Result<Chart> {
         let search = |query: &Query| Self::new(query).chart_by_cell(grid);
-        let chart = Tabling::answer(&self.query, grid, Tabling::chart, search)?;
+        let chart = Tabling::chart(&self.query, grid, search)?;
         chart.map_or_else(|| self.chart_by_cell(grid), Ok)
     }
 
     pub fn tally(&mut self, grid: &Grid) -> Result<Tally> {
         let search = |query: &Query| Self::new(query).tally_by_cell(grid);
-        let tally = Tabling::answer(&self.query, grid, Tabling::tally, search)?;
+        let tally = Tabling::tally(&self.query, grid, search)?;
         tally.map_or_else(|| self.tally_by_cell(grid), Ok)
     }
 

@@ -21,6 +21,7 @@ fn tables_of_any_layout_agree_with_the_plain_search() {
         "piece k=0..3 n=0..9 m=0..9",
         "piece m=1..9 n=2..7 k=2",
         "piece n=1..6 m=3..5 k=1..3",
+        "piece k=1..4 n=k..3 m=1..2*k",
         "wythoff a=0..12 b=a..12",
         "wythoff a=0..12 b=2*a",
         "unequal-nim a=1 b=0..5 c=-2..9",

@@ -1,0 +1,77 @@
+//! Many positions at once. Rows with different parameters share no search, so they go side by side.
+
+use std::time::Duration;
+
+use rustc_hash::FxHashMap;
+
+use super::{Answer, Solver, Start, Want};
+use crate::error::{Error, Result};
+use crate::parallel;
+
+/// Rows are answered in turn for this long, so that a law that serves all is sought only once.
+const IN_TURN: Duration = Duration::from_millis(200);
+
+/// Answers with the numbers of their rows, or the first row that fails, with its error.
+type Numbered = Result<Vec<(usize, Answer)>, (usize, Error)>;
+
+impl Solver {
+    /// The answer for each start, or the number of the first that fails, with its error.
+    pub fn batch(&mut self, starts: &[Start], want: Want) -> Result<Vec<Answer>, (usize, Error)> {
+        if let Some(gambler) = &self.gambler {
+            return gambler.batch(starts, want);
+        }
+        let (opening, mut is_over) = (self.query.budget.slice(IN_TURN), false);
+        // The row that begins after the opening is the last of it.
+        let early = (0..starts.len())
+            .take_while(|_| !std::mem::replace(&mut is_over, opening.check().is_err()));
+        let mut answers = self.rows(starts, early, want)?;
+        let shares = self.shares(starts, answers.len());
+        if shares.len() > 1 {
+            let helpers = shares.into_iter().map(|rows| Ok((self.helper()?, rows)));
+            let helpers = helpers.collect::<Result<_>>().map_err(|error| (answers.len(), error))?;
+            let mut results =
+                parallel::map(helpers, |(mut helper, rows)| helper.rows(starts, rows, want));
+            results.sort_by_key(|result| result.as_ref().err().map(|&(row, _)| row));
+            for result in results {
+                answers.extend(result?);
+            }
+            answers.sort_by_key(|&(row, _)| row);
+        } else {
+            answers.extend(self.rows(starts, answers.len()..starts.len(), want)?);
+        }
+        Ok(answers.into_iter().map(|(_, answer)| answer).collect())
+    }
+
+    fn rows(
+        &mut self,
+        starts: &[Start],
+        rows: impl IntoIterator<Item = usize>,
+        want: Want,
+    ) -> Numbered {
+        let answer = |row: usize| match self.answer(&starts[row], want) {
+            Ok(answer) => Ok((row, answer)),
+            Err(error) => Err((row, error)),
+        };
+        rows.into_iter().map(answer).collect()
+    }
+
+    /// The rows from `first` on, dealt out to the threads by their parameters.
+    fn shares(&self, starts: &[Start], first: usize) -> Vec<Vec<usize>> {
+        let (variables, mut numbers) = (&self.query.rules().variables, FxHashMap::default());
+        let mut shares = Vec::<Vec<usize>>::new();
+        for (row, start) in starts.iter().enumerate().skip(first) {
+            let slots = variables.iter().zip(&start.parts[0]).filter(|(each, _)| !each.is_state);
+            let (parameters, next) =
+                (slots.map(|(_, slot)| slot).collect::<Vec<_>>(), numbers.len());
+            let share = *numbers.entry(parameters).or_insert(next) % parallel::threads();
+            shares.resize(shares.len().max(share + 1), Vec::new());
+            shares[share].push(row);
+        }
+        shares
+    }
+
+    /// A solver for the same query that knows the laws which this one has sought.
+    fn helper(&self) -> Result<Self> {
+        Ok(Self { oracle: self.oracle.helper(), ..Self::new(&self.query)? })
+    }
+}
