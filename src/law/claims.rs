@@ -1,8 +1,8 @@
 //! The `claim` lines of the rules, which are judged before they are relied on.
 
 use super::hunt::{Hunt, may_draw};
-use super::prove::{Judgement, Prover};
-use super::{Form, Law, Standing};
+use super::prove::Judgement;
+use super::{Form, Law, Standing, settle};
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
 use crate::rules::{Claim, Domain, Quantity, Scope, Slot, Value};
@@ -25,18 +25,15 @@ pub fn claimed(asked: &Scope, budget: &Budget) -> Result<Vec<Law>> {
             }
         }
         let (quantity, form) = (claim.quantity(), Form::Formula(claim.clone()));
-        let law = match Prover::new(&scope).prove(claim, &budget.share(2)) {
+        let law = match settle(&scope, claim, &budget.share(2))?.judgement {
             Judgement::Proved(proof) => {
                 Some(Law::new(&scope, quantity, form, Standing::Proved(proof)))
             }
             Judgement::Refuted(counterexample) => {
                 return Err(false_claim(&scope, claim, &counterexample.setting));
             }
-            Judgement::Unknown(reason) => match Hunt::for_claim(&scope, claim, reason, budget) {
-                Ok(Err(setting)) => return Err(false_claim(&scope, claim, &setting)),
-                Ok(Ok(law)) => law,
-                Err(_) => None,
-            },
+            Judgement::Unknown(_) if claim.when.is_some() => None,
+            Judgement::Unknown(reason) => Hunt::test_claim(&scope, claim, reason, budget),
         };
         // Where there are draws, one claim leaves two outcomes open.
         laws.extend(law.filter(|_| quantity != Quantity::Outcome || !may_draw(rules)));

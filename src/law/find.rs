@@ -254,7 +254,7 @@ impl Finder<'_> {
         hunts: &mut Vec<Hunt>,
         budget: &Budget,
     ) -> Result<Option<Law>> {
-        let law = self.beside_automata(hunts, 6, budget, |this, hunts| {
+        let law = self.beside_automata(hunts, false, budget, |this, hunts| {
             match this.rounds(hunts, 2..3, budget)? {
                 None => this.each(hunts, |hunt| hunt.period(budget), budget),
                 law => Ok(law),
@@ -263,7 +263,7 @@ impl Finder<'_> {
         if law.is_some() || self.conjecture.is_some() {
             return Ok(law);
         }
-        self.beside_automata(hunts, 64, budget, |this, hunts| {
+        self.beside_automata(hunts, true, budget, |this, hunts| {
             this.rounds(hunts, 3..Effort::ROUNDS.len(), budget)
         })
     }
@@ -273,12 +273,20 @@ impl Finder<'_> {
     fn beside_automata(
         &mut self,
         hunts: &mut Vec<Hunt>,
-        scale: u64,
+        is_last: bool,
         budget: &Budget,
         formulas: impl FnOnce(&mut Self, &mut Vec<Hunt>) -> Result<Option<Law>> + Send,
     ) -> Result<Option<Law>> {
         let lesson = hunts.iter().find_map(Hunt::lesson);
-        let learning = budget.branch();
+        // With a conjecture in hand, the user should not wait long for what may never come.
+        let learning = budget.share(if self.conjecture.is_some() {
+            6
+        } else if is_last {
+            1
+        } else {
+            3
+        });
+        let scale = if is_last { 64 } else { 6 };
         let (formula, automaton) = parallel::join(
             || {
                 let found = formulas(self, hunts);
@@ -333,7 +341,14 @@ impl Finder<'_> {
             law.form.claims().first().map_or(usize::MAX, |claim| claim.span.text().len())
         };
         let is_as_asked = law.quantity == self.quantity && scope.slots == law.scope.slots;
-        let is_long_period = matches!(&law.form, Form::Period(period, _) if period.cycle.len() <= 72 && (self.quantity == Quantity::Grundy || length(&law) > SHORT_CLAIM) && length(&law) < usize::MAX);
+        let is_long_period = match &law.form {
+            Form::Period(period, Some(claim))
+                if period.cycle.len() <= 40 && period.exceptions().nth(2).is_none() =>
+            {
+                length(&law) > SHORT_CLAIM || claim.span.text().contains("][")
+            }
+            _ => false,
+        };
         if (!is_as_asked || is_long_period)
             && let Some(shorter) = self.restated(&law, scope, budget)
         {

@@ -8,10 +8,8 @@ use super::{Form, Law};
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
 use crate::exact::Int;
-use crate::rules::{
-    Claim, Domain, Expr, Interpreter, Quantity, Scope, Slot, Statement, Type, Value, Variable,
-};
-use crate::table::{self, ILLEGAL};
+use crate::rules::{Domain, Expr, Interpreter, Quantity, Scope, Slot, Type, Value, Variable};
+use crate::table::ILLEGAL;
 
 /// The first table stops growing at this many settings, or twice that with free parameters.
 const SETTINGS: usize = 4000;
@@ -141,27 +139,6 @@ impl Grid {
         }
         self.settings = rows;
         Ok(())
-    }
-
-    /// The first setting at which a claim is false.
-    pub fn counterexample(&self, claim: &Claim, budget: &Budget) -> Option<&[Value]> {
-        let mut interpreter = Interpreter::new(budget);
-        let mut is_false = |setting: &[Value], cell: u32| -> Result<bool> {
-            if let Some(when) = &claim.when
-                && !interpreter.eval(when, setting)?.is_true()
-            {
-                return Ok(false);
-            }
-            let claimed = interpreter.eval(claim.formula(), setting)?;
-            Ok(match claim.statement {
-                Statement::Iff(outcome, _) => claimed.is_true() != (table::cell(outcome) == cell),
-                _ => claimed != i64::from(cell).into(),
-            })
-        };
-        self.settings
-            .iter()
-            .find(|(setting, cell)| is_false(setting, *cell).unwrap_or(false))
-            .map(|(setting, _)| &setting[..])
     }
 
     /// Whether a law gives every cell.

@@ -65,24 +65,17 @@ impl<'a> Hunt<'a> {
         }
     }
 
-    /// Tests a claim that the prover left open. It is a conjecture if it passes, or false at a
-    /// setting of the table. If it only fails far out, where no value is known, it is neither.
-    pub fn for_claim(
+    /// A claim that has no proof as a conjecture, if it passes the tests that a guess must.
+    pub fn test_claim(
         scope: &Scope,
         claim: &Claim,
         obstacle: String,
         budget: &Budget,
-    ) -> Result<Result<Option<Law>, Vec<Value>>> {
+    ) -> Option<Law> {
         let mut hunt = Self::new(scope.clone(), claim.quantity(), None, budget);
         hunt.obstacle = Some(obstacle);
-        let grid = hunt.grid(budget)?;
-        if let Some(setting) = grid.counterexample(claim, budget) {
-            return Ok(Err(setting.to_vec()));
-        }
-        if claim.when.is_none() {
-            hunt.judge(Form::Formula(claim.clone()), budget)?;
-        }
-        Ok(Ok(hunt.conjecture))
+        hunt.judge(Form::Formula(claim.clone()), budget).ok()?;
+        hunt.conjecture
     }
 
     fn grid(&mut self, budget: &Budget) -> Result<&Grid> {

@@ -112,6 +112,9 @@ fn terms(
             Err(error) if error.kind() == ErrorKind::OutOfReach => break,
             Err(error) => return Err(error),
         }
+        if terms.len() == FITTED_TERMS && fit(&terms, budget)?.is_none() {
+            break;
+        }
         let is_enough = || {
             fit(&terms, budget)
                 .is_ok_and(|fit| fit.is_some_and(|(_, spare)| spare >= ENOUGH_SPARE_TERMS))

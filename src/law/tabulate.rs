@@ -6,11 +6,15 @@ use rustc_hash::FxHashMap;
 
 use super::Law;
 use crate::budget::Budget;
-use crate::error::Result;
-use crate::exact::{Fraction, Int};
+use crate::error::{Error, Result};
+use crate::exact::{Format, Fraction, Int};
 use crate::rules::{Interpreter, Player, Quantity, Rules, Value};
+use crate::search::chance::{Chance, Estimate, Question};
 use crate::search::{Engine, Search};
 use crate::table::{self, ILLEGAL};
+
+/// Solving a game of chance exactly counts as a search of this many positions.
+const SYSTEM_POSITIONS: usize = 1000;
 
 /// Searches, one for each setting of the parameters, that remember what they have found.
 pub struct Tabulator<'a> {
@@ -19,6 +23,8 @@ pub struct Tabulator<'a> {
     /// A law that spares the search where it applies.
     known: Option<&'a Law>,
     searches: FxHashMap<Vec<Value>, Search>,
+    /// How many games of chance have been solved.
+    systems: usize,
     pub interpreter: Interpreter,
 }
 
@@ -30,12 +36,20 @@ impl<'a> Tabulator<'a> {
         budget: &Budget,
     ) -> Self {
         let interpreter = Interpreter::new(budget);
-        Self { rules: rules.clone(), quantity, known, searches: FxHashMap::default(), interpreter }
+        Self {
+            rules: rules.clone(),
+            quantity,
+            known,
+            searches: FxHashMap::default(),
+            systems: 0,
+            interpreter,
+        }
     }
 
     /// How many positions have been searched.
     pub fn positions(&self) -> usize {
-        self.searches.values().map(Search::positions).sum()
+        self.searches.values().map(Search::positions).sum::<usize>()
+            + self.systems * SYSTEM_POSITIONS
     }
 
     /// The value of a legal setting, coded as by [`super::Form::value`]. A draw has no length.
@@ -47,7 +61,7 @@ impl<'a> Tabulator<'a> {
             return Ok(Some(value.into()));
         }
         if self.rules.traits.chance {
-            return Err(crate::Error::out_of_reach("no law is sought for a game with chance"));
+            return self.expectation(setting, mover);
         }
         let parameters =
             self.rules.variables.iter().zip(setting).filter(|(variable, _)| !variable.is_state);
@@ -65,6 +79,25 @@ impl<'a> Tabulator<'a> {
             _ => Some(table::cell(search.outcome(&[position], mover)?).into()),
         };
         Ok(value.map(Fraction::from))
+    }
+
+    /// The exact value in a game of chance, if it is finite.
+    fn expectation(&mut self, setting: &[Value], mover: Player) -> Result<Option<Fraction>> {
+        let (rules, budget) = (self.rules.clone(), self.interpreter.budget().clone());
+        let position = rules.position_of(setting);
+        let question = Question {
+            rules,
+            quantity: self.quantity,
+            format: Format::Exact,
+            engine: Engine::Compiled,
+            budget,
+        };
+        self.systems += 1;
+        match Chance::new(&question, setting, [&position[..]], mover)?.value(&position, mover)? {
+            Estimate::Exact(value) => Ok(Some(value)),
+            Estimate::Infinite => Ok(None),
+            _ => Err(Error::out_of_reach("this value is only known between bounds")),
+        }
     }
 
     /// The outcome, Grundy value or length of any setting, or [`ILLEGAL`] if it has none.
