@@ -8,6 +8,7 @@ use serde_json::json;
 use super::options::{Context, GameArgs, MoverArg, Reader, ValueArg};
 use super::output::{BOLD, DOUBT, GOOD, Output, Page, complain, styled};
 use super::words::{self, code};
+use crate::automata::Machine;
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result, abridged, printable};
 use crate::exact::Format;
@@ -18,9 +19,10 @@ use crate::rules::{Quantity, Scope, Slot};
 use crate::solver::{self, Bindings, Method, Query, Solver};
 use crate::table::{self, ILLEGAL};
 
-/// How many values and exceptions of a period are written out.
+/// How much of a period or an automaton is written out.
 const SHOWN_VALUES: usize = 120;
 const SHOWN_EXCEPTIONS: usize = 24;
+const SHOWN_TRANSITIONS: usize = 64;
 
 #[derive(Args, Debug)]
 #[command(
@@ -215,12 +217,7 @@ fn page(law: &Law, asked: &Scope) -> Page {
         Form::WithDraws { .. } => {
             page.fact("Draws", "all other positions");
         }
-        Form::Automaton(..) => {
-            page.fact(
-                "Formula",
-                "no short one was found; `solve`, `count` and `export` use the automaton",
-            );
-        }
+        Form::Automaton(machine, inputs) => add_automaton(&mut page, law, machine, inputs.len()),
         Form::Formula(_) => {}
     }
     let widened = |&at: &usize| law.scope.slots[at] == Slot::Free && asked.slots[at] != Slot::Free;
@@ -271,11 +268,7 @@ fn listed(items: impl Iterator<Item = String> + Clone, separator: &str) -> Strin
 fn add_period(page: &mut Page, law: &Law, period: &Period) {
     let (n, length) =
         (printable(&law.scope.rules.variables[period.variable].name), period.cycle.len());
-    let show = |cell: u32| match law.quantity {
-        _ if cell == ILLEGAL => ".".to_owned(),
-        Quantity::Outcome => table::outcome(cell).to_string(),
-        _ => cell.to_string(),
-    };
+    let show = |cell: u32| cell_text(law, cell);
     let rise = if period.saltus == 0 {
         String::new()
     } else {
@@ -297,6 +290,44 @@ fn add_period(page: &mut Page, law: &Law, period: &Period) {
         _ => listed(exceptions, ", "),
     };
     page.fact("Exceptions", text);
+}
+
+fn add_automaton(page: &mut Page, law: &Law, machine: &Machine, inputs: usize) {
+    page.fact(
+        "Formula",
+        "no short one was found, but `solve`, `count` and `export` use the automaton",
+    );
+    let (numeration, outputs) = (machine.numeration(), machine.outputs());
+    let letters = numeration.radix().pow(inputs as u32);
+    if outputs.len() * letters > SHOWN_TRANSITIONS {
+        return;
+    }
+    let transition = |state: u32, letter: usize| {
+        let digits: String =
+            numeration.column(letter).take(inputs).map(|digit| digit.to_string()).collect();
+        format!("{digits}→s{}", machine.step(state, letter))
+    };
+    let row = |(state, &cell): (u32, &u32)| {
+        let transitions: Vec<String> =
+            (0..letters).map(|letter| transition(state, letter)).collect();
+        format!("s{state:<2} {:4}  {}", cell_text(law, cell), transitions.join("  "))
+    };
+    let rows: Vec<String> = (0..).zip(outputs).map(row).collect();
+    page.fact(
+        "Automaton",
+        format!(
+            "start in s0, read the highest digit first, and take the last state's value\n{}",
+            rows.join("\n")
+        ),
+    );
+}
+
+fn cell_text(law: &Law, cell: u32) -> String {
+    match law.quantity {
+        _ if cell == ILLEGAL => ".".to_owned(),
+        Quantity::Outcome => table::outcome(cell).to_string(),
+        _ => cell.to_string(),
+    }
 }
 
 fn add_sequence(page: &mut Page, law: &Law, sequence: &Sequence) {

@@ -5,6 +5,7 @@ mod batch;
 mod bindings;
 mod chart;
 mod consulting;
+mod estimate;
 mod gambling;
 mod grid;
 mod kernels;

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
+use super::estimate::{self, search_seconds, volume};
 use super::lawful::{self, Reading, law_quantity};
 use super::visiting::Visitor;
 use super::{Answer, Basis, Chart, Grid, Method, Placed, Query, Start, Tally, Want, Worth, chart};
@@ -16,7 +17,6 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::exact::Int;
 use crate::law::{self, Form, Guide, Law, Wish};
 use crate::rules::{Domain, Interpreter, Quantity, Scope, Slot, Value};
-use crate::table::Plan;
 
 /// How long search runs, over all questions, before a law is sought.
 const MOMENT: Duration = Duration::from_millis(150);
@@ -24,9 +24,8 @@ const MOMENT: Duration = Duration::from_millis(150);
 const LEAST_LAW_TIME: Duration = Duration::from_millis(1500);
 /// A search estimated at more seconds than this only gets [`LAST_TRY`], unless a time is set.
 const HOPELESS: f64 = 1e5;
-const LAST_TRY: Duration = Duration::from_secs(4);
-/// Rough seconds for search to follow a move, and for a law to give a cell of a table.
-const MOVE_TIME: f64 = 2e-8;
+const LAST_TRY: Duration = Duration::from_secs(3);
+/// Rough seconds for a law to give a cell of a table.
 const CELL_TIME: f64 = 6e-7;
 /// A state variable up to this size may stay fixed in a law about a large one.
 const SMALL: i64 = 200;
@@ -208,7 +207,7 @@ impl Oracle {
         {
             return Ok(found);
         }
-        let seconds = self.search_seconds(placed, quantity);
+        let seconds = search_seconds(&self.query, placed, quantity);
         if seconds.is_some_and(|seconds| seconds < law_seconds) {
             return by_search(&mut self.visitor);
         }
@@ -233,7 +232,9 @@ impl Oracle {
                 }
             }
         }
-        self.fall_back(seconds, failure, by_search)
+        let is_hopeless = seconds.is_some_and(|seconds| seconds > HOPELESS)
+            && estimate::creeps(&self.query, placed);
+        self.fall_back(is_hopeless, failure, by_search)
     }
 
     /// Refuses a conjecture that fails near the position.
@@ -254,13 +255,11 @@ impl Oracle {
 
     fn fall_back<T>(
         &mut self,
-        seconds: Option<f64>,
+        is_hopeless: bool,
         failure: Option<Error>,
         by_search: impl Fn(&mut Visitor) -> Result<T>,
     ) -> Result<T> {
-        let is_hopeless = seconds.is_some_and(|seconds| seconds > HOPELESS)
-            && self.query.budget.time_left().is_none();
-        let outcome = match is_hopeless {
+        let outcome = match is_hopeless && self.query.budget.time_left().is_none() {
             true => by_search(&mut Visitor::new(&within(&self.query, LAST_TRY))),
             false => by_search(&mut self.visitor),
         };
@@ -278,28 +277,6 @@ impl Oracle {
             }
             _ => error,
         })
-    }
-
-    /// Rough seconds for a search that visits all smaller positions, if they are integers.
-    fn search_seconds(&self, placed: &Placed, quantity: Quantity) -> Option<f64> {
-        let (rules, budget) = (self.query.rules(), &self.query.budget);
-        let largest = placed.parts.iter().max_by(|a, b| volume(a).total_cmp(&volume(b)))?;
-        if largest.iter().any(|value| matches!(value, Value::List(_))) {
-            return None;
-        }
-        let setting = rules.setting_at(&placed.setting, largest);
-        let range = |value: &Value| value.to_i64().map(|n| n.min(0)..=n.max(0));
-        let region: Option<Vec<_>> = largest.iter().map(range).collect();
-        let plan = region.and_then(|region| Plan::new(rules, &setting, quantity, &region, budget));
-        // Play may also climb towards a parameter.
-        let parameters = placed.setting.iter().map(|value| volume(std::slice::from_ref(value)));
-        let positions = parameters.fold(volume(largest), f64::max);
-        if let Some(plan) = plan.filter(|_| positions <= volume(largest)) {
-            return Some(plan.cost() * 1e-9);
-        }
-        let moves =
-            law::count_moves(rules, &setting, self.query.scope.mover, &budget.slice(MOMENT));
-        Some(positions * (moves + 10) as f64 * MOVE_TIME)
     }
 
     fn law_time(&self, search_seconds: Option<f64>) -> Duration {
@@ -401,8 +378,7 @@ impl Oracle {
             if let Some(glanced) = self.glance(|visitor| visitor.answer(&placed, want)) {
                 return glanced.map(Some);
             }
-            if self
-                .search_seconds(&placed, self.query.quantity)
+            if search_seconds(&self.query, &placed, self.query.quantity)
                 .is_some_and(|seconds| seconds < LAST_TRY.as_secs_f64())
             {
                 return Ok(None);
@@ -434,14 +410,6 @@ impl Oracle {
 
 fn within(query: &Query, time: Duration) -> Query {
     Query { budget: query.budget.slice(time), ..query.clone() }
-}
-
-/// How many positions lie between the origin and these integers.
-fn volume(values: &[Value]) -> f64 {
-    let side = |value: &Value| {
-        if let Value::Int(n) = value { n.to_f64().value().abs() + 1.0 } else { 1.0 }
-    };
-    values.iter().map(side).product()
 }
 
 fn largest_integer(slots: &[Slot]) -> Option<(usize, &Int)> {

@@ -23,16 +23,16 @@ fn finds_the_formula_that_a_person_would_write() {
     }
 }
 
-/// Each game in tests/games with a law says so in a last line `# STATUS: CLAIM`.
+/// The last line of each game in tests/games gives the status of its law.
 #[test]
 #[ignore = "takes minutes unless optimised: run with --release -- --ignored"]
 fn games_from_contests_and_books_get_their_laws() {
     for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/games")).unwrap() {
         let path = entry.unwrap().path();
         let text = std::fs::read_to_string(&path).unwrap();
-        let expected = text.lines().last().unwrap().trim_start_matches("# ");
-        let found = run(&format!("law '{}' --time 60 -q", path.display())).out;
-        assert_eq!(found.lines().next(), expected.split(':').next(), "{}", path.display());
+        let expected = text.lines().last().unwrap().trim_start_matches("# Its law: ");
+        let found = run(&format!("law '{}' --time 20 -q", path.display())).out;
+        assert_eq!(found.lines().next(), Some(expected), "{}", path.display());
     }
 }
 
@@ -48,6 +48,12 @@ fn a_game_with_draws_gets_two_claims() {
         law("tests/games/stalemate.game"),
         "proved\nlose iff n % 5 == 0\nwin iff n % 5 in [2, 3]"
     );
+}
+
+#[test]
+fn a_law_without_a_short_formula_is_an_automaton() {
+    let page = answer(&format!("law tests/games/take-or-third.game {TIME}"));
+    assert!(page.starts_with("Proved for all n") && page.contains("an automaton of"), "{page}");
 }
 
 #[test]
@@ -88,7 +94,7 @@ fn solve_gives_values_and_moves_at_any_size() {
 }
 
 #[test]
-fn a_batch_finds_a_law_for_each_parameter_if_there_is_none_for_all() {
+fn a_batch_is_answered_by_a_law() {
     let rules = "param steps: [nat]; state n; move n - t for t in steps";
     let rows = b"1000000000000000000\n999999999999999999\n";
     let done = run_with(&format!("solve -e '{rules}' steps=1,2 --batch - -q"), rows);

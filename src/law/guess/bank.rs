@@ -199,7 +199,8 @@ impl<'a> Bank<'a> {
         let mut column = self.target.clone();
         for (place, (step, price)) in self.grammar.steps.iter().enumerate() {
             for at in self.cheaper(cost, price + TANGLE_COST * u32::from(is_tangled)) {
-                if self.is_full() || is_tangled != step.tangles(&self.entries[at]) {
+                let entry = &self.entries[at];
+                if self.is_full() || !step.suits(entry) || is_tangled != step.tangles(entry) {
                     continue;
                 }
                 match step {

@@ -39,6 +39,11 @@ impl Step {
         }
     }
 
+    /// A function of a remainder is a list of values in disguise, and the list reads better.
+    pub fn suits(&self, inner: &Entry) -> bool {
+        !matches!((self, &*inner.term), (Self::Call(_), Term::Binary(Binary::Rem, _, divisor)) if matches!(**divisor, Term::Number(_)))
+    }
+
     pub fn around(&self, inner: &Arc<Term>) -> Term {
         match self {
             Self::Call(op) => Term::Unary(*op, inner.clone()),

@@ -88,7 +88,10 @@ impl Fit<'_> {
                         };
                         value == Some(bank.target[row].into())
                     };
-                    if self.probes.iter().copied().all(agrees) && self.region.iter().all(agrees) {
+                    if self.probes.iter().copied().all(agrees)
+                        && step.suits(entry)
+                        && self.region.iter().all(agrees)
+                    {
                         let tangle = TANGLE_COST * u32::from(step.tangles(entry));
                         let cost = entry.cost + price + tangle + offset_cost(shift);
                         self.cheapest

@@ -263,6 +263,9 @@ impl Term {
 
     /// `self == value`. Of a sum, least or greatest of parities, that says something of each.
     pub fn equals(self, value: i64) -> Self {
+        if let (Self::Binary(Binary::Gap | Binary::Sub, left, right), 0) = (&self, value) {
+            return Self::Compare(CompareOp::Eq, left.clone(), right.clone());
+        }
         if let Self::Binary(op, ..) = self
             && let parts = self.operands(op)
             && parts.iter().all(|part| part.is_parity())
