@@ -7,6 +7,7 @@
 mod case;
 mod chance;
 mod classics;
+mod counts;
 mod kernels;
 mod laws;
 mod process;
@@ -18,8 +19,8 @@ use case::{Case, Limit, Rival, Test};
 use process::{Bench, Failure, Usage};
 
 /// Each area's cases, in the order of the tables.
-const AREAS: [fn() -> Vec<Case>; 5] =
-    [kernels::cases, search::cases, chance::cases, classics::cases, laws::cases];
+const AREAS: [fn() -> Vec<Case>; 6] =
+    [kernels::cases, search::cases, chance::cases, classics::cases, laws::cases, counts::cases];
 
 const HEADINGS: [&str; 3] = [
     "| case | whowins | other | ratio | target | peak memory | the other |\n|---|--:|--:|--:|--:|--:|---|",

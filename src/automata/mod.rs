@@ -7,6 +7,8 @@
 mod atoms;
 mod automaton;
 mod decider;
+mod diagram;
+mod distribution;
 mod fibres;
 mod formula;
 mod linear;
@@ -15,11 +17,14 @@ mod minimise;
 mod numeration;
 #[cfg(test)]
 mod tests;
+mod window;
 
 pub use automaton::Automaton;
 pub use decider::Decider;
+pub use distribution::{Distribution, Points};
 pub use fibres::Fibres;
 pub use formula::{Formula, Node, Relation, Test};
 pub use linear::{Assignment, Linear, Var};
 pub use machine::Machine;
 pub use numeration::Numeration;
+pub use window::{DigitSum, Weights, Window};

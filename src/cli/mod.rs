@@ -1,5 +1,6 @@
 //! Arguments, users' files, and everything a person sees.
 
+mod count;
 mod export;
 mod files;
 mod games;
@@ -58,6 +59,8 @@ enum Command {
     Law(law::FindLaw),
     /// Prove your own guess, or get a counterexample
     Prove(prove::Prove),
+    /// Count or sum over positions, in ranges of any size
+    Count(count::Count),
     /// A law as C++, Python or Rust, or its proof for an SMT solver
     Export(export::Export),
     /// Play against perfect play
@@ -89,6 +92,7 @@ impl Arguments {
             Command::Solve(solve) => solve.run(context),
             Command::Table(table) => table.run(context),
             Command::Law(law) => law.run(context),
+            Command::Count(count) => count.run(context),
             Command::Export(export) => export.run(context),
             Command::Prove(prove) => prove.run(context),
             Command::Play(play) => play.run(context, self.budgets),

@@ -1,6 +1,7 @@
 //! Laws: `guess` proposes, `prove` checks, and a [`Law`] gives values and moves at any size.
 
 mod claims;
+pub mod count;
 pub mod digits;
 mod find;
 mod form;

@@ -1,6 +1,7 @@
 //! The program as a user runs it.
 
 mod classics;
+mod count;
 mod kernels;
 mod law;
 mod play;

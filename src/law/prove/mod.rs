@@ -19,7 +19,7 @@ mod values;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-pub use assertion::{Assertion, Rule, Subject, can_draw};
+pub use assertion::{Assertion, Reading, Rule, Subject, can_draw};
 pub use exhaustion::Exhaustion;
 pub use outcomes::Outcomes;
 pub use period::Periodicity;

@@ -10,6 +10,7 @@ mod division;
 mod evaluator;
 mod lists;
 mod model;
+mod queries;
 mod symbol;
 mod term;
 #[cfg(test)]
