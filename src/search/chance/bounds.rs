@@ -1,6 +1,7 @@
 //! Guaranteed lower and upper bounds, one component at a time.
 
 use super::chain;
+use super::graph::Move;
 use super::model::{Agenda, Model};
 use super::scale::{Pair, Scale};
 use super::survey::Feature;
@@ -35,6 +36,31 @@ pub struct Bounds<S: Scale> {
     strategy: Vec<u32>,
     agenda: Agenda,
     cut_short: bool,
+}
+
+/// A move that may still be the best in its state.
+struct Candidate<'a> {
+    state: Node,
+    index: u32,
+    action: Move<'a>,
+    is_live: bool,
+}
+
+/// Bounds on the better of two moves, and the index of the one behind the lower bound.
+#[inline]
+fn choose<S: Scale>(
+    minimises: bool,
+    mut best: (Pair<S>, u32),
+    next: (Pair<S>, u32),
+) -> (Pair<S>, u32) {
+    let ([low, high], index) = next;
+    if (low > best.0[0]) != minimises {
+        (best.0[0], best.1) = (low, index);
+    }
+    if (high < best.0[1]) != minimises {
+        best.0[1] = high;
+    }
+    best
 }
 
 impl<S: Scale> Enclosure for Bounds<S> {
@@ -103,34 +129,30 @@ impl<S: Scale> Bounds<S> {
     }
 
     /// Bounds on the state's value from those of its successors, and the move behind the lower one.
-    #[inline(always)]
     fn best_move(&self, model: &Model, state: Node) -> (Pair<S>, u32) {
-        let (mut best, minimises) = (None::<(Pair<S>, u32)>, model.minimises(state));
-        for (index, each) in (0..).zip(model.graph().moves(state)) {
-            let [low, high] = self.scale.mean(model, each, &self.pairs);
-            let Some((pair, chosen)) = &mut best else {
-                best = Some(([low, high], index));
-                continue;
-            };
-            if (low > pair[0]) != minimises {
-                (pair[0], *chosen) = (low, index);
-            }
-            if (high < pair[1]) != minimises {
-                pair[1] = high;
-            }
-        }
+        let means =
+            model.graph().moves(state).map(|each| self.scale.mean(model, each, &self.pairs));
         let payoff = || f64::from(model.payoff(state));
-        best.unwrap_or_else(|| ([payoff(), -payoff()].map(|end| self.scale.number(end)), 0))
+        (means.zip(0..))
+            .reduce(|best, next| choose::<S>(model.minimises(state), best, next))
+            .unwrap_or_else(|| ([payoff(), -payoff()].map(|end| self.scale.number(end)), 0))
     }
 
     /// Interval iteration from [0, 1] (Haddad and Monmege, 2014). Every step keeps the bounds true.
     fn iterate(&mut self, model: &Model, component: usize, ticker: &mut Ticker) -> Result<()> {
-        let members = model.members(component);
         let inherited = model.exits(component).map(|exit| self.width(exit)).fold(0.0, f64::max);
         let enough = inherited + self.scale.rounding(1.0, 8);
-        let mut traps = Vec::new();
+        let (mut candidates, mut traps) = (Vec::new(), Vec::new());
+        for &state in model.members(component) {
+            let candidate = |(index, action)| Candidate { state, index, action, is_live: true };
+            candidates.extend((0..).zip(model.graph().moves(state)).map(candidate));
+        }
         for sweep in 1..=self.patience {
-            let mut moved = self.sweep(model, members, ticker)?;
+            ticker.spend(candidates.len())?;
+            let mut moved = self.sweep(model, &mut candidates, enough);
+            if candidates.is_empty() {
+                return Ok(());
+            }
             if model.is_sided() && (sweep.is_power_of_two() || !moved) {
                 let reply = |state| self.best_move(model, state).1;
                 traps = find_traps(model, component, reply, ticker)?;
@@ -138,7 +160,7 @@ impl<S: Scale> Bounds<S> {
             for trap in &traps {
                 moved |= self.deflate(model, trap);
             }
-            if !moved || members.iter().all(|&state| self.width(state) <= enough) {
+            if !moved {
                 return Ok(());
             }
         }
@@ -146,32 +168,64 @@ impl<S: Scale> Bounds<S> {
         Ok(())
     }
 
+    #[inline]
     fn width(&self, state: Node) -> f64 {
         let [low, high] = self.pairs[state as usize].clone();
         -self.scale.float(&(low + high))
     }
 
-    /// Narrows each interval once, and says if any moved.
+    /// Narrows each interval once, and says if any moved. Drops the moves that are certainly
+    /// worse than another, and those of states whose intervals are narrow `enough`.
     ///
     /// The strategy changes only where a lower bound strictly rises. Were there a set of states that
     /// play never leaves under it, their bounds would be equal, and the first to reach that level
     /// would have got it from nowhere. So the strategy makes progress.
-    fn sweep(&mut self, model: &Model, members: &[Node], ticker: &mut Ticker) -> Result<bool> {
-        let mut moved = false;
-        for chunk in members.chunks(256) {
-            ticker.spend(chunk.len())?;
-            for &state in chunk {
-                let ([low, high], best) = self.best_move(model, state);
-                let pair = &mut self.pairs[state as usize];
-                if low > pair[0] {
-                    (pair[0], self.strategy[state as usize], moved) = (low, best, true);
-                }
-                if high > pair[1] {
-                    (pair[1], moved) = (high, true);
-                }
+    fn sweep(&mut self, model: &Model, candidates: &mut Vec<Candidate>, enough: f64) -> bool {
+        let (mut moved, mut dropped) = (false, false);
+        for moves in candidates.chunk_by_mut(|a, b| a.state == b.state) {
+            let state = moves[0].state;
+            let ([low, high], best) = match moves {
+                [only] => (self.scale.mean(model, only.action, &self.pairs), only.index),
+                _ => self.compare(model, moves, &mut dropped),
+            };
+            let pair = &mut self.pairs[state as usize];
+            if low > pair[0] {
+                (pair[0], self.strategy[state as usize], moved) = (low, best, true);
+            }
+            if high > pair[1] {
+                (pair[1], moved) = (high, true);
+            }
+            if self.width(state) <= enough {
+                moves.iter_mut().for_each(|each| each.is_live = false);
+                dropped = true;
             }
         }
-        Ok(moved)
+        if dropped {
+            candidates.retain(|each| each.is_live);
+        }
+        moved
+    }
+
+    /// As [`Self::best_move`] among some moves of one state. Marks those that cannot be best.
+    #[inline]
+    fn compare(
+        &self,
+        model: &Model,
+        moves: &mut [Candidate],
+        dropped: &mut bool,
+    ) -> (Pair<S>, u32) {
+        let (own, minimises) =
+            (&self.pairs[moves[0].state as usize], model.minimises(moves[0].state));
+        let (side, zero) = (usize::from(minimises), self.scale.number(0.0));
+        let means = moves.iter_mut().map(|each| {
+            let mean = self.scale.mean(model, each.action, &self.pairs);
+            if own[side].clone() + mean[1 - side].clone() > zero {
+                (each.is_live, *dropped) = (false, true);
+            }
+            (mean, each.index)
+        });
+        let best = means.reduce(|best, next| choose::<S>(minimises, best, next));
+        best.unwrap_or_else(|| (own.clone(), 0))
     }
 
     /// Lowers a trap's upper bounds to that of its best exit, which iteration alone would never do

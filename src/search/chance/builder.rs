@@ -17,7 +17,7 @@ use crate::search::edge::{self, Edge, MOST_NODES, Node, Options};
 use crate::search::explorer::Explorer;
 
 /// What a node, an edge and a lottery's share cost by the time the game is solved.
-const BYTES: [usize; 3] = [200, 12, 200];
+const BYTES: [usize; 3] = [200, 16, 200];
 /// Up to this many moves of a position are compared one by one, and more by hashing.
 const FEW_MOVES: usize = 8;
 
@@ -40,6 +40,8 @@ pub struct Builder {
     /// The move in hand.
     edges: Vec<Edge>,
     shares: Vec<Share>,
+    order: Vec<usize>,
+    /// The moves of the position in hand, past the first few.
     seen: HashTable<usize>,
 }
 
@@ -57,6 +59,7 @@ impl Builder {
             shares_kept: 0,
             edges: Vec::new(),
             shares: Vec::new(),
+            order: Vec::new(),
             seen: HashTable::new(),
         }
     }
@@ -119,6 +122,7 @@ impl Builder {
         let (stay, weights) = (Edge::new(node, true), &options.weights[results.clone()]);
         self.edges.clear();
         self.edges.extend(results.clone().map(edge_at));
+        // An edge that passes the turn sorts before any that keeps it.
         self.edges.sort_unstable();
         let is_even = options.scores.is_empty()
             && weights[1..].iter().all(|weight| *weight == weights[0])
@@ -127,15 +131,16 @@ impl Builder {
         if is_even && let Some(&lottery) = self.even.get(&weights.len()) {
             return lottery;
         }
-        let mut order: Vec<usize> = results.collect();
-        order.sort_unstable_by_key(|&at| (edge_at(at), options.scores.get(at)));
+        self.order.clear();
+        self.order.extend(results);
+        self.order.sort_unstable_by_key(|&at| (edge_at(at), options.scores.get(at)));
         let can_leave = self.edges.iter().any(|&edge| edge != stay);
         self.edges.clear();
         self.shares.clear();
         let alike = |&a: &usize, &b: &usize| {
             edge_at(a) == edge_at(b) && options.scores.get(a) == options.scores.get(b)
         };
-        for group in order.chunk_by(alike) {
+        for group in self.order.chunk_by(alike) {
             let stays = can_leave && edge_at(group[0]) == stay;
             self.edges.extend((!stays).then_some(edge_at(group[0])));
             self.shares.push(Share {

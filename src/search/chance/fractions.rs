@@ -17,6 +17,8 @@ use crate::search::edge::Node;
 
 /// A component without choices and larger than this works out only the values that are needed.
 const LARGE: usize = 32;
+/// Fewer states than this say little of how the fractions grow.
+const SAMPLE: usize = 4096;
 
 /// A fraction with a positive denominator, reduced only now and then: on long numbers the greatest
 /// common divisor of the two terms costs far more than all else.
@@ -117,7 +119,8 @@ impl Fractions {
         ticker: &mut Ticker,
     ) -> Result<Fraction> {
         let needed = self.agenda.for_state(model, state);
-        let mut to_come: usize = needed.iter().map(|&each| model.members(each).len()).sum();
+        let total: usize = needed.iter().map(|&each| model.members(each).len()).sum();
+        let mut done = 0;
         for component in needed {
             let (members, before) = (model.members(component), self.bytes);
             if let Some(hint) = hint {
@@ -125,9 +128,14 @@ impl Fractions {
             }
             self.solve(model, component, ticker)?;
             self.agenda.tick_off(component);
-            to_come -= members.len();
-            let each = self.bytes.saturating_sub(before) / members.len() as u64;
-            if each.saturating_mul(to_come as u64) > most_bytes {
+            done += members.len();
+            let each = self.bytes.saturating_sub(before) as f64 / members.len() as f64;
+            // Each component with cycles and choices brings a determinant of its own into all later
+            // denominators. The square root is a cautious guess at how those pile up.
+            let compounds = members.len() > 1 && model.survey.has(component, Feature::Choice);
+            let growth =
+                if compounds { (total as f64 / done.max(SAMPLE) as f64).sqrt() } else { 1.0 };
+            if each * growth.max(1.0) * (total - done) as f64 > most_bytes as f64 {
                 return Err(Error::out_of_reach("the exact fractions grow too long"));
             }
         }

@@ -24,6 +24,7 @@ pub struct Lottery {
 
 #[derive(Clone, Copy)]
 pub struct Move<'a> {
+    /// Those that pass the turn come first.
     pub edges: &'a [Edge],
     pub lottery: &'a Lottery,
 }
@@ -106,6 +107,7 @@ impl Graph {
         self.move_in(self.slots(node).start + index as usize)
     }
 
+    #[inline]
     pub fn has_choice(&self, node: Node) -> bool {
         self.slots(node).len() > 1
     }
@@ -116,11 +118,13 @@ impl Graph {
         self.edges_in(self.slots(node))
     }
 
+    #[inline]
     pub fn ending(&self, node: Node) -> Option<Outcome> {
         self.endings[node as usize]
     }
 
     /// Adds a move to the next node.
+    #[inline]
     pub fn push_move(&mut self, edges: impl Iterator<Item = Edge>, lottery: u32) {
         self.edges.extend(edges);
         let last = self.slots.len() - 1;

@@ -12,13 +12,14 @@ use super::survey::Survey;
 use super::valuer::{Estimate, FALLBACK_DIGITS, Form, Valuer, certain_digits};
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
+use crate::exact::format::decimals_around;
 use crate::exact::{Format, Fraction};
 use crate::rules::{Outcome, Quantity};
 use crate::search::edge::{FIRST_NODE, Node};
 use crate::search::explorer::Explorer;
 
 /// After this many positions, bounds are tried for digits, and in place of a fraction.
-const MANY: [usize; 2] = [1 << 21, 1 << 24];
+const MANY: [usize; 2] = [1 << 21, 1 << 23];
 /// The least and the most positions within the horizon, besides the starts.
 const NEAREST: usize = 1 << 6;
 const FARTHEST: usize = 1 << 18;
@@ -39,6 +40,7 @@ pub fn explore(explorer: &mut Explorer, quantity: Quantity, format: &Format) -> 
         Format::Exact => (Some(FALLBACK_DIGITS), MANY[1]),
         Format::Modulo(_) => (None, 0),
     };
+    let mut best_known = None;
     let half_time = budget.time_left().map(|left| left / 2);
     loop {
         let progress = builder.explore(explorer, builder.graph.len() + (1 << 14));
@@ -49,40 +51,55 @@ pub fn explore(explorer: &mut Explorer, quantity: Quantity, format: &Format) -> 
         }
         let is_due = builder.graph.len() >= many || budget.time_left() < half_time;
         if let Some(digits) = digits.take_if(|_| is_due || progress.is_err())
-            && let Ok(Some(intervals)) = enclose(&builder.graph, starts, digits, &budget)
+            && let Ok(intervals) = enclose(&builder.graph, starts, digits, &budget)
         {
-            return Ok(Explored::Part(intervals));
+            if settles(&intervals, digits) {
+                return Ok(Explored::Part(intervals));
+            }
+            best_known = intervals.into_iter().last().filter(|_| starts == FIRST_NODE as usize + 1);
         }
-        progress.map_err(|error| too_many(error, explorer.node_count()))?;
+        progress.map_err(|error| too_many(error, explorer.node_count(), best_known.as_ref()))?;
     }
 }
 
-fn too_many(error: Error, nodes: usize) -> Error {
-    let positions = nodes - FIRST_NODE as usize;
-    error
-        .note(format!("play reaches at least {positions} positions, and perhaps infinitely many"))
-        .help("end the game beyond some bound, or drop from the state what does not affect play")
+fn settles(intervals: &[[Fraction; 2]], digits: usize) -> bool {
+    intervals.iter().all(|each| certain_digits(each, digits) == Some(digits))
 }
 
-/// Moves the horizon outwards until the digits are settled for the first `starts` nodes.
+fn too_many(error: Error, nodes: usize, interval: Option<&[Fraction; 2]>) -> Error {
+    let positions = nodes - FIRST_NODE as usize;
+    let error = error
+        .note(format!("play reaches at least {positions} positions, and perhaps infinitely many"))
+        .help("end the game beyond some bound, or drop from the state what does not affect play");
+    match interval.map(|interval| decimals_around(interval, FALLBACK_DIGITS)) {
+        Some([low, high]) => error.note(format!("the probability is between {low} and {high}")),
+        None => error,
+    }
+}
+
+/// Bounds for the first `starts` nodes. The horizon moves outwards until they settle the digits,
+/// or stop closing in.
 fn enclose(
     graph: &Graph,
     starts: usize,
     digits: usize,
     budget: &Budget,
-) -> Result<Option<Vec<[Fraction; 2]>>> {
-    let mut size = NEAREST;
-    while size <= FARTHEST && starts + size <= graph.len() {
+) -> Result<Vec<[Fraction; 2]>> {
+    let mut intervals = vec![[Fraction::ZERO, Fraction::ONE]; starts];
+    let (mut size, mut last_gap) = (NEAREST, 1.0);
+    while size <= FARTHEST.min(graph.len().saturating_sub(starts) / 8) {
         let survey = Survey::new(within(graph, (starts + size) as Node), &mut budget.ticker())?;
         let lows = extremes(&survey, false, starts, digits, budget)?;
         let highs = extremes(&survey, true, starts, digits, budget)?;
-        let intervals: Vec<[Fraction; 2]> = lows.into_iter().zip(highs).map(Into::into).collect();
-        if intervals.iter().all(|each| certain_digits(each, digits) == Some(digits)) {
-            return Ok(Some(intervals));
+        intervals = lows.into_iter().zip(highs).map(Into::into).collect();
+        let gap =
+            intervals.iter().map(|[low, high]| (high - low).to_f64().value()).fold(0.0, f64::max);
+        if settles(&intervals, digits) || gap < 0.99 && gap > 0.9 * last_gap && last_gap < 0.99 {
+            break;
         }
-        size *= 4;
+        (size, last_gap) = (size * 4, gap);
     }
-    Ok(None)
+    Ok(intervals)
 }
 
 /// The graph in which the nodes from `horizon` on have neither moves nor an ending.

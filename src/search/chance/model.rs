@@ -9,7 +9,7 @@ use crate::budget::Ticker;
 use crate::error::Result;
 use crate::exact::linear::Row;
 use crate::rules::{Outcome, Quantity};
-use crate::search::edge::{Edge, FIRST_NODE, Node};
+use crate::search::edge::{Edge, Node};
 
 /// The equations come in two forms.
 ///
@@ -34,9 +34,8 @@ impl Model {
     pub fn new(survey: &Arc<Survey>, quantity: Quantity, ticker: &mut Ticker) -> Result<Self> {
         let is_probability = quantity == Quantity::Probability;
         if is_probability {
-            let draws = (FIRST_NODE..survey.graph.len() as Node)
-                .any(|node| survey.reaches(node, Feature::Draw));
-            if draws && passes_turn(&survey.graph) || survey.may_end(ticker)?.contains(&false) {
+            let passes_draws = survey.anywhere(Feature::Draw) && passes_turn(&survey.graph);
+            if passes_draws || !survey.always_ends(ticker)? {
                 return Self::of_ending(survey, Outcome::Win, ticker);
             }
         }
@@ -136,10 +135,8 @@ impl Model {
         self.members(component).iter().enumerate().map(row).collect()
     }
 
-    /// The states outside a component that it has edges to, with repeats.
     pub fn exits(&self, component: usize) -> impl Iterator<Item = Node> {
-        let edges = self.members(component).iter().flat_map(|&state| self.graph().edges(state));
-        edges.map(|edge| edge.node()).filter(move |&to| self.survey.components.of(to) != component)
+        self.survey.exits(component).iter().copied()
     }
 }
 

@@ -59,14 +59,21 @@ impl Scale for Floats {
     fn mean(&self, model: &Model, of: Move, pairs: &[[f64; 2]]) -> [f64; 2] {
         let (reward, mirror) = (of.lottery.mean_reward, f64::from(model.mirror()));
         let (mut sums, mut sizes) = ([reward, -reward], [reward.abs(); 2]);
-        for (&edge, chance) in of.edges.iter().zip(&of.lottery.chances) {
-            let [low, high] = pairs[edge.node() as usize];
-            let seen = if model.flips(edge) { [high + mirror, low - mirror] } else { [low, high] };
+        let mut add = |chance: f64, seen: [f64; 2]| {
             for end in 0..2 {
                 let term = chance * seen[end];
                 sums[end] += term;
                 sizes[end] += term.abs();
             }
+        };
+        let (mut flipped, chances) = (0, &of.lottery.chances[..of.edges.len()]);
+        while let Some(&edge) = of.edges.get(flipped).filter(|&&edge| model.flips(edge)) {
+            let [low, high] = pairs[edge.node() as usize];
+            add(chances[flipped], [high + mirror, low - mirror]);
+            flipped += 1;
+        }
+        for (edge, &chance) in of.edges[flipped..].iter().zip(&chances[flipped..]) {
+            add(chance, pairs[edge.node() as usize]);
         }
         [0, 1].map(|end| sums[end] - self.rounding(sizes[end], of.edges.len()))
     }

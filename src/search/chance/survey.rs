@@ -8,7 +8,7 @@ use super::graph::Graph;
 use crate::budget::Ticker;
 use crate::error::Result;
 use crate::rules::Outcome;
-use crate::search::edge::Node;
+use crate::search::edge::{FIRST_NODE, Node};
 
 #[derive(Clone, Copy)]
 pub enum Feature {
@@ -31,32 +31,58 @@ pub struct Survey {
     pub components: Components,
     /// For each component, its own features and all that it can reach.
     features: Vec<(u8, u8)>,
+    /// The nodes outside each component that it has edges to, and where each one's list starts.
+    exits: Vec<Node>,
+    first_exits: Vec<u32>,
 }
 
 impl Survey {
     pub fn new(graph: Graph, ticker: &mut Ticker) -> Result<Arc<Self>> {
         let components = Components::new(graph.len(), |node| graph.edges(node), ticker)?;
-        let mut features: Vec<(u8, u8)> = Vec::with_capacity(components.len());
-        for component in 0..components.len() {
-            let (mut below, mut loops, mut exits, mut own) = (0, false, false, 0);
-            let mut note = |feature: Feature, holds: bool| own |= feature.bit() * u8::from(holds);
-            for &node in components.members(component) {
-                ticker.tick()?;
-                note(Feature::Choice, graph.has_choice(node));
-                note(Feature::Draw, graph.ending(node) == Some(Outcome::Draw));
-                note(Feature::Cycle, graph.moves(node).any(|each| each.lottery.repeats));
-                for edge in graph.edges(node) {
-                    match features.get(components.of(edge.node())) {
-                        Some((_, reached)) => (below, exits) = (below | reached, true),
-                        None => loops = true,
+        let features = Vec::with_capacity(components.len());
+        let mut this =
+            Self { graph, components, features, exits: Vec::new(), first_exits: vec![0] };
+        for component in 0..this.components.len() {
+            ticker.spend(this.components.members(component).len())?;
+            this.inspect(component);
+        }
+        Ok(Arc::new(this))
+    }
+
+    /// Records the exits and features of the next component.
+    fn inspect(&mut self, component: usize) {
+        let (graph, first_exit, mut loops, mut own) = (&self.graph, self.exits.len(), false, 0);
+        let mut note = |feature: Feature, holds: bool| own |= feature.bit() * u8::from(holds);
+        for &node in self.components.members(component) {
+            note(Feature::Choice, graph.has_choice(node));
+            note(Feature::Draw, graph.ending(node) == Some(Outcome::Draw));
+            for each in graph.moves(node) {
+                note(Feature::Cycle, each.lottery.repeats);
+                for edge in each.edges {
+                    if self.components.of(edge.node()) == component {
+                        loops = true;
+                    } else {
+                        self.exits.push(edge.node());
                     }
                 }
             }
-            note(Feature::Cycle, loops);
-            note(Feature::NoExit, loops && !exits);
-            features.push((own, own | below));
         }
-        Ok(Arc::new(Self { graph, components, features }))
+        note(Feature::Cycle, loops);
+        note(Feature::NoExit, loops && self.exits.len() == first_exit);
+        let below =
+            self.exits[first_exit..].iter().map(|&exit| self.features[self.components.of(exit)].1);
+        self.features.push((own, below.fold(own, |all, more| all | more)));
+        self.first_exits.push(self.exits.len() as u32);
+    }
+
+    /// The nodes outside a component that it has edges to, with repeats.
+    pub fn exits(&self, component: usize) -> &[Node] {
+        &self.exits[self.first_exits[component] as usize..self.first_exits[component + 1] as usize]
+    }
+
+    /// Whether some position has the feature. The sinks, which come first, are no positions.
+    pub fn anywhere(&self, feature: Feature) -> bool {
+        self.features[FIRST_NODE as usize..].iter().any(|(_, reached)| reached & feature.bit() != 0)
     }
 
     pub fn reaches(&self, node: Node, feature: Feature) -> bool {
@@ -85,18 +111,20 @@ impl Survey {
                 };
                 return members.filter(fits).min().unwrap_or(node);
             }
-            let mut next = members.flat_map(|each| self.graph.edges(each)).map(|edge| edge.node());
-            match next.find(|&to| self.components.of(to) < component && self.reaches(to, feature)) {
+            match self.exits(component).iter().copied().find(|&to| self.reaches(to, feature)) {
                 Some(next) => node = next,
                 None => return node,
             }
         }
     }
 
-    /// For each node, whether no choices of the players can rule out an end.
-    pub fn may_end(&self, ticker: &mut Ticker) -> Result<Vec<bool>> {
+    /// Whether play ends with probability 1, whatever the players choose.
+    pub fn always_ends(&self, ticker: &mut Ticker) -> Result<bool> {
+        if !self.anywhere(Feature::Cycle) || !self.anywhere(Feature::Choice) {
+            return Ok(!self.anywhere(Feature::NoExit));
+        }
         let (order, graph) = (self.components.order.iter().copied(), &self.graph);
         let found = attract(graph, order, |node| graph.slots(node).is_empty(), |_| false, ticker)?;
-        Ok(found.iter().map(Option::is_some).collect())
+        Ok(found.iter().all(Option::is_some))
     }
 }

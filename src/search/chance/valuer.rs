@@ -107,7 +107,7 @@ impl Valuer {
             self.interval(form, budget)?;
         }
         if matches!(self.format, Format::Modulo(_)) || self.digits() > FIXED_DIGITS {
-            let value = self.fraction(form, budget.memory_limit(), budget);
+            let value = self.fraction(form, budget.memory_limit().saturating_mul(4), budget);
             let help = "this needs the exact fraction, and a few `--digits` do not";
             return value.map(Estimate::Exact).map_err(|error| error.help(help));
         }
