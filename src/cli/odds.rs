@@ -1,12 +1,18 @@
 //! What `solve` shows besides the value in a game of chance.
 
+use serde_json::json;
+
 use super::output::{Page, width};
+use super::solve::position_json;
 use super::words;
 use crate::error::Result;
-use crate::exact::Format;
-use crate::rules::Rules;
+use crate::exact::{Format, Fraction, Int};
+use crate::rules::{Effect, Rules};
 use crate::search::chance::Miss;
 use crate::solver::{Answer, Odds, Worth};
+
+/// In the list of moves, a longer fraction shows only as its decimal.
+const LONGEST_FRACTION: usize = 24;
 
 /// A miss's key in JSON, and its heading for people.
 fn names(miss: Miss) -> (&'static str, &'static str) {
@@ -23,6 +29,29 @@ pub fn add_to_json(object: &mut serde_json::Value, odds: &Odds, format: &Format)
     if odds.is_best_in_doubt {
         object["move_in_doubt"] = true.into();
     }
+}
+
+/// What a chance move may lead to: each result's `chance`, and its `position` or `result`.
+pub fn results_json(rules: &Rules, effect: &Effect) -> serde_json::Value {
+    let (mut results, mut stack) = (Vec::new(), vec![(Fraction::ONE, effect)]);
+    while let Some((chance, effect)) = stack.pop() {
+        let shown = chance.to_string();
+        match effect {
+            Effect::Go { to, .. } => {
+                results.push(json!({ "chance": shown, "position": position_json(rules, to) }))
+            }
+            Effect::End(outcome) => {
+                results.push(json!({ "chance": shown, "result": outcome.to_string() }))
+            }
+            Effect::Random(inner) => {
+                let unit =
+                    chance / Fraction::from(inner.iter().map(|(weight, _)| weight).sum::<Int>());
+                stack.extend(inner.iter().rev().map(|(weight, effect)| (&unit * weight, effect)));
+            }
+            Effect::Split(_) => {}
+        }
+    }
+    results.into()
 }
 
 /// `number` shows a value for people. It fails for a fraction that has no residue.
@@ -42,7 +71,10 @@ pub fn add_to_page(
         let names: Vec<_> = odds.moves.iter().map(|(found, _)| describe(found)).collect();
         let widest = names.iter().map(|name| width(name)).max().unwrap_or(0);
         let line = |(name, (_, worth)): (&String, &(_, Worth))| {
-            format!("{name}{}  {}", " ".repeat(widest - width(name)), number(worth))
+            let full = number(worth);
+            let value =
+                full.find('≈').filter(|&at| at > LONGEST_FRACTION).map_or(&*full, |at| &full[at..]);
+            format!("{name}{}  {value}", " ".repeat(widest - width(name)))
         };
         let more = (odds.more_moves > 0).then(|| format!("and {} more", odds.more_moves));
         let lines: Vec<_> = names.iter().zip(&odds.moves).map(line).chain(more).collect();

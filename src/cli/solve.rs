@@ -145,6 +145,11 @@ impl View {
         }
         if let Some(extras) = &answer.odds {
             odds::add_to_json(&mut object, extras, &self.format);
+            if let Some(PartMove { action, .. }) = &answer.best
+                && matches!(action.effect, Effect::Random(_))
+            {
+                object["results"] = odds::results_json(rules, &action.effect);
+            }
         }
         Ok(object)
     }
@@ -303,13 +308,7 @@ fn outcome_of(answer: &Answer) -> Option<Outcome> {
 
 /// The position after the move: a map, a list of maps for a sum or split, or null if it has none.
 fn move_json(rules: &Rules, parts: &[Position], found: &PartMove) -> serde_json::Value {
-    let map = |position: &Position| {
-        let entries = rules
-            .state_variables()
-            .zip(position)
-            .map(|(each, value)| (each.name.clone(), value_json(value)));
-        serde_json::Value::Object(entries.collect::<Map<_, _>>())
-    };
+    let map = |position: &Position| position_json(rules, position);
     match &found.action.effect {
         Effect::Go { to, .. } if parts.len() <= 1 => map(to),
         Effect::Split(pieces) if parts.len() <= 1 => pieces.iter().map(map).collect(),
@@ -317,6 +316,14 @@ fn move_json(rules: &Rules, parts: &[Position], found: &PartMove) -> serde_json:
             .result(parts)
             .map_or(serde_json::Value::Null, |after| after.iter().map(map).collect()),
     }
+}
+
+pub fn position_json(rules: &Rules, position: &Position) -> serde_json::Value {
+    let entries = rules
+        .state_variables()
+        .zip(position)
+        .map(|(each, value)| (each.name.clone(), value_json(value)));
+    serde_json::Value::Object(entries.collect::<Map<_, _>>())
 }
 
 /// A string, even for a list: it can be given back as a binding.

@@ -2,12 +2,15 @@
 
 use super::output::{CODE, Page, styled};
 use crate::error::{abridged, printable};
+use crate::exact::Int;
 use crate::rules::{Effect, Outcome, Player, Position, Rules, Slot, Verdict};
 use crate::search::PartMove;
 use crate::solver::Start;
 
 /// How many parts of a sum are written out.
 const SHOWN_PARTS: usize = 8;
+/// How many results of a chance move are.
+const SHOWN_RESULTS: usize = 2;
 
 pub fn code(text: &str) -> String {
     styled(CODE, printable(text))
@@ -122,10 +125,7 @@ pub fn a_move(rules: &Rules, parts: &[Position], found: &PartMove) -> String {
         _ => String::new(),
     };
     match (&found.action.effect, &line.label) {
-        (Effect::Random(_), Some(label)) => label.clone(),
-        (Effect::Random(_), None) => {
-            format!("the chance move on line {}", line.span.line_and_column().0)
-        }
+        (Effect::Random(_), Some(label)) if line.loops.is_empty() => label.clone(),
         (result, _) => format!("{label}{from}{}", effect(rules, result)),
     }
 }
@@ -140,6 +140,19 @@ pub fn effect(rules: &Rules, effect: &Effect) -> String {
         }
         Effect::Split(pieces) => format!("to {}", position(rules, pieces)),
         Effect::End(outcome) => format!("{outcome} at once"),
-        Effect::Random(_) => "by chance".to_owned(),
+        Effect::Random(results) => format!("by chance, {}", alternatives(rules, results)),
     }
+}
+
+/// The first few different results of a chance move.
+fn alternatives(rules: &Rules, results: &[(Int, Effect)]) -> String {
+    let mut shown = Vec::new();
+    for (_, result) in results {
+        if shown.len() <= SHOWN_RESULTS && !shown.contains(&result) {
+            shown.push(result);
+        }
+    }
+    let more = if shown.len() > SHOWN_RESULTS { " or …" } else { "" };
+    let texts: Vec<_> = shown.iter().take(SHOWN_RESULTS).map(|each| effect(rules, each)).collect();
+    texts.join(" or ") + more
 }
