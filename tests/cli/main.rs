@@ -1,5 +1,6 @@
 //! The program as a user runs it.
 
+mod chance;
 mod classics;
 mod count;
 mod kernels;
