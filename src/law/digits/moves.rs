@@ -8,7 +8,7 @@ use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::exact::Int;
 use crate::law::prove::{Assertion, Graph, Outcomes, Proof, Subject};
-use crate::law::symbolic::{Branch, Model, Step, Symbol, Target, Unknown};
+use crate::law::symbolic::{Branch, Model, Step, Symbol, Target, Unknown, or_without_limits};
 use crate::rules::{CompareOp, Effect, Move, Outcome, Value};
 
 /// Under a law of outcomes the good moves are those that win, and under a law of Grundy values
@@ -41,8 +41,9 @@ impl Moves {
     /// The law must be about every position, as it is before defaults are put in.
     pub fn new(proof: &Proof, budget: &Budget) -> Result<Self> {
         let law = proof.subject().ok_or(Error::out_of_reach("the law has no formula"))?;
-        let (model, (wanted, groups)) =
-            Model::keeping(&law.scope, law.numeration(), budget, |model| all_groups(law, model))?;
+        let (model, (wanted, groups)) = or_without_limits(&law.scope, budget, |scope| {
+            Model::keeping(scope, law.numeration(), budget, |model| all_groups(law, model))
+        })?;
         Ok(Self { model, wanted, groups })
     }
 

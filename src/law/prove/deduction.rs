@@ -10,9 +10,15 @@ use crate::automata::Numeration;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::law::symbolic::Model;
-use crate::rules::CompareOp;
+use crate::rules::{CompareOp, Scope};
 
-pub fn judge(known: &Proof, subject: &Subject, budget: &Budget) -> Result<Judgement> {
+/// `within` is the subject's scope, or the same with more legal positions.
+pub fn judge(
+    known: &Proof,
+    subject: &Subject,
+    within: &Scope,
+    budget: &Budget,
+) -> Result<Judgement> {
     let (scope, rules) = (&subject.scope, &subject.scope.rules);
     let fits = |law: &&Subject| {
         Arc::ptr_eq(&law.scope.rules, rules)
@@ -24,7 +30,7 @@ pub fn judge(known: &Proof, subject: &Subject, budget: &Budget) -> Result<Judgem
         .ok_or(Error::out_of_reach("the known law is about another game"))?;
     let numeration =
         if law.numeration() == Numeration::BINARY { subject } else { law }.numeration();
-    Model::with(scope, numeration, budget, |model| {
+    Model::with(within, numeration, budget, |model| {
         let (truth, claim) = (law.read(model)?, subject.read(model)?);
         check_region(model, &claim)?;
         let differs = match (&claim.assertion, &truth.assertion) {

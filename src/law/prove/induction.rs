@@ -103,14 +103,7 @@ impl Induction<'_> {
         if self.model.decider.witness(&(&legal & !region))?.is_none() {
             return Ok(region.clone());
         }
-        let (outside, mut leaves) = (&legal & !region, Vec::new());
-        for turn in &self.turns {
-            leaves.push(turn.some_move(|step| {
-                let left = step.targets().iter().map(|target| target.satisfies(&outside));
-                Ok(step.lands_in(&legal) & Formula::any(left))
-            })?);
-        }
-        let leaves = region & Formula::any(leaves);
+        let leaves = self.model.leaves(&self.turns, region)?;
         if self.model.decider.witness(&leaves)?.is_some() {
             return Ok(legal & region.clone().exists(&self.model.tracks(true)));
         }

@@ -27,11 +27,11 @@ pub use proof::{Authority, Proof};
 use termination::Ranking;
 pub use values::Graph;
 
-use super::symbolic::{Model, numeration_for};
+use super::symbolic::{Model, numeration_for, or_without_limits};
 use crate::automata::Machine;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::rules::{Claim, Quantity, Scope, Slot, Value};
+use crate::rules::{Claim, Interpreter, Quantity, Scope, Slot, Value};
 
 #[derive(Clone, Debug)]
 pub enum Judgement {
@@ -96,7 +96,7 @@ impl Prover {
     /// Settles a claim by a law that is proved for the same rules, in any scope.
     pub fn deduce(&self, known: &Proof, claim: &Claim, budget: &Budget) -> Judgement {
         let subject = Subject::new(&self.scope, Rule::Claim(claim.clone()));
-        or_unknown(deduction::judge(known, &subject, budget))
+        conclude(&subject.scope, budget, |scope| deduction::judge(known, &subject, scope, budget))
     }
 
     fn judge(&self, rule: Rule, budget: &Budget) -> Judgement {
@@ -106,11 +106,12 @@ impl Prover {
             .rules
             .check_quantity(subject.quantity())
             .and_then(|()| self.ranking(scope, budget));
-        or_unknown(ranking.and_then(|ranking| {
+        conclude(scope, budget, |scope| {
+            let ranking = ranking.as_ref().map_err(Error::clone)?;
             Model::with(scope, subject.numeration(), budget, |model| {
-                induction::judge(model, &subject, &ranking)
+                induction::judge(model, &subject, ranking)
             })
-        }))
+        })
     }
 
     fn ranking(&self, scope: &Scope, budget: &Budget) -> Result<Arc<Ranking>> {
@@ -134,6 +135,22 @@ impl Prover {
     }
 }
 
-fn or_unknown(result: Result<Judgement>) -> Judgement {
-    result.unwrap_or_else(|error| Judgement::Unknown(error.message().to_owned()))
+/// What is true without a game's limits is true within them, but a counterexample must be legal.
+fn conclude(
+    scope: &Scope,
+    budget: &Budget,
+    judge: impl Fn(&Scope) -> Result<Judgement>,
+) -> Judgement {
+    let judgement =
+        or_without_limits(scope, budget, judge).and_then(|judgement| match &judgement {
+            Judgement::Refuted(found)
+                if !Interpreter::new(budget).is_legal(&scope.rules, &found.setting)? =>
+            {
+                Err(Error::out_of_reach(
+                    "the claim fails once the bounds of the rules are taken away",
+                ))
+            }
+            _ => Ok(judgement),
+        });
+    judgement.unwrap_or_else(|error| Judgement::Unknown(error.message().to_owned()))
 }

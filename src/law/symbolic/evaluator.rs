@@ -26,6 +26,8 @@ pub struct Evaluator {
     pub(super) known: Vec<Option<Value>>,
     pub(super) mover: Player,
     pub(super) locals: Vec<Symbol>,
+    /// The slots of loop names that are best kept as counts of digits. Only a hint.
+    pub(super) exponents: Vec<usize>,
     pub(super) ticker: Ticker,
     /// The recursive functions that are being evaluated.
     calls: Vec<Arc<Function>>,
@@ -43,8 +45,18 @@ pub(super) fn blame(expr: &Expr) -> impl Fn(Error) -> Error {
 
 impl Evaluator {
     pub(super) fn new(algebra: Algebra, budget: &Budget) -> Self {
-        let (setting, known, mover, locals, calls, failures) = Default::default();
-        Self { algebra, setting, known, mover, locals, ticker: budget.ticker(), calls, failures }
+        let (setting, known, mover, locals, exponents, calls, failures) = Default::default();
+        Self {
+            algebra,
+            setting,
+            known,
+            mover,
+            locals,
+            exponents,
+            ticker: budget.ticker(),
+            calls,
+            failures,
+        }
     }
 
     pub(super) fn fails_if(&mut self, condition: Formula) {

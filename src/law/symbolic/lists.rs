@@ -1,6 +1,6 @@
 //! Loops and lists whose items or lengths depend on unknowns.
 
-use super::algebra::{CASES, few, refuse};
+use super::algebra::{CASES, Number, few, refuse};
 use super::evaluator::{Evaluator, LIST_ITEMS, blame};
 use super::symbol::{Items, Piece, Symbol};
 use super::term::{Guarded, Term};
@@ -61,7 +61,11 @@ impl Evaluator {
         match &piece.item {
             Items::One(item) => Ok(piece.with(item.clone())),
             Items::Range(low, high) => {
-                let item = self.algebra.unknown_between(low, high)?;
+                let is_exponent = self.exponents.contains(&self.locals.len());
+                let item = match is_exponent && low.numbers().all(Number::is_natural) {
+                    true => self.algebra.count(),
+                    false => self.algebra.unknown_between(low, high)?,
+                };
                 let guard = &item.domain & self.within(&item.term(), low, high)?;
                 Ok(piece.around(Guarded {
                     bound: item.tracks(),

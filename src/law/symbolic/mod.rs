@@ -5,6 +5,7 @@
 //! in which the interpreter would fail.
 
 mod algebra;
+mod bounds;
 mod digits;
 mod division;
 mod evaluator;
@@ -19,6 +20,7 @@ mod turn;
 mod unknown;
 
 pub use algebra::{Algebra, Number};
+pub use bounds::or_without_limits;
 pub use model::{Model, Target, numeration_for};
 pub use symbol::Symbol;
 pub use term::{Guarded, Term};

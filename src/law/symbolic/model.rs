@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::algebra::{Algebra, CASES, Ceiling, Kind, Number, refuse};
+use super::bounds::stated_floor;
 use super::evaluator::Evaluator;
 use super::symbol::Symbol;
 use super::term::{Guarded, Term};
@@ -160,7 +161,13 @@ impl Model {
         let mut bound = |bound: &Option<Expr>| {
             bound.as_ref().map(|expr| self.while_legal(expr)?.term()).transpose()
         };
-        let (low, high) = (bound(&variable.low)?, bound(&variable.high)?);
+        let (mut low, high) = (bound(&variable.low)?, bound(&variable.high)?);
+        if !variable.is_state
+            && let Some(floor) = stated_floor(&self.scope.rules, at, self.budget())
+            && low.as_ref().is_none_or(|low| low.as_constant().is_some_and(|low| *low < floor))
+        {
+            low = Some(floor.into());
+        }
         self.unknowns.push(Vec::new());
         let value = match (self.scope.slots[at].clone(), &variable.default) {
             (Slot::Fixed(value), _) => Evaluator::constant(&value)?,

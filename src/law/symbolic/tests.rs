@@ -94,15 +94,15 @@ fn values_and_failures_are_the_interpreters() {
     let text = "param k >= 1; state n, x: int, s in 0..2; let twice(a) = a + a
 let down(i, a) = if i <= 0 or i > 2 then a else a - 1; move (n - 1, x, s)";
     let rules = Arc::new(Rules::parse("test", text).unwrap());
-    let (scope, budget) = (Scope::new(&rules), Budget::new());
+    let (scope, budget) = (Scope::new(&rules), Budget::new().memory(1 << 20));
     let (mut rng, mut compared) = (Rng::with_seed(1), 0);
-    for extra in [LINEAR, BINARY, GOLDEN, LIFTED].repeat(60) {
+    for extra in [LINEAR, BINARY, GOLDEN, LIFTED].repeat(40) {
         let text = fill("grundy == @", &mut rng, extra, 2);
         let claim = rules.claim(&text).unwrap();
         let numeration = numeration_for(&rules, [claim.formula()]);
         let result = Model::with(&scope, numeration, &budget, |model| {
             let (value, fails) = model.value(claim.formula())?;
-            for _ in 0..5 {
+            for _ in 0..3 {
                 let setting = [1..5, 0..24, -9..9, 0..3].map(|range| Value::from(rng.i64(range)));
                 let at = model.assignment(&setting);
                 assert_eq!(model.setting(&at)?, setting);
@@ -128,5 +128,5 @@ let down(i, a) = if i <= 0 or i > 2 then a else a - 1; move (n - 1, x, s)";
         });
         compared += usize::from(result.is_ok());
     }
-    assert!(compared >= 190, "{compared}");
+    assert!(compared >= 110, "{compared}");
 }

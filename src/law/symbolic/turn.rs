@@ -8,7 +8,7 @@ use super::term::Guarded;
 use super::unknown::Unknown;
 use crate::automata::Formula;
 use crate::error::Result;
-use crate::rules::{Expr, MoveLine, MoveResult, Outcome, Player};
+use crate::rules::{ArithOp, Expr, ExprKind, MoveLine, MoveResult, Outcome, Player};
 
 /// A loop over so few constants is cheaper written out than as a track.
 const SHORT_LOOP: usize = 3;
@@ -108,12 +108,41 @@ impl Model {
         Ok(turn)
     }
 
+    /// The positions of a set of legal ones from which a move of these turns leaves it.
+    pub fn leaves(&self, turns: &[Turn], set: &Formula) -> Result<Formula> {
+        let outside = &self.legal & !set;
+        let leaves = |step: &Step| {
+            let left = step.targets().iter().map(|target| target.satisfies(&outside));
+            Ok(step.lands_in(&self.legal) & Formula::any(left))
+        };
+        let ways = turns.iter().map(|turn| turn.some_move(leaves));
+        Ok(set & Formula::any(ways.collect::<Result<Vec<_>>>()?))
+    }
+
     /// The turn of the scope's mover, and then the other player's if it differs.
     pub fn turns(&mut self) -> Result<Vec<Turn>> {
         let (mover, rules) = (self.scope.mover, self.rules());
         let count = if rules.traits.partisan && !rules.solo { 2 } else { 1 };
         [mover, mover.other()].into_iter().take(count).map(|mover| self.turn(mover)).collect()
     }
+}
+
+/// The slots of the names by which a line's position raises or shifts something.
+fn exponents(line: &MoveLine) -> Vec<usize> {
+    let mut slots = Vec::new();
+    for result in line.result.parts() {
+        let (MoveResult::Go { position, .. } | MoveResult::Split(position)) = result else {
+            continue;
+        };
+        position.walk(&mut |expr| {
+            if let ExprKind::Arith(ArithOp::Pow | ArithOp::Shl, _, exponent) = &expr.kind
+                && let ExprKind::Local(slot) = exponent.kind
+            {
+                slots.push(slot);
+            }
+        });
+    }
+    slots
 }
 
 impl Evaluator {
@@ -129,7 +158,10 @@ impl Evaluator {
                 })
             })
         };
-        let (branches, fails) = match attempt(self, SHORT_LOOP) {
+        self.exponents = exponents(line);
+        let symbolic = attempt(self, SHORT_LOOP);
+        self.exponents.clear();
+        let (branches, fails) = match symbolic {
             Err(_) if self.algebra.wanted.is_none() => attempt(self, CASES)?,
             result => result?,
         };

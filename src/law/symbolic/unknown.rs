@@ -165,6 +165,11 @@ impl Algebra {
         self.unknown(Layout { form: self.any_size(), ..Layout::default() }, None)
     }
 
+    /// An unknown that can be any natural number, and whose power of 2 is linear.
+    pub(super) fn count(&mut self) -> Unknown {
+        self.unknown(Layout { form: Form::Count, ..Layout::default() }, None)
+    }
+
     /// Another unknown with the same layout.
     pub fn twin(&mut self, unknown: &Unknown) -> Unknown {
         self.unknown(unknown.layout.clone(), None)
