@@ -1,11 +1,11 @@
-//! Counts, sums and lists the tuples of a set that have given values on some of its tracks.
+//! Counts and lists the tuples of a set that have given values on some of its tracks.
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::automaton::{letter_count, views};
-use super::{Assignment, Automaton, Linear, Var};
+use super::{Assignment, Automaton, Var};
 use crate::budget::Ticker;
 use crate::error::{Error, Result};
 use crate::exact::Int;
@@ -143,27 +143,5 @@ impl Fibre<'_> {
         }
         let Fibres { automaton, open, .. } = self.fibres;
         Some(open.iter().copied().zip(automaton.numeration.numbers(&word, open.len())).collect())
-    }
-
-    /// The sum over all tuples of a form in the open variables.
-    pub fn sum(&self, form: &Linear, ticker: &mut Ticker) -> Result<Int> {
-        let Fibres { automaton, open, open_letters, .. } = self.fibres;
-        let weigh = |letter| -> Int {
-            let digits = open.iter().zip(automaton.numeration.column(letter));
-            digits.map(|(&var, digit)| form.coefficient(var) * Int::from(digit)).sum()
-        };
-        let weights: Vec<Int> = (0..open_letters.len()).map(weigh).collect();
-        let mut later = FxHashMap::<u32, Int>::default();
-        for (at, worth) in (0..self.word.len()).rev().zip(automaton.numeration.places()) {
-            ticker.spend(self.ways[at].len() * weights.len())?;
-            let total = |state: u32| -> Int {
-                let parts = self.edges(at, state).map(|(letter, target, ways)| {
-                    &weights[letter] * &worth * ways + later.get(&target).unwrap_or(&Int::ZERO)
-                });
-                parts.sum()
-            };
-            later = self.ways[at].keys().map(|&state| (state, total(state))).collect();
-        }
-        Ok(later.remove(&0).unwrap_or_default() + form.constant() * self.count())
     }
 }

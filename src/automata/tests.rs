@@ -185,7 +185,7 @@ fn fibres_agree_with_enumeration() {
         let ranges = Formula::at_most(y, Linear::from(x) + 9) & Formula::at_most(z, y);
         let formula = random_formula(&mut rng, numeration, 2) & ranges;
         let fibres = Decider::new(numeration, &budget).fibres(&formula, &[x], &[y, z]).unwrap();
-        let (given, form) = (rng.u64(..6), Linear::from(y) - z - z + 5);
+        let given = rng.u64(..6);
         let fibre = fibres.over(&assign([given, 0, 0]), &mut budget.ticker()).unwrap();
         let square = (0..256).map(|code| assign([given, code / 16, code % 16]));
         let expected: Vec<_> = square.filter(|at| evaluate(&formula, at)).collect();
@@ -193,8 +193,6 @@ fn fibres_agree_with_enumeration() {
         listed.iter_mut().for_each(|tuple| tuple.extend([(x, given.into())]));
         listed.sort();
         assert_eq!(listed, expected);
-        let sum: Int = expected.iter().map(|at| form.value(at)).sum();
-        assert_eq!(fibre.sum(&form, &mut budget.ticker()).unwrap(), sum);
     }
 }
 
