@@ -69,8 +69,8 @@ impl Oracle {
 
     /// An oracle for another thread, which need not seek the same laws again.
     pub fn helper(&self) -> Self {
-        let (claimed, sought, current) =
-            (self.claimed.clone(), self.sought.clone(), self.current.clone());
+        let (claimed, sought) = (self.claimed.clone(), self.sought.clone());
+        let current = self.current.as_ref().map(|guide| Guide::new(&guide.law, &self.query.budget));
         Self { glance: None, claimed, sought, current, ..Self::new(&self.query) }
     }
 
