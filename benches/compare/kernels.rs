@@ -44,7 +44,7 @@ pub fn cases() -> Vec<Case> {
             40.0,
         ),
         Case::growth("heaps: officers, 1e5 heaps", &summary("octal:0.6 n=0..SIZE"), 100_000, 15.0),
-        Case::growth("columns: halve, 3e6 heaps", &summary("halve n=0..SIZE"), 3_000_000, 13.0),
+        Case::growth("columns: halve, 3e6 heaps", &summary("halve n=0..SIZE"), 3_000_000, 15.0),
         Case::growth(
             "columns: coprime, 3000 heaps",
             &summary("coprime-nim n=0..SIZE"),

@@ -32,8 +32,14 @@ const HEADINGS: [&str; 3] = [
 type Row = (String, bool);
 
 fn main() -> ExitCode {
-    let (flags, words): (Vec<_>, Vec<_>) =
-        std::env::args().skip(1).partition(|a| a.starts_with('-'));
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    if let [flag, report, program @ ..] = &arguments[..]
+        && flag == process::METER
+    {
+        let succeeded = process::meter(report, program).expect("a program that can be started");
+        return ExitCode::from(u8::from(!succeeded));
+    }
+    let (flags, words): (Vec<_>, Vec<_>) = arguments.into_iter().partition(|a| a.starts_with('-'));
     // `cargo test --all-targets` runs this program too, unoptimised and without the flag.
     if !flags.iter().any(|flag| flag == "--bench") {
         return ExitCode::SUCCESS;

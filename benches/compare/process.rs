@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::fs::{self, File};
+use std::io;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::Instant;
@@ -11,6 +12,8 @@ use wait4::Wait4;
 use crate::case::Rival;
 
 const RUNS: usize = 3;
+/// The argument that makes this program run [`meter`].
+pub const METER: &str = "--meter";
 
 pub enum Failure {
     Missing(&'static str),
@@ -106,20 +109,30 @@ impl Bench {
         Ok(best)
     }
 
-    fn run(&self, program: &[String]) -> std::io::Result<Usage> {
-        let mut command = command(program);
+    fn run(&self, program: &[String]) -> io::Result<Usage> {
+        let this = std::env::current_exe()?.display().to_string();
+        let mut command =
+            command(&[&[this, METER.to_owned(), self.word("usage")], program].concat());
         command.stdin(File::open(self.path("input"))?).stdout(File::create(self.path("output"))?);
-        let start = Instant::now();
-        let done = command.stderr(File::create(self.path("errors"))?).spawn()?.wait4()?;
-        let seconds = start.elapsed().as_secs_f64();
-        if !done.status.success() {
-            let errors = fs::read_to_string(self.path("errors"))?;
-            let cause = errors.lines().next().unwrap_or_default();
-            return Err(std::io::Error::other(format!("{} {cause}", done.status)));
+        let status = command.stderr(File::create(self.path("errors"))?).status()?;
+        let read = |name| fs::read_to_string(self.path(name));
+        if !status.success() {
+            return Err(io::Error::other(read("errors")?.lines().next().unwrap_or("no message")));
         }
-        let output = fs::read_to_string(self.path("output"))?;
-        Ok(Usage { seconds, bytes: done.rusage.maxrss, output })
+        let (seconds, bytes) = serde_json::from_str(&read("usage")?)?;
+        Ok(Usage { seconds, bytes, output: read("output")? })
     }
+}
+
+/// Runs the program, writes its seconds and peak bytes to `report`, and tells if it succeeded.
+///
+/// A child's peak memory starts at its parent's, so this runs in a fresh process of its own.
+pub fn meter(report: &str, program: &[String]) -> io::Result<bool> {
+    let start = Instant::now();
+    let done = command(program).spawn()?.wait4()?;
+    let usage = (start.elapsed().as_secs_f64(), done.rusage.maxrss);
+    fs::write(report, serde_json::to_string(&usage)?)?;
+    Ok(done.status.success())
 }
 
 /// The processor and the system, as far as they can be told.
