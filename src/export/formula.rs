@@ -69,12 +69,10 @@ impl Formula {
             (Form::Period(period, _), _) => {
                 Self { term: periodic(period, law.quantity, translator), routine: None }
             }
-            _ => match law.proof().and_then(|proof| proof.subject()).map(|subject| &subject.rule) {
-                Some(crate::law::prove::Rule::Machine(machine, _)) => {
-                    automatic(machine, law, translator)
-                }
-                _ => unreachable!("every other form has claims"),
-            },
+            (Form::Automaton(machine, inputs), _) => {
+                automatic(machine, inputs, law.quantity, translator)
+            }
+            _ => unreachable!("every other form has claims"),
         };
         let terms = &translator.terms;
         if law.quantity != quantity {
@@ -97,7 +95,7 @@ fn claimed(claims: &[&Claim], translator: &Translator) -> Result<Term> {
             terms.select(&loses, &terms.number(-1), &terms.count(&wins))
         }
         (Statement::Iff(Outcome::Lose, loses), None) => {
-            terms.not(&translator.boolean(loses, frame)?)
+            terms.denied(&translator.boolean(loses, frame)?)
         }
         (Statement::Iff(_, wins), None) => translator.boolean(wins, frame)?,
         (Statement::Grundy(value) | Statement::Length(value), _) => {
@@ -157,11 +155,16 @@ fn periodic(period: &Period, quantity: Quantity, translator: &Translator) -> Ter
     })
 }
 
-fn automatic(machine: &Arc<Machine>, law: &Law, translator: &Translator) -> Formula {
+fn automatic(
+    machine: &Arc<Machine>,
+    inputs: &[usize],
+    quantity: Quantity,
+    translator: &Translator,
+) -> Formula {
     let (terms, mut routine) = (&translator.terms, None);
     let input = |at: usize| terms.count(&terms.integer(&translator.setting[at]));
-    let inputs: Vec<Term> = law.scope.free().into_iter().map(input).collect();
-    let term = from_cells(machine.outputs(), law.quantity, terms, |write| {
+    let inputs: Vec<Term> = inputs.iter().copied().map(input).collect();
+    let term = from_cells(machine.outputs(), quantity, terms, |write| {
         let outputs: Vec<Int> = machine.outputs().iter().map(write).collect();
         let range =
             outputs.iter().fold(Range::TRUTH, |range, output| range.hull(&Range::point(output)));

@@ -3,6 +3,7 @@
 mod chance;
 mod classics;
 mod count;
+mod export;
 mod kernels;
 mod law;
 mod play;

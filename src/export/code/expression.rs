@@ -175,7 +175,7 @@ impl Function<'_> {
             }
             Op::Routine => {
                 let name = self.routine()?;
-                self.on_words(&name, term, 63, Width::Word)?
+                self.on_words(&name, term, 62, Width::Word)?
             }
         })
     }

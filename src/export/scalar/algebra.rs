@@ -9,6 +9,10 @@ use crate::rules::ArithOp::{self, *};
 use crate::rules::CompareOp::{self, *};
 use crate::rules::{Builtin, operations};
 
+/// The largest condition that is turned inside out to deny it.
+const SHORT_HEIGHT: usize = 10;
+const SHORT_WIDTH: usize = 6;
+
 /// The relation with its sides exchanged.
 pub fn mirrored(op: CompareOp) -> CompareOp {
     [Eq, Ne, Gt, Ge, Lt, Le][op as usize]
@@ -150,6 +154,26 @@ impl Terms {
             Op::Not => a.args[0].clone(),
             Op::Compare(op) => self.node(Op::Compare(opposite(op)), a.args.clone(), Range::TRUTH),
             _ => self.node(Op::Not, vec![a.clone()], Range::TRUTH),
+        }
+    }
+
+    /// The negation as a person would write it, taken inside a short condition.
+    pub fn denied(&self, a: &Term) -> Term {
+        let given = |condition: &Term, part: &Term| self.given(condition, || self.denied(part));
+        match (&a.op, &a.args[..]) {
+            _ if a.height > SHORT_HEIGHT || a.args.len() > SHORT_WIDTH => self.not(a),
+            (Op::If, [test, then, otherwise]) => {
+                self.select(test, &given(test, then), &given(&self.not(test), otherwise))
+            }
+            (Op::And, [first, rest @ ..]) => {
+                let rest = self.given(first, || self.denied(&self.all(rest.to_vec())));
+                self.any([self.denied(first), rest])
+            }
+            (Op::Or, [first, rest @ ..]) => {
+                let first = self.denied(first);
+                self.and(&first, &self.given(&first, || self.denied(&self.any(rest.to_vec()))))
+            }
+            _ => self.not(a),
         }
     }
 

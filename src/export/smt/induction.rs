@@ -2,7 +2,7 @@
 
 use super::text::{and, apply, junction, number};
 use super::turn::{Effect, Turn};
-use super::{Script, any, exists};
+use super::{Residue, Script, any, exists};
 use crate::budget::Budget;
 use crate::error::{Result, abridged};
 use crate::export::formula::sign;
@@ -19,6 +19,8 @@ struct Move {
     target: Option<Vec<String>>,
     /// The mover's outcome after it, or the Grundy value that it leads to.
     worth: String,
+    /// If it makes one choice, values of that which are worth a solver's try.
+    hints: Vec<String>,
 }
 
 /// A weighted sum of the position, by its name, with a number that it is never below.
@@ -49,6 +51,10 @@ impl<'a> Script<'a> {
             moves.push(self.define_turn(*mover, turn, quantity)?);
         }
         let ranks = self.define_ranks(budget)?;
+        if quantity == Quantity::Grundy {
+            self.remark("A value that some move should lead to.");
+            self.text += "(declare-const wanted Int)\n";
+        }
         self.never_fails()?;
         for ((mover, turn), moves) in turns.iter().zip(&moves) {
             let whose =
@@ -98,15 +104,58 @@ impl<'a> Script<'a> {
             let offered = self.write(&step.offered).map_err(|error| error.at(&step.line.span))?;
             let name = self.own(&format!("move.{}", at + 1), mover);
             let is_legal = target.iter().map(|target| apply("legal", target));
-            self.define(&name, step.choices, "Bool", &and([offered].into_iter().chain(is_legal)));
+            self.define(
+                &name,
+                step.ends.len(),
+                "Bool",
+                &and([offered].into_iter().chain(is_legal)),
+            );
+            let hints = match &step.ends[..] {
+                [[low, high]] if !self.residues.is_empty() => self.hints(low, high, quantity)?,
+                _ => Vec::new(),
+            };
             moves.push(Move {
-                choices: step.choices,
-                allowed: self.here(&name, step.choices),
+                hints,
+                choices: step.ends.len(),
+                allowed: self.here(&name, step.ends.len()),
                 target,
                 worth,
             });
         }
         Ok(moves)
+    }
+
+    /// Solvers are slow to find a choice that must meet a large modulus. The likely ones are the
+    /// ends of its range, and those that bring a remainder in the law to a telling value.
+    fn hints(&self, low: &Term, high: &Term, quantity: Quantity) -> Result<Vec<String>> {
+        let mut hints = vec![self.write(low)?, self.write(high)?];
+        for Residue { dividend, modulus, goal } in &self.residues {
+            let goal =
+                if quantity == Quantity::Grundy { "wanted".to_owned() } else { number(goal) };
+            let dividend = self.write(dividend)?;
+            hints.push(format!("(mod (- {dividend} {goal}) {modulus})"));
+            hints.push(format!("(mod (- {goal} {dividend}) {modulus})"));
+        }
+        Ok(hints)
+    }
+
+    /// That no legal move is worth this. A hint adds only a case of what the quantifier says.
+    fn no_move_worth(&self, moves: &[Move], worth: &str) -> Vec<String> {
+        let is_worth = |each: &Move| format!("(= {} {worth})", each.worth);
+        let mut conditions =
+            vec![format!("(not {})", self.some_move(moves, |each| Some(is_worth(each))))];
+        for each in moves {
+            let (choice, denial) = (
+                self.inputs.get(self.constants.len()),
+                format!("(not (and {} {}))", each.allowed, is_worth(each)),
+            );
+            conditions.extend(
+                each.hints
+                    .iter()
+                    .filter_map(|hint| Some(format!("(let (({} {hint})) {denial})", choice?))),
+            );
+        }
+        conditions
     }
 
     /// The inputs with the same parameters and another position.
@@ -230,14 +279,16 @@ impl<'a> Script<'a> {
             self.some_move(moves, |each| Some(format!("({relation} {} {other})", each.worth)))
         };
         if quantity == Quantity::Grundy {
-            let is_missed =
-                format!("(and (<= 0 wanted) (< wanted {value}) (not {}))", some("=", "wanted"));
             return vec![
                 ("No value is negative.", vec![format!("(< {value} 0)")]),
                 ("No move keeps the value.", vec![some("=", value)]),
                 (
                     "Every smaller value is one move away.",
-                    vec![format!("(exists ((wanted Int)) {is_missed})")],
+                    [
+                        vec![format!("(and (<= 0 wanted) (< wanted {value}))")],
+                        self.no_move_worth(moves, "wanted"),
+                    ]
+                    .concat(),
                 ),
             ];
         }
@@ -251,7 +302,7 @@ impl<'a> Script<'a> {
             ("No move does better than the law says.", vec![some(">", value)]),
             (
                 "What the law promises, a move achieves, or else having none does.",
-                vec![needs_a_move, format!("(not {})", some("=", value))],
+                [vec![needs_a_move], self.no_move_worth(moves, value)].concat(),
             ),
         ]
     }

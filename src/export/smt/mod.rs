@@ -7,18 +7,22 @@ mod induction;
 mod text;
 mod turn;
 
+use rustc_hash::FxHashSet;
 use text::{and, apply, junction, not_linear};
 
 use super::comment::{comment, heading};
 use super::formula::{Arithmetic, Formula};
 use super::names::Names;
-use super::scalar::{Term, Translator};
+use super::scalar::{Op, Term, Translator};
 use super::{Request, covering};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
+use crate::exact::Int;
 use crate::law::{self, Law, Wish};
-use crate::rules::{Domain, Player, Quantity, Scope, Slot};
+use crate::rules::{ArithOp, Domain, Player, Quantity, Scope, Slot};
 
+/// Solvers need no hints for a modulus up to this.
+const SMALL_MODULUS: u8 = 8;
 const PREFACE: &str = "Each (check-sat) below asks for a counterexample to one step of a proof by \
     induction. If the answer is `unsat` every time, the law holds. Run: z3 FILE";
 
@@ -46,7 +50,7 @@ pub fn script(law: &Law, request: &Request, budget: &Budget) -> Result<String> {
     }
     let mut text =
         comment(";", &[heading(law, asked), vec![String::new(), PREFACE.to_owned()]].concat());
-    text += "(set-logic ALL)\n";
+    text += "(set-option :global-declarations true)\n(set-logic ALL)\n";
     for (call, definition) in [("(min ", text::MIN), ("(max ", text::MAX)] {
         text += if script.text.contains(call) { definition } else { "" };
     }
@@ -55,6 +59,42 @@ pub fn script(law: &Law, request: &Request, budget: &Budget) -> Result<String> {
 
 /// A name and its sort.
 type Constant = (String, &'static str);
+
+/// A remainder by a constant in a law, and the constant that it is compared with, or else 0.
+struct Residue {
+    dividend: Term,
+    modulus: Int,
+    goal: Int,
+}
+
+impl Residue {
+    /// Adds those in a term that is compared with `goal`.
+    fn collect(
+        term: &Term,
+        goal: Option<&Int>,
+        seen: &mut FxHashSet<usize>,
+        found: &mut Vec<Self>,
+    ) {
+        if let (Op::Arith(ArithOp::Rem), [dividend, modulus]) = (&term.op, &term.args[..])
+            && let Some(modulus) =
+                modulus.number().filter(|&modulus| *modulus > SMALL_MODULUS.into())
+        {
+            found.push(Self {
+                dividend: dividend.clone(),
+                modulus: modulus.clone(),
+                goal: goal.cloned().unwrap_or_default(),
+            });
+        }
+        if seen.insert(term.id) {
+            let goal = term
+                .args
+                .iter()
+                .find_map(Term::number)
+                .filter(|_| matches!(term.op, Op::Compare(_)));
+            term.args.iter().for_each(|arg| Self::collect(arg, goal, seen, found));
+        }
+    }
+}
 
 struct Script<'a> {
     /// All state is free in it.
@@ -66,6 +106,7 @@ struct Script<'a> {
     inputs: Vec<String>,
     text: String,
     obligations: usize,
+    residues: Vec<Residue>,
 }
 
 impl<'a> Script<'a> {
@@ -88,8 +129,15 @@ impl<'a> Script<'a> {
         }
         let legal =
             translator.terms.all(translator.legality.iter().cloned().collect::<Result<Vec<_>>>()?);
-        let mut script =
-            Self { scope, translator, constants, inputs, text: String::new(), obligations: 0 };
+        let mut script = Self {
+            scope,
+            translator,
+            constants,
+            inputs,
+            text: String::new(),
+            obligations: 0,
+            residues: Vec::new(),
+        };
         script.remark("The position that each step is about, and which positions are legal.");
         for (name, sort) in &script.constants {
             script.text += &format!("(declare-const {name} {sort})\n");
@@ -134,6 +182,7 @@ impl<'a> Script<'a> {
 
     fn define_law(&mut self, law: &Law, mover: Player, budget: &Budget) -> Result<()> {
         let body = law_term(law, &mut self.translator, budget)?;
+        Residue::collect(&body, None, &mut FxHashSet::default(), &mut self.residues);
         self.remark(match law.quantity {
             Quantity::Grundy => "The law: the Grundy value that it gives.",
             _ => "The law: 1 if the player to move wins, -1 for a loss and 0 for a draw.",
@@ -153,7 +202,7 @@ impl<'a> Script<'a> {
         let assertions = assertions.iter().filter(|assertion| *assertion != "true");
         let assertions: String =
             assertions.map(|assertion| format!("(assert {assertion})\n")).collect();
-        self.text += &format!("(push 1)\n{assertions}(check-sat)\n(pop 1)\n");
+        self.text += &format!("{assertions}(check-sat)\n(reset-assertions)\n");
     }
 
     /// That the law as it was asked for follows from the one for all positions.

@@ -20,10 +20,11 @@ pub struct Turn<'a> {
 /// The moves of one line that differ only in the items of long ranges.
 pub struct Step<'a> {
     pub line: &'a MoveLine,
-    /// How many such ranges there are. Their items are the inputs after the setting's.
-    pub choices: usize,
+    /// The ends of each such range. Their items are the inputs after the setting's.
+    pub ends: Vec<[Term; 2]>,
     /// That the loops offer the move and its guard passes, given that the game goes on.
     pub offered: Term,
+
     pub effect: Effect,
 }
 
@@ -60,7 +61,7 @@ impl<'a> Turn<'a> {
                 line,
                 inputs,
                 conditions: Vec::new(),
-                choices: 0,
+                ends: Vec::new(),
                 steps: &mut steps,
             };
             terms.given(&goes_on, || reader.loops(&line.loops, &frame))?;
@@ -75,7 +76,7 @@ struct Reader<'a, 'b> {
     line: &'a MoveLine,
     inputs: usize,
     conditions: Vec<Term>,
-    choices: usize,
+    ends: Vec<[Term; 2]>,
     steps: &'b mut Vec<Step<'a>>,
 }
 
@@ -104,11 +105,12 @@ impl Reader<'_, '_> {
             ref list @ Item::Range(ref low, ref high)
                 if terms.capacity(list).is_none_or(|most| most > SHORT_RANGE) =>
             {
-                let choice = terms.leaf(Op::Input(self.inputs + self.choices), false, Range::ALL);
+                let choice =
+                    terms.leaf(Op::Input(self.inputs + self.ends.len()), false, Range::ALL);
                 let frame = frame.with(&outer.pattern, &Item::Scalar(choice.clone()));
-                self.choices += 1;
+                self.ends.push([low.clone(), high.clone()]);
                 self.given(terms.between(low, &choice, high), |this| this.loops(inner, &frame))?;
-                self.choices -= 1;
+                self.ends.pop();
                 Ok(())
             }
             list => terms
@@ -142,7 +144,7 @@ impl Reader<'_, '_> {
             }
         };
         let offered = terms.all(self.conditions.iter().cloned());
-        self.steps.push(Step { line: self.line, choices: self.choices, offered, effect });
+        self.steps.push(Step { line: self.line, ends: self.ends.clone(), offered, effect });
         Ok(())
     }
 
