@@ -76,7 +76,7 @@ impl Play {
         let (quantity, format) = match rules.traits {
             traits if traits.chance => (
                 if traits.scored { Quantity::Score } else { Quantity::Probability },
-                Format::Digits(6),
+                Format::Digits(4),
             ),
             traits => {
                 (if traits.scored { Quantity::Score } else { Quantity::Outcome }, Format::Exact)

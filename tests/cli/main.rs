@@ -10,6 +10,8 @@ mod play;
 mod prove;
 mod solve;
 mod table;
+#[cfg(unix)]
+mod transcripts;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

@@ -90,10 +90,11 @@ impl Drawing {
         );
         self.text(middle, y - LINE - 4, NAME, &sheet.across);
         let (left, centre) = (x - self.margin + LINE, y + panel.rows.len() * cell / 2);
+        let angle = if width(&sheet.down) > 2 { -90 } else { 0 };
         self.text(
             left,
             centre,
-            &format!(r#"{NAME} transform="rotate(-90 {left} {centre})""#),
+            &format!(r#"{NAME} transform="rotate({angle} {left} {centre})""#),
             &sheet.down,
         );
         let widest = panel.column_label(0).len().max(panel.column_label(panel.width).len());
