@@ -48,6 +48,7 @@ impl Interner {
         self.longest
     }
 
+    #[inline]
     pub fn key(&self, node: Node) -> &[u8] {
         key_of(&self.entries[node as usize], &self.long_keys)
     }
@@ -116,8 +117,12 @@ impl Interner {
 #[inline]
 fn hash(key: &[u8]) -> u64 {
     if key.len() < 8 {
-        let product = u128::from(u64::from_le_bytes(short_entry(key))) * 0x9e37_79b9_7f4a_7c15;
-        return product as u64 ^ (product >> 64) as u64;
+        // Eight neighbouring values of the first variable share a cache line, since the table takes
+        // the bucket from the low bits. It tells keys apart by the top ones.
+        let word = u64::from_le_bytes(short_entry(key));
+        let (block, offset) = (word & !0b1110, word >> 1 & 0b111);
+        let product = u128::from(block) * 0x9e37_79b9_7f4a_7c15;
+        return (product as u64 ^ (product >> 64) as u64).wrapping_add(offset << 57 | offset);
     }
     FxBuildHasher.hash_one(key)
 }

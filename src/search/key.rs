@@ -21,6 +21,16 @@ pub fn write_word(key: &mut Vec<u8>, word: i64) {
     key.push(folded as u8);
 }
 
+/// Writes all the words at once if each is a natural number of one byte, and otherwise none.
+#[inline]
+pub fn write_small_words(key: &mut Vec<u8>, words: &[i64]) -> bool {
+    let are_small = (0..64).contains(&words.iter().fold(0, |bits, word| bits | word));
+    if are_small {
+        key.extend(words.iter().map(|&word| (word << 1) as u8));
+    }
+    are_small
+}
+
 /// The integer that `key` starts with, or `None`, with nothing taken, if it does not fit a word.
 #[inline]
 pub fn read_word(key: &mut &[u8]) -> Option<i64> {

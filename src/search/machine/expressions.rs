@@ -1,5 +1,6 @@
 //! Compiles names, operators and calls.
 
+use std::cmp::Ordering;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock, Weak};
 
@@ -59,11 +60,7 @@ impl Compiler {
                 let (a, b) = (self.compile(a), self.compile(b));
                 Code::new(move |m| if a.holds(m)? { Some(1) } else { b.run(m) })
             }
-            If(condition, then, otherwise) => {
-                let [condition, then, otherwise] =
-                    [condition, then, otherwise].map(|each| self.compile(each));
-                Code::new(move |m| if condition.holds(m)? { then.run(m) } else { otherwise.run(m) })
-            }
+            If(condition, then, otherwise) => self.choice(condition, then, otherwise),
             Field(tuple, at) => {
                 let (tuple, at) = (self.compile(tuple), *at);
                 Code::new(move |m| tuple.run(m).map(|tuple| m.items(tuple)[at]))
@@ -165,15 +162,35 @@ impl Compiler {
         }
     }
 
+    /// A comparison of numbers is made in place, without a call.
+    fn choice(&mut self, condition: &Expr, then: &Expr, otherwise: &Expr) -> Code {
+        let (then, otherwise) = (self.compile(then), self.compile(otherwise));
+        match &condition.kind {
+            ExprKind::Compare(op, a, b) if is_scalar(&a.ty) => {
+                let holds = [Ordering::Less, Ordering::Equal, Ordering::Greater]
+                    .map(|order| op.holds(order));
+                let (a, b) = (self.compile(a), self.compile(b));
+                Code::new(move |m| {
+                    let order = a.run(m)?.cmp(&b.run(m)?);
+                    if holds[(order as i8 + 1) as usize] { then.run(m) } else { otherwise.run(m) }
+                })
+            }
+            _ => {
+                let condition = self.compile(condition);
+                Code::new(move |m| if condition.holds(m)? { then.run(m) } else { otherwise.run(m) })
+            }
+        }
+    }
+
     /// An argument that is a register already is not copied: nothing in the body can change it.
     fn inline(&mut self, function: &Function, arguments: &[Expr]) -> Code {
         let (mut registers, mut computed) = (Vec::new(), Vec::new());
         for argument in self.all(arguments) {
             registers.push(match argument {
                 Code::Register(at) => at,
-                Code::Run(closure) => {
+                code => {
                     let at = self.register(0);
-                    computed.push((at, closure));
+                    computed.push((at, code));
                     at
                 }
             });
@@ -183,8 +200,8 @@ impl Compiler {
             return body;
         }
         Code::new(move |m| {
-            for (at, closure) in &computed {
-                m.registers[*at] = closure(m)?;
+            for (at, code) in &computed {
+                m.registers[*at] = code.run(m)?;
             }
             body.run(m)
         })

@@ -30,14 +30,25 @@ impl Machine {
     ) -> Option<()> {
         match loops {
             [] => body(self),
-            [outer, inner @ ..] => self.run_loop(outer, inner, reclaim, body),
+            [only] => self.run_loop(only, reclaim, body),
+            [outer, inner @ ..] => self.run_nested(outer, inner, reclaim, body),
         }
     }
 
-    fn run_loop(
+    fn run_nested(
         &mut self,
         outer: &Loop,
         inner: &[Loop],
+        reclaim: bool,
+        body: &mut impl FnMut(&mut Self) -> Option<()>,
+    ) -> Option<()> {
+        self.run_loop(outer, reclaim, &mut |m| m.for_each(inner, reclaim, body))
+    }
+
+    #[inline(always)]
+    fn run_loop(
+        &mut self,
+        outer: &Loop,
         reclaim: bool,
         body: &mut impl FnMut(&mut Self) -> Option<()>,
     ) -> Option<()> {
@@ -55,7 +66,7 @@ impl Machine {
                 self.spend(64)?;
             }
             self.bind(&outer.pattern, if in_heap { self.heap[step as usize] } else { step });
-            self.for_each(inner, reclaim, body)?;
+            body(self)?;
             if reclaim {
                 self.heap.truncate(built);
             }
@@ -186,11 +197,13 @@ impl Compiler {
     }
 
     pub fn index(&mut self, list: &Expr, index: &Expr) -> Code {
-        let (list, index) = (self.compile(list), self.compile(index));
-        Code::new(move |m| {
-            let (list, index) = (list.run(m)?, index.run(m)?);
-            m.items(list).get(usize::try_from(index).ok()?).copied()
-        })
+        match (self.compile(list), self.compile(index)) {
+            (Code::Register(list), Code::Register(index)) => Code::Item(list, index),
+            (list, index) => Code::new(move |m| {
+                let (list, index) = (list.run(m)?, index.run(m)?);
+                m.item(list, index)
+            }),
+        }
     }
 
     pub fn slice(&mut self, list: &Expr, first: Option<&Expr>, last: Option<&Expr>) -> Code {

@@ -13,7 +13,7 @@ use std::cmp::Ordering;
 
 pub use moves::Compiled;
 
-use super::key::{read_word, write_word};
+use super::key::{read_word, write_small_words, write_word};
 use crate::budget::Ticker;
 use crate::rules::{Domain, Type, Value};
 
@@ -22,9 +22,12 @@ const MOST_WORDS: usize = 1 << 21;
 
 type Closure = Box<dyn Fn(&mut Machine) -> Option<i64> + Send + Sync>;
 
-/// Constants, variables and loop names all live in registers, which are read without a call.
+/// The commonest operands are read without a call.
 enum Code {
+    /// A constant, a variable or a loop name.
     Register(usize),
+    /// The registers of a list and an index.
+    Item(usize, usize),
     Run(Closure),
 }
 
@@ -37,6 +40,9 @@ impl Code {
     fn run(&self, machine: &mut Machine) -> Option<i64> {
         match self {
             Self::Register(at) => Some(machine.registers[*at]),
+            Self::Item(list, index) => {
+                machine.item(machine.registers[*list], machine.registers[*index])
+            }
             Self::Run(closure) => closure(machine),
         }
     }
@@ -63,6 +69,13 @@ impl Machine {
     fn items(&self, list: i64) -> &[i64] {
         let start = list as usize + 1;
         &self.heap[start..start + self.heap[list as usize] as usize]
+    }
+
+    #[inline(always)]
+    fn item(&self, list: i64, index: i64) -> Option<i64> {
+        (0..self.heap[list as usize])
+            .contains(&index)
+            .then(|| self.heap[(list + 1 + index) as usize])
     }
 
     /// Moves what the stack holds from `base` on into a new list.
@@ -141,6 +154,11 @@ impl Machine {
         match domain {
             Domain::List(item) => {
                 write_word(key, items.len() as i64);
+                if matches!(**item, Domain::Nat | Domain::Int | Domain::Bool)
+                    && write_small_words(key, items)
+                {
+                    return true;
+                }
                 items.iter().all(|&word| self.write(key, word, item))
             }
             Domain::Tuple(fields) => {
