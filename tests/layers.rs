@@ -18,10 +18,15 @@ fn each_folder_uses_only_those_below_it() {
     let layers: Vec<&str> = cells.flat_map(|cell| cell.split("`, `")).collect();
     assert!(layers.len() > 10);
     for (depth, layer) in layers.iter().enumerate() {
-        for file in sources(&root.join("src").join(layer)).iter().filter(|file| !file.ends_with("tests.rs")) {
+        for file in
+            sources(&root.join("src").join(layer)).iter().filter(|file| !file.ends_with("tests.rs"))
+        {
             let text = fs::read_to_string(file).unwrap();
             let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
-            for above in layers[..depth].iter().map(|name| name.trim_end_matches('/').trim_end_matches(".rs")) {
+            for above in layers[..depth]
+                .iter()
+                .map(|name| name.trim_end_matches('/').trim_end_matches(".rs"))
+            {
                 assert!(!code.contains(&format!("crate::{above}")), "{file:?} uses {above}");
             }
         }

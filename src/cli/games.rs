@@ -5,7 +5,7 @@ use std::fmt::Write;
 use clap::Args;
 use serde_json::json;
 
-use super::options::{Context, Reader, unknown_game};
+use super::options::{Context, Reader};
 use super::output::{BOLD, DIM, Output, styled, window};
 use crate::error::Result;
 use crate::rules::{Rules, library};
@@ -20,10 +20,7 @@ pub struct Games {
 impl Games {
     pub fn run(&self, context: &Context) -> Result<Output> {
         let Some(name) = &self.name else { return list(context.reader) };
-        let text = match name.strip_prefix("octal:") {
-            Some(code) => library::octal(code)?,
-            None => library::built_in(name).ok_or_else(|| unknown_game(name))?.to_owned(),
-        };
+        let text = library::rules_of(name)?;
         Ok(if context.reader == Reader::Json {
             Output::json(&json!({ "name": name, "rules": text }))
         } else {

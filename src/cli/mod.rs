@@ -35,7 +35,7 @@ use resources::BudgetArgs;
 
 /// Write a game's rules in a few lines; get who wins, how, and a proof.
 #[derive(Debug, Parser)]
-#[command(name = "whowins", version, max_term_width = 100)]
+#[command(name = "whowins", bin_name = "whowins", version, max_term_width = 100)]
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,

@@ -16,8 +16,6 @@ use crate::rules::limits::SOURCE_BYTES;
 use crate::rules::{Player, Quantity, Rules, Scope, constant, library};
 use crate::solver::{Bindings, Method, Query};
 
-const MOST_DIGITS: i64 = 1_000_000;
-
 /// Who reads the output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reader {
@@ -78,18 +76,16 @@ impl GameArgs {
 
 /// The text of GAME. A file hides a built-in game of the same name, if it could hold rules.
 pub fn rules_text(game: &str, budget: &Budget) -> Result<String> {
-    if let Some(code) = game.strip_prefix("octal:") {
-        return library::octal(code);
-    }
     let read = || decode(name_of(game), read_bytes(game, 4 * SOURCE_BYTES as u64, budget)?);
-    match library::built_in(game) {
-        Some(text) => Ok(read().unwrap_or_else(|_| text.to_owned())),
-        None if game == "-" || Path::new(game).exists() => read(),
-        None => Err(unknown_game(game)),
+    match library::rules_of(game) {
+        Ok(text) => Ok(read().unwrap_or(text)),
+        Err(_) if game == "-" || Path::new(game).exists() => read(),
+        Err(error) if game.starts_with("octal:") => Err(error),
+        Err(_) => Err(unknown_game(game)),
     }
 }
 
-pub fn unknown_game(game: &str) -> Error {
+fn unknown_game(game: &str) -> Error {
     let error =
         Error::input(format!("there is no file or built-in game called `{}`", abridged(game, 80)));
     let stem = Path::new(game).file_stem().and_then(|stem| stem.to_str()).unwrap_or(game);
@@ -160,7 +156,7 @@ pub struct MethodArgs {
 #[derive(Args, Debug)]
 pub struct FormatArgs {
     /// Print D decimals, every one of them right
-    #[arg(long, value_name = "D", value_parser = clap::value_parser!(u32).range(..=MOST_DIGITS))]
+    #[arg(long, value_name = "D")]
     digits: Option<u32>,
     /// Print the value modulo M, such as `1e9+7`
     #[arg(long = "mod", value_name = "M", conflicts_with = "digits")]
@@ -170,7 +166,7 @@ pub struct FormatArgs {
 impl FormatArgs {
     pub fn format(&self, budget: &Budget) -> Result<Format> {
         Ok(match (self.digits, &self.modulus) {
-            (Some(digits), _) => Format::Digits(digits as usize),
+            (Some(digits), _) => Format::digits(digits)?,
             (None, Some(text)) => Format::Modulo(modulus(text, budget)?),
             (None, None) => Format::Exact,
         })
@@ -180,11 +176,7 @@ impl FormatArgs {
 /// The value of `--mod`.
 pub fn modulus(text: &str, budget: &Budget) -> Result<Int> {
     let modulus = constant("--mod", text, budget)?;
-    if modulus < Int::ONE {
-        Err(Error::input("`--mod` needs a number from 1"))
-    } else {
-        Ok(modulus)
-    }
+    Format::modulo(modulus.clone()).map(|_| modulus)
 }
 
 /// All that makes a [`Query`].

@@ -98,9 +98,8 @@ impl Case<'_> {
 
     /// The counterexample as bindings, in full, so that `solve` can be asked about it.
     fn bindings(&self, found: &Counterexample) -> String {
-        let binding =
-            |(name, value): (_, &Value)| format!("{name}={}", value.to_string().replace(' ', ""));
-        printable(&self.free_values(found).map(binding).collect::<Vec<_>>().join(" "))
+        let scope = &self.settlement.scope;
+        scope.rules.as_bindings(scope.free().into_iter().map(|at| (at, &found.setting[at])))
     }
 
     fn bare(&self) -> Output {

@@ -146,7 +146,10 @@ pub fn page(chart: &Chart, query: &Query) -> Result<Page> {
     let mut page = Page::new(format!("{}\n\n{map}", styled(BOLD, title(query))));
     if let Some((from, period)) = &sheet.period {
         let name = &chart.names[0];
-        page.fact("Pattern", format!("this table has period {period} from {name}={from} on; `whowins law` tries to prove it"));
+        page.fact(
+            "Pattern",
+            format!("period {period} from {name}={from} on, as far as this table goes"),
+        );
     }
     if is_cropped {
         page.fact(

@@ -11,6 +11,8 @@ use crate::budget::Budget;
 use crate::error::{Error, Result, abridged};
 use crate::parallel;
 
+const MOST_DIGITS: u32 = 1_000_000;
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Format {
     /// An integer, or a fraction in lowest terms.
@@ -23,6 +25,24 @@ pub enum Format {
 }
 
 impl Format {
+    pub fn digits(digits: u32) -> Result<Self> {
+        if digits > MOST_DIGITS {
+            return Err(Error::input(format!("there can be at most {MOST_DIGITS} decimals")));
+        }
+        Ok(Self::Digits(digits as usize))
+    }
+
+    pub fn modulo(modulus: Int) -> Result<Self> {
+        if modulus < Int::ONE {
+            return Err(Error::input(format!("a modulus must be at least 1, not {modulus}")));
+        }
+        Ok(Self::Modulo(modulus))
+    }
+
+    pub fn modulus(&self) -> Option<&Int> {
+        if let Self::Modulo(modulus) = self { Some(modulus) } else { None }
+    }
+
     pub fn show(&self, value: &Fraction) -> Result<String> {
         Ok(match self {
             Self::Exact => value.to_string(),

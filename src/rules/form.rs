@@ -238,6 +238,14 @@ impl Rules {
         if self.misere { Outcome::Win } else { Outcome::Lose }
     }
 
+    /// These variables' values in full, as bindings that can be read back.
+    pub fn as_bindings<'a>(&self, values: impl Iterator<Item = (usize, &'a Value)>) -> String {
+        let binding = |(at, value): (usize, &Value)| {
+            format!("{}={}", self.variables[at].name, value.to_string().replace(' ', ""))
+        };
+        values.map(binding).collect::<Vec<_>>().join(" ")
+    }
+
     /// As in `k=2 n=5 m=7`, with long values abridged.
     pub fn show_setting(&self, setting: &[Value]) -> String {
         show_bindings(self.variables.iter(), setting)

@@ -1,10 +1,10 @@
 //! The plain interpreter of expressions: the definition that every fast path is tested against.
 
-use super::limits::RECURSION;
+use super::limits::{RECURSION, SEARCHED_LOOP};
 use super::operations::{self, check_length};
 use super::{Builtin, Expr, ExprKind, Function, Loop, Player, Value};
 use crate::budget::{Budget, Ticker};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, abridged};
 use crate::exact::Int;
 use crate::exact::integer::bit_length;
 
@@ -12,6 +12,7 @@ pub struct Interpreter {
     pub(super) ticker: Ticker,
     locals: Vec<Value>,
     depth: usize,
+    longest_loop: Option<Int>,
 }
 
 /// What an expression can see.
@@ -35,7 +36,12 @@ pub(super) type Body<'a> = dyn FnMut(&mut Interpreter) -> Result<bool> + 'a;
 
 impl Interpreter {
     pub fn new(budget: &Budget) -> Self {
-        Self { ticker: budget.ticker(), locals: Vec::new(), depth: 0 }
+        Self { ticker: budget.ticker(), locals: Vec::new(), depth: 0, longest_loop: None }
+    }
+
+    /// An interpreter for work that never leaves a loop early, and so refuses a hopeless one.
+    pub fn exhaustive(budget: &Budget) -> Self {
+        Self { longest_loop: Some(SEARCHED_LOOP.into()), ..Self::new(budget) }
     }
 
     pub fn budget(&self) -> &Budget {
@@ -255,7 +261,16 @@ impl Interpreter {
     ) -> Result<bool> {
         let Some((outer, inner)) = loops.split_first() else { return body(self) };
         let in_scope = self.locals.len();
-        for item in self.sequence(&outer.list, frame)?.into_items() {
+        let sequence = self.sequence(&outer.list, frame)?;
+        if self.longest_loop.as_ref().is_some_and(|longest| sequence.length() > *longest) {
+            let length = abridged(&sequence.length().to_string(), 40);
+            return Err(Error::out_of_reach(format!(
+                "a search cannot try all {length} values of this loop"
+            ))
+            .at(&outer.list.span)
+            .help("ask about a smaller position"));
+        }
+        for item in sequence.into_items() {
             self.ticker.tick()?;
             outer.pattern.bind(item, &mut self.locals);
             let go_on = self.for_each(inner, frame, body)?;

@@ -57,6 +57,17 @@ pub fn built_in(name: &str) -> Option<&'static str> {
     GAMES.iter().find(|(known, _)| *known == name).map(|&(_, text)| text)
 }
 
+/// The rules of a built-in game, or of `octal:CODE`.
+pub fn rules_of(name: &str) -> Result<String> {
+    match name.strip_prefix("octal:") {
+        Some(code) => octal(code),
+        None => built_in(name).map(str::to_owned).ok_or_else(|| {
+            Error::input(format!("there is no built-in game called `{}`", abridged(name, 80)))
+                .suggest(name, GAMES.iter().map(|&(known, _)| known))
+        }),
+    }
+}
+
 /// The rules of the octal game with a code such as `0.137`.
 ///
 /// Digit t after the point says how t stones may be taken from a heap: it has bit 0 if that may

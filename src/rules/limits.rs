@@ -14,5 +14,7 @@ pub const TYPE_SIZE: usize = 256;
 pub const RECURSION: usize = 100_000;
 /// Binary digits of an integer: more than a million decimal ones.
 pub const INTEGER_BITS: usize = 1 << 22;
+/// Values of one loop in a search, which must try them all.
+pub const SEARCHED_LOOP: u64 = 1 << 36;
 /// Items of a list that is built. A range that is only walked or tested may be longer.
 pub const LIST_ITEMS: usize = 1 << 25;

@@ -57,7 +57,7 @@ impl Explorer {
             compiled: (engine == Engine::Compiled)
                 .then(|| Compiled::new(rules, setting, budget))
                 .flatten(),
-            interpreter: Interpreter::new(budget),
+            interpreter: Interpreter::exhaustive(budget),
             ticker: budget.ticker(),
             recorder,
             expanded: None,

@@ -75,6 +75,7 @@ fn batch_rows_as_spreadsheets_save_them() {
 
 #[test]
 fn budgets_end_an_endless_search() {
+    refused("solve nim n=1e18 --method search", 3, "values of this loop");
     refused("solve -e 'state n; move n + 1' n=0 --method search --memory 8M", 3, "--memory");
     refused("solve -e 'state n; move n + 1' n=0 --method search --time 0.2", 3, "--time");
 }

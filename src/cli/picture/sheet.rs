@@ -159,7 +159,7 @@ fn round_places(first: &Int, gap: usize, count: usize) -> impl Iterator<Item = u
 }
 
 /// The place from which the cells repeat, and the least distance. They must do so at least three
-/// times, and over the last half of the table.
+/// times, and over the last half of the table. A constant tail is more often a gap than a law.
 fn period(cells: &[u32]) -> Option<(usize, usize)> {
     let repeats_from = |period: usize| {
         let matching = cells
@@ -173,6 +173,7 @@ fn period(cells: &[u32]) -> Option<(usize, usize)> {
     (1..=LONGEST_PERIOD.min(cells.len() / 3))
         .map(|period| (repeats_from(period), period))
         .find(|&(from, period)| cells.len() - from >= (3 * period).max(cells.len() / 2).max(8))
+        .filter(|&(_, period)| period > 1)
 }
 
 #[cfg(test)]

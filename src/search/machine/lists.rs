@@ -4,6 +4,7 @@ use super::expressions::Compiler;
 use super::{Code, MOST_WORDS, Machine, is_scalar};
 use crate::exact::integer::gcd_u64;
 use crate::exact::primes::is_prime_u64;
+use crate::rules::limits::SEARCHED_LOOP;
 use crate::rules::{
     self, Builtin, Comprehension, Expr, ExprKind, Pattern, Type, Value, operations,
 };
@@ -60,7 +61,8 @@ impl Machine {
             }
         };
         let built = self.heap.len();
-        self.spend(16)?;
+        self.spend(16)
+            .filter(|()| steps.end.saturating_sub(steps.start) <= SEARCHED_LOOP as i64)?;
         for step in steps {
             if step & 63 == 63 {
                 self.spend(64)?;
