@@ -12,6 +12,7 @@ mod solve;
 mod table;
 #[cfg(unix)]
 mod transcripts;
+mod traps;
 
 use std::io::Write;
 use std::process::{Command, Stdio};
