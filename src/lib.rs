@@ -1,4 +1,17 @@
-//! Solves mathematical games exactly, from their rules.
+//! Solves mathematical games exactly, from their rules: who wins, how, with what chance and in
+//! how many moves, at any size, with a proof.
+//!
+//! Load a [`Game`], make a [`Question`] of it, and ask. A [`Race`] or a [`Recurrence`] needs no game.
+//!
+//! ```
+//! use whowins::{Game, Status};
+//!
+//! let game = Game::parse("param k >= 1; state n; move n - t for t in 1..k")?;
+//! let answer = game.question("k=9 n=1e18+7").solve()?;
+//! assert_eq!((answer.value(), answer.status()), ("win", Status::Proved));
+//! assert_eq!(answer.best_move(), Some("n=1000000000000000000"));
+//! # Ok::<(), whowins::Error>(())
+//! ```
 
 #![allow(dead_code, unused_imports)]
 
@@ -19,10 +32,16 @@ mod shape;
 mod solver;
 mod table;
 
-pub use api::{Race, Recurrence};
+pub use api::{Answer, Game, Law, Question, Race, Recurrence, Table, Verdict};
 pub use budget::Budget;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run as run_command_line;
 pub use error::{Error, ErrorKind};
+pub use export::Target;
 pub use rules::Quantity;
+pub use solver::{Method, Status};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct ManualPage;
