@@ -10,7 +10,6 @@ use super::tree::{Edge, Tree, Vertex};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::exact::Int;
-use crate::law::prove::Authority;
 use crate::parallel;
 use crate::rules::{
     Effect, Interpreter, Move, MoveLine, Outcome, Player, Position, Quantity, Rules, Slot, Value,
@@ -40,12 +39,6 @@ impl Theorem {
     /// What it says about this case, in sentences.
     pub fn lines(&self) -> &[String] {
         &self.lines
-    }
-}
-
-impl Authority for Theorem {
-    fn citation(&self) -> (&str, &[String]) {
-        (self.name(), self.lines())
     }
 }
 

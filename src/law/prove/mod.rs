@@ -23,7 +23,7 @@ pub use assertion::{Assertion, Reading, Rule, Subject, can_draw};
 pub use exhaustion::Exhaustion;
 pub use outcomes::Outcomes;
 pub use period::Periodicity;
-pub use proof::{Authority, Proof};
+pub use proof::Proof;
 use termination::Ranking;
 pub use values::Graph;
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::assertion::{Rule, Subject};
+use crate::families::Theorem;
 use crate::rules::{Claim, Scope};
 
 #[derive(Clone, Debug)]
@@ -12,16 +13,9 @@ pub struct Proof {
     subject: Option<Arc<Subject>>,
 }
 
-/// A theorem from outside this folder, with its preconditions checked. It is implemented only for
-/// the `Theorem` of `families`, which this folder cannot name.
-pub trait Authority {
-    fn citation(&self) -> (&str, &[String]);
-}
-
 impl Proof {
-    pub fn citing(theorem: &impl Authority) -> Self {
-        let (name, lines) = theorem.citation();
-        Self::new(name, lines.to_vec())
+    pub fn citing(theorem: &Theorem) -> Self {
+        Self::new(theorem.name(), theorem.lines().to_vec())
     }
 
     pub(super) fn new(method: &str, lines: Vec<String>) -> Self {
