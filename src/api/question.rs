@@ -8,7 +8,7 @@ use crate::error::Error;
 use crate::exact::Format;
 use crate::export::{self, Request, Target};
 use crate::rules::{self, Player, Quantity, Rules, Scope};
-use crate::solver::{self, Bindings, Grid, Method, Query, Solver, Want};
+use crate::solver::{self, Bindings, Census, Grid, Method, Query, Solver, Want};
 
 /// A question about a [`Game`](crate::Game): its bindings and options, and then a way to ask it.
 ///
@@ -143,6 +143,20 @@ impl Question {
     pub fn prove(&self, claim: &str) -> Result<Verdict, Error> {
         let (scope, claim) = (self.scope()?, self.rules.claim(claim)?);
         crate::law::settle(&scope, &claim, &self.budget.for_laws()).map(Verdict::new)
+    }
+
+    /// The sum of an expression over the positions in the ranges where a condition holds. Both may
+    /// use the names, `win`, `lose`, `draw` and `grundy`. A sum of `"1"` counts the positions.
+    ///
+    /// ```
+    /// let question = whowins::Game::built_in("bash")?.question("k=9 n=1..1000");
+    /// assert_eq!(question.count("lose", "1")?.value(), "100");
+    /// # Ok::<(), whowins::Error>(())
+    /// ```
+    pub fn count(&self, condition: &str, sum: &str) -> Result<Answer, Error> {
+        let (bindings, query) = self.query()?;
+        let counted = Census::new(&bindings, &query, (condition, sum), None)?.count()?;
+        Ok(Answer::bare(counted.value.to_string(), &counted.basis))
     }
 
     /// The law as one function of the free names, or as the obligations of its proof.
