@@ -13,7 +13,9 @@
 //! # Ok::<(), whowins::Error>(())
 //! ```
 
-#![allow(dead_code, unused_imports)]
+#![warn(missing_docs)]
+// Much is there for the program alone. Unused code shows in the default build.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod api;
 mod automata;

@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, ValueEnum};
 
 use super::input::data::DataFile;
 use super::input::text::{decode, name_of, read_bytes, read_text};

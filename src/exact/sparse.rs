@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::field::{Field, Pattern, Rationals};
 use super::linear::{self, Row, Solution};
-use super::modular::{Ring, WordRing, denominator};
+use super::modular::{WordRing, denominator};
 use super::{Fraction, Int};
 use crate::budget::Ticker;
 use crate::error::{Error, Result};
@@ -267,6 +267,7 @@ mod tests {
     use super::*;
     use crate::Budget;
     use crate::exact::format::residue;
+    use crate::exact::modular::Ring;
     use crate::exact::modular::ratio;
 
     /// A strictly dominant diagonal, and `others` entries of either sign in each row.

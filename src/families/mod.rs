@@ -10,4 +10,4 @@ pub mod race;
 mod tests;
 pub mod tree;
 
-pub use family::{Family, Figure, Finding, Game, Theorem};
+pub use family::{Family, Figure, Game, Theorem};

@@ -3,8 +3,9 @@ use std::sync::Arc;
 use fastrand::Rng;
 
 use super::blackout::Board;
+use super::family::Finding;
 use super::hanoi::{Hanoi, Peg};
-use super::{Family, Figure, Finding, Game};
+use super::{Family, Figure, Game};
 use crate::budget::Budget;
 use crate::exact::Int;
 use crate::rules::{
@@ -50,11 +51,7 @@ fn check(scope: &Scope, quantity: Quantity) -> Outcome {
     };
     assert_eq!((found.value, found.outcome), (expected, outcome), "{place}");
     if let Some(winning) = found.winning_moves.filter(|_| length != Some(0)) {
-        assert_eq!(
-            search.winning_moves(&start, *mover, 0).unwrap().0 as usize,
-            winning.len(),
-            "{place}"
-        );
+        assert_eq!(search.winning_moves(&start, *mover, 0).unwrap().0, winning.len(), "{place}");
     }
     let Some(best) = found.best_move else {
         assert_eq!(length, Some(0), "{place}");

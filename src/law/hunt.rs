@@ -9,9 +9,7 @@ use super::{Evidence, Form, Law, Period, Standing};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::parallel;
-use crate::rules::{
-    Claim, Domain, Interpreter, MoveResult, Outcome, Quantity, Rules, Scope, Value, Verdict,
-};
+use crate::rules::{Claim, Domain, Interpreter, Quantity, Rules, Scope, Value};
 use crate::table::{DRAW, LOSE, WIN};
 
 /// How often a table may grow.
@@ -230,7 +228,7 @@ impl<'a> Hunt<'a> {
         let mut checks = Vec::new();
         if let Some(mut trial) = Trial::new(&self.scope, self.quantity, &form, budget) {
             match trial.run()? {
-                Finding::Fails(_) => return self.grow(self.level + 1, budget).map(Fate::Wrong),
+                Finding::Fails => return self.grow(self.level + 1, budget).map(Fate::Wrong),
                 Finding::Holds { positions: 0, .. } => {}
                 Finding::Holds { positions, largest } => checks.push(format!(
                     "it agrees with the moves at {positions} random positions, up to {}",

@@ -67,8 +67,8 @@ pub fn constants(scope: &Scope, budget: &Budget) -> Vec<Int> {
 
 /// What a trial found.
 pub enum Finding {
-    /// The values contradict the rules at this setting, or the law fails to give one.
-    Fails(Vec<Value>),
+    /// The values contradict the rules somewhere, or the law fails to give one.
+    Fails,
     /// How many positions were checked against all their moves, and the largest number in them.
     Holds { positions: usize, largest: Int },
 }
@@ -125,7 +125,7 @@ impl<'a> Trial<'a> {
                 continue;
             };
             match self.agrees(&setting, POSITION_MOVES) {
-                Some(false) => return Ok(Finding::Fails(setting)),
+                Some(false) => return Ok(Finding::Fails),
                 Some(true) => {
                     positions += 1;
                     let numbers = setting.iter().filter(|value| matches!(value, Value::Int(_)));

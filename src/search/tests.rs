@@ -55,11 +55,10 @@ const SINGLE: [&str; 10] = [
 
 type State = (Vec<Position>, Player);
 
-/// Each move's result: a state and whether the turn is kept, or the end of the game.
-fn naive_moves(
-    rules: &Rules,
-    (parts, mover): &State,
-) -> std::result::Result<Vec<std::result::Result<(State, bool), Outcome>>, Outcome> {
+/// A move's result: a state and whether the turn is kept, or the end of the game.
+type Step = Result<(State, bool), Outcome>;
+
+fn naive_moves(rules: &Rules, (parts, mover): &State) -> Result<Vec<Step>, Outcome> {
     let (mut interpreter, mut results) = (Interpreter::new(&Budget::new()), Vec::new());
     for (part, position) in parts.iter().enumerate() {
         match interpreter.ending(rules, position, *mover).unwrap() {
@@ -97,7 +96,7 @@ fn minimax(rules: &Rules, start: &State) -> BTreeMap<(Vec<Position>, bool), Fate
     let mut fates: BTreeMap<_, _> =
         graph.keys().map(|state| (state.clone(), Fate::at_once(Outcome::Draw))).collect();
     loop {
-        let after = |result: &std::result::Result<(State, bool), Outcome>| match result {
+        let after = |result: &Step| match result {
             Ok((next, keeps_turn)) => fates[&key(next)].before(*keeps_turn),
             Err(outcome) => Fate::at_once(*outcome).before(true),
         };

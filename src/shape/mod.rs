@@ -21,4 +21,4 @@ pub use interval::Interval;
 pub use operator::{Binary, Unary};
 pub use steps::{Ray, Steps};
 pub use take_and_break::TakeAndBreak;
-pub use term::{Node, Sum, Term, Terms};
+pub use term::{Node, Term, Terms};

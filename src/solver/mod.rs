@@ -24,7 +24,7 @@ pub use bindings::{Binding, Bindings, Bound, grouped_digits_warning};
 pub use chart::{Chart, ILLEGAL, Row, Tally, shown_order};
 pub use count::{Census, Count};
 use gambling::Gambler;
-pub use gambling::{Odds, worth};
+pub use gambling::Odds;
 pub use grid::Grid;
 pub use lawful::{law, status};
 use oracle::Oracle;

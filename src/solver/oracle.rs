@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::estimate::{self, search_seconds, volume};
 use super::lawful::{self, Reading, law_quantity};
 use super::visiting::Visitor;
-use super::{Answer, Basis, Chart, Grid, Method, Placed, Query, Start, Tally, Want, Worth, chart};
+use super::{Answer, Basis, Chart, Grid, Method, Placed, Query, Start, Tally, Want, chart};
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
 use crate::exact::Int;

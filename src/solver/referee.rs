@@ -10,9 +10,7 @@ use crate::budget::Budget;
 use crate::error::Result;
 use crate::exact::Int;
 use crate::exact::integer::isqrt;
-use crate::rules::{
-    Effect, ExprKind, Interpreter, Move, Outcome, Pattern, Player, Position, Rules, Value,
-};
+use crate::rules::{Effect, ExprKind, Interpreter, Move, Outcome, Player, Position, Rules, Value};
 use crate::search::{PartMove, identity};
 
 /// A loop over a range longer than this is not walked to find a move that a player names.

@@ -39,8 +39,8 @@ impl Sets {
     pub fn add(&mut self, splits: Splits<'_>, dropped: u16, limit: usize) {
         match limit {
             ..=32 => self.add_words::<1>(splits, dropped),
-            ..=64 => self.add_words::<2>(splits, dropped),
-            ..=128 => self.add_words::<4>(splits, dropped),
+            33..=64 => self.add_words::<2>(splits, dropped),
+            65..=128 => self.add_words::<4>(splits, dropped),
             _ => self.add_words::<WORDS>(splits, dropped),
         }
     }

@@ -13,6 +13,9 @@ use crate::error::Result;
 use crate::rules::{Quantity, Rules, Value};
 use crate::shape::{Game, Interval, TakeAndBreak};
 
+/// Gets a run's first position, and its cells.
+type VisitRun<'a> = dyn FnMut(&[i64], &[u32]) -> Result<()> + 'a;
+
 /// The longest run of cells that is converted or copied at a time.
 const RUN: usize = 4096;
 /// How often a box that moves leave is made larger, each side up to fourfold.
@@ -152,11 +155,7 @@ impl<'a> Plan<'a> {
 
     /// Shows `visit` runs of cells along the last variable, each with its first position, in
     /// row-major order. Cells that no run holds are illegal.
-    pub fn runs(
-        &self,
-        budget: &Budget,
-        visit: &mut dyn FnMut(&[i64], &[u32]) -> Result<()>,
-    ) -> Result<Option<()>> {
+    pub fn runs(&self, budget: &Budget, visit: &mut VisitRun<'_>) -> Result<Option<()>> {
         let (mut position, mut cells) = (self.region.corner.clone(), vec![0; RUN]);
         self.stream(budget, &mut |first, run| {
             position.copy_from_slice(first);

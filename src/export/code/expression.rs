@@ -27,7 +27,7 @@ impl Width {
         match bits {
             ..32 => Ok(Self::Small),
             _ if bits < 64 || language == Python => Ok(Self::Word),
-            ..128 => Ok(Self::Wide),
+            64..128 => Ok(Self::Wide),
             _ => Err(Error::out_of_reach("this law needs numbers that do not fit in 128 bits")),
         }
     }

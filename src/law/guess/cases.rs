@@ -181,7 +181,7 @@ impl<'a> Search<'a> {
             let (yes, no) = (region & self.truths, region - self.truths);
             let baseline = yes.len().max(no.len());
             for atom in self.atoms.iter().take(8 * self.effort.case_terms) {
-                let right = (yes & atom.rows | no - atom.rows).len();
+                let right = ((yes & atom.rows) | (no - atom.rows)).len();
                 let wrong = region.len() - right;
                 offer(right.saturating_sub(baseline), atom.cost, &|| atom.term(bank));
                 offer(wrong.saturating_sub(baseline), atom.cost, &|| atom.term(bank).negated());

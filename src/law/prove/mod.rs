@@ -49,11 +49,14 @@ pub struct Counterexample {
     pub is_smallest: bool,
 }
 
+/// Why the game ends, or why that cannot be shown.
+type Termination = Result<Arc<Ranking>>;
+
 /// Judges laws about one scope.
 pub struct Prover {
     scope: Scope,
     /// By the slots that were asked about, since a claim can free a parameter.
-    rankings: Mutex<Vec<(Vec<Slot>, Result<Arc<Ranking>>)>>,
+    rankings: Mutex<Vec<(Vec<Slot>, Termination)>>,
 }
 
 impl Prover {

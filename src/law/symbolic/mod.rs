@@ -19,7 +19,6 @@ mod tests;
 mod turn;
 mod unknown;
 
-pub use algebra::{Algebra, Number};
 pub use bounds::or_without_limits;
 pub use model::{Model, Target, numeration_for};
 pub use symbol::Symbol;

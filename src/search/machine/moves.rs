@@ -18,7 +18,13 @@ struct Program {
     /// The `where` lines, on the target.
     conditions: Vec<Code>,
     endings: Vec<(Code, Verdict)>,
-    lines: Vec<(Vec<Loop>, (Option<Code>, Action))>,
+    lines: Vec<Line>,
+}
+
+struct Line {
+    loops: Vec<Loop>,
+    guard: Option<Code>,
+    action: Action,
 }
 
 struct StateVariable {
@@ -70,9 +76,10 @@ impl Compiled {
             .map(|each| (compiler.compile(&each.condition), each.verdict))
             .collect();
         let lines = rules.moves.iter().map(|line| {
-            compiler.within(&line.loops, |this| {
+            let (loops, (guard, action)) = compiler.within(&line.loops, |this| {
                 (this.optional(line.guard.as_ref()), this.action(&line.result, rules))
-            })
+            });
+            Line { loops, guard, action }
         });
         let lines = lines.collect();
         let state = rules.state.iter().zip(rules.state_variables()).map(|(&at, variable)| {
@@ -111,7 +118,7 @@ impl Compiled {
                 return Some(());
             }
         }
-        for (loops, (guard, action)) in &program.lines {
+        for Line { loops, guard, action } in &program.lines {
             m.for_each(loops, true, &mut |m| {
                 let first = recorder.options.edges.len();
                 if m.passes(guard.as_ref())? && program.perform(action, None, m, recorder)? {
