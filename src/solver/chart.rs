@@ -7,9 +7,7 @@ use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::exact::{Format, Fraction, Int};
 use crate::rules::Interpreter;
-
-/// The cell of an illegal position.
-pub const ILLEGAL: u32 = u32::MAX;
+pub use crate::table::ILLEGAL;
 
 #[derive(Clone, Debug)]
 pub struct Chart {

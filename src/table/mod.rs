@@ -31,6 +31,7 @@ use crate::rules::Outcome;
 pub const LOSE: u32 = 0;
 pub const WIN: u32 = 1;
 pub const DRAW: u32 = 2;
+/// The cell of an illegal position.
 pub const ILLEGAL: u32 = u32::MAX;
 
 /// The outcome that a legal cell of a table of outcomes stands for.

@@ -208,7 +208,7 @@ fn steps_and_rays_agree_with_the_dense_table_on_large_boxes() {
         ("state a; where a % 61 != 7; move a - t for t in [1, 4, 50] GUARD", &[9..=70_000]),
         ("state a; lose if a % 999 == 5; move a - r * r for r in 1..isqrt(a) GUARD", &[0..=3000]),
         ("state a; move a - t for t in [1, 2, 3, 5, 8, 13, 21, 34, 55] GUARD", &[0..=20_000]),
-        ("state a; move a - t for t in 1..a if popcount(t) == 5 GUARD", &[0..=1200]),
+        ("state a; move a - t for t in [u for u in 1..a if popcount(u) == 5] GUARD", &[0..=1200]),
         ("state a; move a - 3 * t for t in 1..a / 3 GUARD; move a - 1", &[0..=900]),
         (
             "state a, b; move (a - x, b - y) for x in 0..5, y in [1, 2, 33, 70, 71, 90] GUARD",
