@@ -176,10 +176,10 @@ fn statement(law: &Law) -> Vec<String> {
             let names: Vec<String> = inputs.iter().map(|&at| name(at)).collect();
             let law = format!("an automaton of {} states gives {value}", machine.outputs().len());
             vec![format!(
-                "{} from the {} digits of {}",
+                "{} from {}, read as {}",
                 styled(BOLD, law),
-                machine.numeration(),
-                names.join(", ")
+                names.join(", "),
+                machine.numeration()
             )]
         }
         Form::Formula(_) | Form::WithDraws { .. } => Vec::new(),

@@ -81,6 +81,9 @@ impl Finder<'_> {
         let mut hunts = self.hunts(quantity, budget);
         let mut law = self.rounds(&mut hunts, 0..2, budget)?;
         if law.is_none() {
+            law = self.each(&mut hunts, |hunt| hunt.scales(budget), budget)?;
+        }
+        if law.is_none() {
             let proved = self.period(&mut periodicity, usize::MAX, &budget.share(2))?;
             if proved.is_some() {
                 return Ok(proved);

@@ -4,6 +4,7 @@ use super::grid::{Grid, truth_column};
 use super::guess::{Data, Effort, Guesser, Priced, Term, Vocabulary};
 use super::lesson::Lesson;
 use super::prove::{Judgement, Prover, can_draw};
+use super::scales::Scales;
 use super::trial::{Finding, Trial, magnitude};
 use super::{Evidence, Form, Law, Period, Standing};
 use crate::budget::Budget;
@@ -217,6 +218,33 @@ impl<'a> Hunt<'a> {
             Fate::Proved(law) => Some(*law),
             _ => None,
         })
+    }
+
+    /// A law, most likely a conjecture, if the losing positions recur at growing scales.
+    pub fn scales(&mut self, budget: &Budget) -> Result<Option<Law>> {
+        let (rules, free) = (self.scope.rules.clone(), self.scope.free());
+        let is_open =
+            self.conjecture.is_none() && self.quantity == Quantity::Outcome && !may_draw(&rules);
+        if !is_open || free.len() != 1 || rules.variables[free[0]].domain != Domain::Int {
+            return Ok(None);
+        }
+        let Some(scales) = Scales::of(&self.grid(budget)?.data) else { return Ok(None) };
+        let Some(reach) = scales.probe(&self.scope, &budget.share(8)) else { return Ok(None) };
+        let is_unused = |name: &&str| rules.variables.iter().all(|each| each.name != *name);
+        let counter = ["i", "j", "scale"].into_iter().find(is_unused).unwrap_or("i");
+        let Ok(claim) = rules.claim(&scales.claim(&rules.variables[free[0]].name, counter)) else {
+            return Ok(None);
+        };
+        if let Fate::Proved(law) = self.judge(Form::Formula(claim), budget)? {
+            return Ok(Some(*law));
+        }
+        if let Some(Law { standing: Standing::Conjectured(evidence), .. }) = &mut self.conjecture {
+            evidence.checks.push(format!(
+                "search confirms the ends of each stretch up to {}",
+                magnitude(&reach.into())
+            ));
+        }
+        Ok(None)
     }
 
     fn judge(&mut self, form: Form, budget: &Budget) -> Result<Fate> {

@@ -12,6 +12,7 @@ mod lesson;
 mod moves;
 mod period;
 pub mod prove;
+mod scales;
 mod sequence;
 mod settle;
 mod symbolic;

@@ -172,3 +172,13 @@ fn a_trial_sees_a_rule_that_only_applies_far_out() {
         assert_eq!(matches!(finding, trial::Finding::Holds { .. }), holds, "{rules}");
     }
 }
+
+#[test]
+fn losing_stretches_at_growing_scales_become_a_conjecture() {
+    let scope = scope("param n >= 2; state p >= 1 = 1; lose if p >= n; move p * t for t in 2..3");
+    let budget = Budget::new().time(std::time::Duration::from_secs(600));
+    let mut hunt = hunt::Hunt::new(scope, Quantity::Outcome, None, &budget);
+    assert!(hunt.scales(&budget).unwrap().is_none());
+    let expected = "lose iff any([3 * 6 ** i + 1 <= n <= 6 ** (i + 1) for i in 0..bitlen(n) + 1])";
+    assert_eq!(hunt.conjecture.unwrap().claim_texts(), [expected]);
+}

@@ -100,7 +100,10 @@ impl Grammar {
         }
         for (divisor, cost) in divisors {
             let divisor = Arc::new(divisor);
-            steps.extend([Rem, Div].map(|op| (Step::With(op, divisor.clone()), cost)));
+            // Among parameters alone, a quotient is seldom what a person would write.
+            let is_unusual = !matches!(*divisor, Term::Number(_)) && data.columns(false).is_empty();
+            steps.push((Step::With(Rem, divisor.clone()), cost));
+            steps.push((Step::With(Div, divisor), cost + 3 * u32::from(is_unusual)));
         }
         // Of two terms with one cost and column the first is kept: `n % 2`, rather than `ctz`.
         steps.sort_by_key(|(step, _)| matches!(step, Step::Call(_)));
