@@ -16,6 +16,7 @@ fn finds_the_formula_that_a_person_would_write() {
     for (game, claim) in [
         ("piece", format!("lose iff {piece}").as_str()),
         ("bash --value grundy", "grundy == n % (k + 1)"),
+        ("one-two-k", "lose iff if k % 3 == 0 then (n + 1) % (k + 1) % 3 == 1 else n % 3 == 0"),
         ("subtraction", "lose iff n % 7 in [0, 2]"),
         ("fibonacci-nim", "lose iff n == low_fib(n)"),
     ] {

@@ -42,6 +42,11 @@ impl Atom {
         Term::compare(self.op, bank.term(self.left), right)
     }
 
+    /// Whether it compares with a number that few laws single out.
+    pub fn is_far(&self) -> bool {
+        matches!(self.right, Operand::Number(4..))
+    }
+
     /// Whether only parameters occur in it.
     pub fn is_constant_in_play(&self, bank: &Bank) -> bool {
         let is_fixed = |at: usize| bank.entries[at].state == 0;

@@ -62,7 +62,9 @@ impl<'a> Search<'a> {
         let atoms = atoms::comparisons(bank, effort.terms.min(6000), budget)?;
         let mut splits: Vec<usize> = (0..atoms.len().min(40 * effort.splits)).collect();
         splits.sort_by_key(|&at| {
-            atoms[at].cost + 2 * u32::from(!atoms[at].is_constant_in_play(bank))
+            atoms[at].cost
+                + 2 * u32::from(!atoms[at].is_constant_in_play(bank))
+                + 2 * u32::from(atoms[at].is_far())
         });
         Ok(Self {
             bank,

@@ -68,6 +68,15 @@ impl<'a> Guesser<'a> {
         Self { data, periods: data.periods(), sample: data.first_sample(&mut random), random }
     }
 
+    /// The formula less its first cases, where one branch fits the whole table alone.
+    fn without_idle_case<'t>(&self, term: &'t Term) -> &'t Term {
+        let Term::If(_, then, otherwise) = term else { return term };
+        match [otherwise, then].into_iter().find(|branch| self.data.misses(branch).is_empty()) {
+            Some(branch) => self.without_idle_case(branch),
+            None => term,
+        }
+    }
+
     /// The cheapest formula found that fits every row of the table.
     pub fn guess(
         &mut self,
@@ -85,7 +94,10 @@ impl<'a> Guesser<'a> {
             if misses.is_empty() {
                 // A formula that the prover cannot decide must be clearly shorter to be preferred.
                 let cost = found.cost + if vocabulary == Vocabulary::Nonlinear { 4 } else { 0 };
-                return Ok(Some(Priced { term: found.term.tidied(), cost }));
+                return Ok(Some(Priced {
+                    term: self.without_idle_case(&found.term).tidied(),
+                    cost,
+                }));
             }
             self.data.widen(&mut self.sample, misses, &mut self.random);
         }
