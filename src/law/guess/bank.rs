@@ -124,8 +124,9 @@ impl<'a> Bank<'a> {
         self.sample.iter().map(|&row| narrow(term.eval(&self.data.points[row]))).collect()
     }
 
+    /// Whether only folds may still be added: the last tenth is kept for them.
     fn is_full(&self) -> bool {
-        self.entries.len() >= self.capacity
+        10 * self.entries.len() >= 9 * self.capacity
     }
 
     /// The entries that cost `price` less than `cost`, while there is room for more.
@@ -147,7 +148,7 @@ impl<'a> Bank<'a> {
             column.iter().fold((i32::MAX, VOID), |(low, high), &n| (low.min(n), high.max(n)));
         if low > VOID
             && low < high
-            && !self.is_full()
+            && self.entries.len() < self.capacity
             && self.seen.insert(FxBuildHasher.hash_one(column))
         {
             let term = Arc::new(term(self));
@@ -185,7 +186,8 @@ impl<'a> Bank<'a> {
                 0..self.entries.partition_point(|entry| entry.cost <= DEAREST_FOLDED.min(cost))
             {
                 let entry = &self.entries[at];
-                let repeated = (entry.cost - NAME_COST) / 2 + u32::from(state.len() > 2);
+                let repeated =
+                    (entry.cost - NAME_COST) / 2 + u32::from(state.len() > 2 && op != Binary::Xor);
                 if entry.state == 1 << (first % 64) && entry.cost + repeated + price == cost {
                     let join = |all, &next| Term::binary(op, all, entry.term.renamed(first, next));
                     self.add_term(state[1..].iter().fold(self.term(at), join), cost, u64::MAX)?;
