@@ -1,7 +1,7 @@
 //! The rows of `--batch`: a position in each, under a header or in a known order.
 
 use super::data::DataFile;
-use super::rows::{self, Row, at_line, is_word};
+use super::rows::{self, Row, at_line, is_missing, is_word};
 use crate::error::{Error, Result, abridged};
 use crate::rules::{Scope, Slot, normal_name};
 use crate::solver::Start;
@@ -65,6 +65,9 @@ impl Batch {
         for row in table {
             file.budget.fits_items::<[Slot; 16]>(batch.starts.len())?;
             batch.add(file, &row, &columns)?;
+        }
+        if batch.starts.is_empty() {
+            file.warnings.push(Error::input(format!("{} has no rows of values", file.name)));
         }
         Ok(batch)
     }
@@ -178,7 +181,10 @@ fn check_title(row: &Row, width: usize, is_ordered: bool, scope: &Scope) -> Resu
     let could_be_header = row.cells.iter().any(|cell| variable_named(cell, scope).is_some())
         || row.cells.len() == width && width > 1;
     let could_be_data = row.cells.len() == width
-        && row.cells.iter().any(|cell| cell.contains(|c: char| c.is_ascii_digit()));
+        && row
+            .cells
+            .iter()
+            .any(|cell| is_missing(cell) || cell.contains(|c: char| c.is_ascii_digit()));
     if could_be_data || could_be_header && !is_ordered {
         let free = names(scope.free(), scope);
         return Err(Error::input(format!(

@@ -1,6 +1,6 @@
 //! A value in a file: bracketed, or bare numbers with a row for each inner list or tuple.
 
-use super::rows::{self, Row, at_line, is_word};
+use super::rows::{self, Row, at_line, is_missing, is_word};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::rules::limits::{LIST_ITEMS, NESTING};
@@ -31,7 +31,7 @@ impl DataFile<'_> {
             return self.bracketed(&text, 1, domain);
         }
         let table: Vec<Row> = rows::rows(&text)
-            .skip_while(|row| row.cells.iter().all(|cell| is_word(cell)))
+            .skip_while(|row| row.cells.iter().all(|cell| is_word(cell) && !is_missing(cell)))
             .collect();
         if table.is_empty() {
             return Err(Error::input(format!("{} holds no numbers", self.name))
@@ -102,7 +102,7 @@ impl DataFile<'_> {
         for (text, line) in text.lines().zip(first_line..) {
             let fail = |message: &str| Err(at_line(self.name, line, Error::input(message)));
             let ends_piece = |c: char| c.is_whitespace() || "[](),;".contains(c);
-            for piece in text.split('#').next().unwrap_or("").split_inclusive(ends_piece) {
+            for piece in rows::without_comment(text).split_inclusive(ends_piece) {
                 let (cell, depth) = (piece.trim_end_matches(ends_piece), open.len());
                 if !cell.is_empty() {
                     open[depth - 1].0.push(Datum::Cell(cell, line));
@@ -238,6 +238,9 @@ mod tests {
             ("[[nat]]", "1 2\n\n3", 2),
             ("[(nat, nat)]", "1 2\n3", 2),
             ("[nat]", "\n[1, 2", 2),
+            ("nat", "NaN\n5\n7", 1),
+            ("[(nat, nat)]", "1,2\n#REF!,3", 2),
+            ("[nat]", "[1,\n#N/A,\n2]", 2),
         ] {
             assert!(
                 read(ty, text).unwrap_err().message().contains(&format!("line {line}:")),

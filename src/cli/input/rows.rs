@@ -8,6 +8,14 @@ use crate::exact::Int;
 use crate::rules::{constant, plain_character};
 
 const QUOTES: [char; 7] = ['"', '\'', '“', '”', '‘', '’', '„'];
+/// What a spreadsheet writes in place of a value. These start like a comment, and are none.
+const SPREADSHEET_ERRORS: [&str; 10] = [
+    "#N/A", "#DIV/0!", "#REF!", "#VALUE!", "#NUM!", "#NAME?", "#NULL!", "#SPILL!", "#CALC!",
+    "#ERROR!",
+];
+/// What programs and people write in place of a value. These look like a header, and are none.
+const MISSING_VALUES: [&str; 9] =
+    ["nan", "na", "n/a", "<na>", "null", "none", "inf", "infinity", "∞"];
 
 #[derive(Debug)]
 pub struct Row<'a> {
@@ -36,7 +44,7 @@ pub fn rows(text: &str) -> impl Iterator<Item = Row<'_>> {
 
 fn cells(line: &str) -> Vec<&str> {
     let (mut cells, mut rest, mut separated) = (Vec::new(), line.trim_start(), false);
-    while let Some(first) = rest.chars().next().filter(|&first| first != '#') {
+    while let Some(first) = rest.chars().next().filter(|_| !is_comment(rest)) {
         let is_separator = matches!(first, ',' | ';');
         let (cell, after) = if is_separator { ("", &rest[1..]) } else { first_cell(rest) };
         if !is_separator || separated {
@@ -48,6 +56,16 @@ fn cells(line: &str) -> Vec<&str> {
     cells.truncate(end);
     cells.drain(..cells.iter().take_while(|cell| cell.is_empty()).count());
     cells
+}
+
+fn is_comment(text: &str) -> bool {
+    text.starts_with('#') && !SPREADSHEET_ERRORS.iter().any(|error| text.starts_with(error))
+}
+
+/// The line up to its comment, for a text that has no quotes.
+pub fn without_comment(line: &str) -> &str {
+    let comment = line.match_indices('#').find(|&(at, _)| is_comment(&line[at..]));
+    comment.map_or(line, |(at, _)| &line[..at])
 }
 
 fn first_cell(text: &str) -> (&str, &str) {
@@ -62,7 +80,8 @@ fn first_cell(text: &str) -> (&str, &str) {
 }
 
 fn ends_cell(text: &str) -> bool {
-    text.chars().next().is_none_or(|c| c.is_whitespace() || matches!(c, ',' | ';' | '#'))
+    text.chars().next().is_none_or(|c| c.is_whitespace() || matches!(c, ',' | ';'))
+        || is_comment(text)
 }
 
 fn unquoted(text: &str) -> (&str, &str) {
@@ -77,6 +96,12 @@ fn unquoted(text: &str) -> (&str, &str) {
 /// Whether the cell is a word, as in a title or a header, rather than any sort of value.
 pub fn is_word(cell: &str) -> bool {
     !cell.starts_with(|c: char| c.is_ascii_digit() || "+-[(".contains(c)) && boolean(cell).is_err()
+}
+
+/// Whether the cell marks a value as missing, so that its row must not be skipped as a title.
+pub fn is_missing(cell: &str) -> bool {
+    let mut marks = SPREADSHEET_ERRORS.iter().chain(&MISSING_VALUES);
+    marks.any(|mark| mark.eq_ignore_ascii_case(cell))
 }
 
 /// An error in a file, with its place.
@@ -142,6 +167,7 @@ mod tests {
     #[test]
     fn separators_quotes_and_brackets() {
         assert_eq!(cells(" \"8\" ; '3';;  # note"), ["8", "3"]);
+        assert_eq!(cells("#N/A,1,#DIV/0! #note"), ["#N/A", "1", "#DIV/0!"]);
         assert_eq!(cells(",3\t, 4,,5"), ["3", "4", "", "5"]);
         assert_eq!(cells("[1, (2, 3)] \"1,3\" ='7' '8 '9"), ["[1, (2, 3)]", "1,3", "7", "8", "9"]);
     }

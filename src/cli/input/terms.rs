@@ -1,14 +1,9 @@
 //! The terms of a sequence, as people type them and programs print them.
 
-use super::rows::{Row, at_line, integer, is_word, plain_text, rows};
+use super::rows::{Row, at_line, integer, is_missing, is_word, plain_text, rows};
 use crate::budget::Budget;
 use crate::error::{Error, Result, abridged};
 use crate::exact::{Fraction, Int, parse};
-
-const GAPS: [&str; 12] = [
-    "#N/A", "#DIV/0!", "#NUM!", "#VALUE!", "#REF!", "#NAME?", "NaN", "NA", "n/a", "inf",
-    "infinity", "none",
-];
 
 #[derive(Debug, Default)]
 pub struct Terms {
@@ -82,7 +77,7 @@ pub fn read(name: &str, text: &str, budget: &Budget) -> Result<Terms> {
 fn gap(line: &str) -> Option<&str> {
     let cells = line.split([',', ';', '\t', ' ', '"']);
     let mut cells = cells.take_while(|cell| *cell != "#");
-    cells.find(|cell| GAPS.iter().any(|gap| cell.eq_ignore_ascii_case(gap)))
+    cells.find(|cell| is_missing(cell))
 }
 
 /// An integer in any form that a file may have, a fraction or an exact decimal.
