@@ -57,6 +57,45 @@ pub fn floor_phi(n: &Int) -> Int {
 
 /// The smallest term of the Zeckendorf sum of `n >= 0`, or 0 for 0.
 pub fn low_fib(n: &Int) -> Int {
+    if bit_length(n) < 2000 { low_fib_greedily(n) } else { low_fib_by_bisection(n) }
+}
+
+/// F(index) and F(index + 1), by doubling.
+fn fibonacci_pair(index: usize) -> (Int, Int) {
+    if index == 0 {
+        return (Int::ZERO, Int::ONE);
+    }
+    let (a, b) = fibonacci_pair(index / 2);
+    let (even, odd) = (&a * (&b + &b - &a), &a * &a + &b * &b);
+    if index.is_multiple_of(2) { (even, odd) } else { (odd.clone(), even + odd) }
+}
+
+/// With a few multiplications, where the greedy sum needs a subtraction for each digit.
+///
+/// Let n > 0 be the sum of some F(i), the least being F(k), and m the sum of the F(i + 1), which
+/// is ⌊(n + 1)φ⌋ - 1. As F(i + 1) - F(i)φ = (-φ)^-i, the error e = m - nφ has the sign (-1)^k, and
+/// φ^(-k-1) < |e| < φ^(1-k). So for j of the other parity, k < j exactly when e + (-φ)^-j, which
+/// is the error of n + F(j) and m + F(j + 1), keeps the sign of e.
+fn low_fib_by_bisection(n: &Int) -> Int {
+    let m = floor_phi(&(n + Int::ONE)) - Int::ONE;
+    let is_even = m > floor_phi(n);
+    let index = |rank: usize| 2 * rank + usize::from(!is_even);
+    let is_reached = |rank: usize| {
+        let (term, next) = fibonacci_pair(index(rank) + 1);
+        (&m + next > floor_phi(&(n + term))) == is_even
+    };
+    let (mut below, mut rank) = (0, 1);
+    while !is_reached(rank) {
+        (below, rank) = (rank, 2 * rank);
+    }
+    while rank - below > 1 {
+        let middle = below.midpoint(rank);
+        if is_reached(middle) { rank = middle } else { below = middle }
+    }
+    fibonacci_pair(index(rank)).0
+}
+
+fn low_fib_greedily(n: &Int) -> Int {
     let (mut term, mut next) = (Int::ONE, Int::from(2));
     while next <= *n {
         (term, next) = (next.clone(), term + next);
@@ -86,6 +125,16 @@ mod tests {
             assert_eq!(floor_div_rem(&a.into(), &b.into()), (quotient.into(), remainder.into()));
         }
         assert_eq!(floor_div_rem_i64(i64::MIN, -1), None);
+    }
+
+    #[test]
+    fn bisection_finds_the_term_that_the_greedy_sum_ends_in() {
+        let fibonacci = |index| fibonacci_pair(index).0;
+        let sums =
+            (2..60).flat_map(|low| [2, 3, 200].map(|gap| fibonacci(low) + fibonacci(low + gap)));
+        for n in (1..3000).map(Int::from).chain(sums).chain([fibonacci(3001)]) {
+            assert_eq!(low_fib_by_bisection(&n), low_fib_greedily(&n), "{n}");
+        }
     }
 
     /// OEIS A000201 and A139764.
