@@ -55,16 +55,25 @@ impl Palette {
     }
 }
 
-/// Asks for each cell of the grid in turn. Returns the rows and their palette.
-pub fn fill(grid: &Grid, budget: &Budget, cell: &mut Cell<'_>) -> Result<(Vec<Row>, Vec<Worth>)> {
-    let (mut rows, mut palette, mut size) = (Vec::new(), Palette::default(), 0usize);
-    let (mut interpreter, mut ticker) = (Interpreter::new(budget), budget.ticker());
+/// Refuses at once a grid whose cells would not fit in memory.
+pub fn check_size(grid: &Grid, budget: &Budget) -> Result<()> {
+    let mut size = 0usize;
     grid.for_each_line(budget, &mut |line| {
         let length = usize::try_from(&line.length).unwrap_or(usize::MAX);
         size = size.saturating_add(length).saturating_add(size_of::<Row>());
         budget
             .fits_items::<u32>(size)
-            .map_err(|error| error.help("`--summary` needs no memory for the cells"))?;
+            .map_err(|error| error.help("`--summary` needs no memory for the cells"))
+    })
+}
+
+/// Asks for each cell of the grid in turn. Returns the rows and their palette.
+pub fn fill(grid: &Grid, budget: &Budget, cell: &mut Cell<'_>) -> Result<(Vec<Row>, Vec<Worth>)> {
+    check_size(grid, budget)?;
+    let (mut rows, mut palette) = (Vec::new(), Palette::default());
+    let (mut interpreter, mut ticker) = (Interpreter::new(budget), budget.ticker());
+    grid.for_each_line(budget, &mut |line| {
+        let length = usize::try_from(&line.length).expect("the size was checked");
         let mut cells = Vec::with_capacity(length);
         for offset in 0..length {
             ticker.spend(8)?;

@@ -26,6 +26,8 @@ pub use count::{Census, Count};
 use gambling::Gambler;
 pub use gambling::Odds;
 pub use grid::Grid;
+#[cfg(test)]
+pub use lawful::Reading;
 pub use lawful::{law, status};
 use oracle::Oracle;
 pub use query::{Method, Placed, Query, Start};
@@ -63,6 +65,7 @@ impl Solver {
     }
 
     pub fn chart(&mut self, grid: &Grid) -> Result<Chart> {
+        chart::check_size(grid, &self.query.budget)?;
         if let Some(gambler) = &self.gambler {
             return gambler.chart(grid);
         }
