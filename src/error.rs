@@ -154,14 +154,16 @@ impl Error {
     pub(crate) fn render(&self, as_warning: bool, renderer: &Renderer) -> String {
         let Report { message, span, notes, helps, .. } = &*self.0;
         let level = if as_warning { Level::WARNING } else { Level::ERROR };
-        let mut group = Group::with_title(level.primary_title(printable(message)));
+        let mut group = Group::with_title(level.primary_title(quotable(message)));
         if let Some(Span { source, start, end }) = span {
-            let snippet = Snippet::source(source.text.as_str()).path(printable(&source.name));
+            let snippet = Snippet::source(source.text.as_str()).path(quotable(&source.name));
             group = group.element(snippet.annotation(AnnotationKind::Primary.span(*start..*end)));
         }
-        let notes = notes.iter().map(|note| Level::NOTE.message(printable(note)));
-        let helps = helps.iter().map(|help| Level::HELP.message(printable(help)));
-        renderer.render(&[group.elements(notes.chain(helps))])
+        let notes = notes.iter().map(|note| Level::NOTE.message(quotable(note)));
+        let helps = helps.iter().map(|help| Level::HELP.message(quotable(help)));
+        // The renderer makes a snippet's ASCII controls harmless, and its own styles need the escape.
+        let rendered = renderer.render(&[group.elements(notes.chain(helps))]);
+        rendered.replace(|c| c != '\x1b' && steers_a_terminal(c), "\u{fffd}")
     }
 }
 
@@ -187,11 +189,17 @@ pub(crate) fn closest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) 
 
 /// A user's text with the characters that would steer a terminal replaced.
 pub(crate) fn printable(text: &str) -> String {
-    let steers = |c: char| {
-        c.is_control() && c != '\n' && c != '\t'
-            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
-    text.replace(steers, "\u{fffd}")
+    text.replace(steers_a_terminal, "\u{fffd}")
+}
+
+fn steers_a_terminal(c: char) -> bool {
+    c.is_control() && c != '\n' && c != '\t'
+        || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// A [`printable`] part of a message, which stays short whatever it quotes.
+pub(crate) fn quotable(text: &str) -> String {
+    printable(&abridged(text, 1000))
 }
 
 /// The two ends of a text that is too long to show.

@@ -3,6 +3,8 @@
 mod count;
 mod export;
 mod files;
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
 mod games;
 mod guess;
 mod input;
@@ -28,7 +30,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result, quotable};
 use options::{Context, Reader};
 use output::{BOLD, Output, complain, styled};
 use resources::BudgetArgs;
@@ -128,9 +130,18 @@ fn welcome() -> Output {
     ))
 }
 
+/// The process's arguments. A complaint about them quotes a copy that cannot steer a terminal.
+fn arguments() -> Arguments {
+    let words = || guess::protect_negative_terms(std::env::args_os());
+    Arguments::try_parse_from(words()).unwrap_or_else(|error| {
+        let harmless = words().into_iter().map(|word| quotable(&word.to_string_lossy()));
+        Arguments::try_parse_from(harmless).err().unwrap_or(error).exit()
+    })
+}
+
 /// Runs the program on the process's arguments.
 pub fn run() -> ExitCode {
-    let arguments = Arguments::parse_from(guess::protect_negative_terms(std::env::args_os()));
+    let arguments = arguments();
     let printed = arguments.run().and_then(|output| match output::print(&output.text) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(Error::input(format!("cannot write the result: {}", input::text::cause(&error))))

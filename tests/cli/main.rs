@@ -6,6 +6,7 @@ mod count;
 mod export;
 mod kernels;
 mod law;
+mod limits;
 mod play;
 mod prove;
 mod solve;

@@ -1,0 +1,125 @@
+//! What the targets in `fuzz/` call. Any bytes must give a value or an error, soon.
+//!
+//! The first byte picks among a reader's uses, where it has several.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::input::batch::Batch;
+use super::input::data::DataFile;
+use super::input::text::decode;
+use super::input::{patterns, terms};
+use super::judge::PROBLEMS;
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::families::race::Letters;
+use crate::rules::{Domain, Interpreter, Player, Rules, Scope, Slot, Value};
+use crate::solver::{Bindings, Grid, Method, Query, Solver, Start, Want};
+
+/// A game with a name of every kind.
+const EVERY_KIND: &str = "param k >= 1 = 2, steps: [nat] = [1], edges: [(nat, int)] = []
+    \nstate n, m: int = k, rows: [[nat]] = [], pair: (bool, [int]) = (true, []), flag: bool = true
+    \nmove (n - t, m, rows, pair, flag) for t in steps";
+
+/// Rules, and a brief try to solve one position of theirs.
+pub fn rules(bytes: &[u8]) {
+    run(|budget| {
+        let rules = Arc::new(Rules::parse("rules", &decode("rules", bytes.to_vec())?)?);
+        let mut scope = Scope::new(&rules);
+        for (slot, variable) in scope.slots.iter_mut().zip(&rules.variables) {
+            if *slot == Slot::Free {
+                *slot = Slot::Fixed(sample(&variable.domain));
+            }
+        }
+        let start = Start { parts: vec![scope.slots.clone()] };
+        let query = Query {
+            scope,
+            quantity: rules.own_quantity(),
+            method: [Method::Plain, Method::Search, Method::Auto][bytes.len() % 3],
+            format: Default::default(),
+            conjecture: false,
+            budget: budget.clone(),
+        };
+        Solver::new(&query)?.answer(&start, Want::BestMove).map(drop)
+    });
+}
+
+/// Bindings, read as a position and as a table.
+pub fn bindings(bytes: &[u8]) {
+    run(|budget| {
+        let (rules, text) = (every_kind(), String::from_utf8_lossy(bytes));
+        let mut bindings = Bindings::new(&rules);
+        Bindings::words(&text).into_iter().try_for_each(|word| bindings.bind(word, budget))?;
+        run(|budget| bindings.start()?.place(&rules, &mut Interpreter::new(budget)).map(drop));
+        run(|_| bindings.open_scope(Player::Alice).map(drop));
+        Grid::new(&bindings, &|ranges| vec![3; ranges])?.for_each_line(budget, &mut |_| Ok(()))
+    });
+}
+
+/// A file as a batch, as terms, as patterns, or as the value of a name.
+pub fn files(bytes: &[u8]) {
+    let Some((&kind, bytes)) = bytes.split_first() else { return };
+    run(|budget| {
+        let (name, rules) = ("file", every_kind());
+        let text = &decode(name, bytes.to_vec())?;
+        let (mut file, scope) =
+            (DataFile { name, budget, warnings: Vec::new() }, Scope::new(&rules));
+        match usize::from(kind) % (4 + rules.variables.len()) {
+            0 => Batch::read(&mut file, text, &scope, None).map(drop),
+            1 => Batch::read(&mut file, text, &scope, Some("n,edges,flag")).map(drop),
+            2 => terms::read(name, text, budget).map(drop),
+            3 => patterns::read(name, text, &Letters::parse("H=1/3,T=2/3")?).map(drop),
+            at => file.value(text, &rules.variables[at - 4].domain).map(drop),
+        }
+    });
+}
+
+/// A judge's input, solved and explained.
+pub fn judges(bytes: &[u8]) {
+    let Some((&kind, bytes)) = bytes.split_first() else { return };
+    let problem = &PROBLEMS[usize::from(kind) % PROBLEMS.len()];
+    run(|budget| problem.solve(bytes.to_vec(), true, budget).map(drop));
+}
+
+/// Runs a job under a small budget. Its error must render too, and briefly.
+fn run(job: impl FnOnce(&Budget) -> Result<()>) {
+    let budget = Budget::new().time(Duration::from_millis(30)).memory(64 << 20);
+    if let Err(error) = job(&budget) {
+        assert!(error.to_string().len() < 1 << 16);
+    }
+}
+
+fn every_kind() -> Arc<Rules> {
+    thread_local! {
+        static RULES: Arc<Rules> = Arc::new(Rules::parse("game", EVERY_KIND).expect("sound rules"));
+    }
+    RULES.with(Arc::clone)
+}
+
+fn sample(domain: &Domain) -> Value {
+    match domain {
+        Domain::Nat | Domain::Int => 3.into(),
+        Domain::Bool => Value::Bool(true),
+        Domain::List(item) => Value::list(vec![sample(item)]),
+        Domain::Tuple(fields) => Value::tuple(fields.iter().map(sample).collect()),
+    }
+}
+
+#[test]
+fn no_beginning_of_a_sound_input_makes_a_reader_panic() {
+    type Target = fn(&[u8]);
+    let inputs: [(Target, &str); 5] = [
+        (
+            rules,
+            "param k ≥ 1\nstate n, x: [int]\nlet f(a) = a ** 2\n\
+             move (n - f(t), x[1..]) for t in 1..k",
+        ),
+        (bindings, "k=10^3 steps=1,3 n=5,7 + n=k*2 pair=(true, [-1]) m=1..k"),
+        (files, "\u{0}\u{feff}n;\"rows\"\r\n1e3;[[1, 2], []] # 石\n"),
+        (files, "\u{6}from,to\n（1，-2）\n3 4"),
+        (judges, "\u{0}4 1 2\n1 2\n1 3\n1 4\n2 1\n2 3\n1 4\n"),
+    ];
+    for (target, input) in inputs {
+        (0..=input.len()).for_each(|end| target(&input.as_bytes()[..end]));
+    }
+}
