@@ -17,6 +17,8 @@
 // Much is there for the program alone. Unused code shows in the default build.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+#[cfg(test)]
+mod agreement;
 mod api;
 mod automata;
 mod budget;
@@ -36,6 +38,8 @@ mod table;
 
 pub use api::{Answer, Game, Law, Question, Race, Recurrence, Table, Verdict};
 pub use budget::Budget;
+#[cfg(fuzzing)]
+pub use cli::fuzzing;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run as run_command_line;

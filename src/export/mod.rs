@@ -7,7 +7,7 @@ mod names;
 mod scalar;
 mod smt;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 
 use code::Language;
 

@@ -1,7 +1,7 @@
 //! Exported code is built and run against the interpreter, on laws that are made up for it.
 
 #[path = "../../tests/cli/export/toolchain.rs"]
-mod toolchain;
+pub mod toolchain;
 
 use std::sync::Arc;
 

@@ -92,6 +92,18 @@ impl Census {
         let residue = self.modulus().map(|modulus| floor_div_rem(&ledger.total, modulus).1);
         Ok(Count { value: residue.unwrap_or(ledger.total), basis })
     }
+
+    /// The total by a law, however quick it would be to visit the positions.
+    #[cfg(test)]
+    pub fn count_by_law(&self) -> Result<Int> {
+        let Query { scope, budget, .. } = &self.query;
+        let region = Region::new(self.grid.clone(), scope.mover, budget)?;
+        let mut ledger = Ledger::new(&self.question, scope.slots.len(), budget);
+        if !region.is_empty {
+            by_law::count(&self.query, &region, &mut ledger)?;
+        }
+        Ok(ledger.total)
+    }
 }
 
 fn nothing() -> Basis {
