@@ -135,6 +135,14 @@ impl Explorer {
         Ok(&self.recorder.options)
     }
 
+    /// As [`Self::expand`], but hands the options over in exchange for others to reuse.
+    pub fn expand_into(&mut self, node: Node, options: &mut Options) -> Result<()> {
+        self.expand(node)?;
+        self.expanded = None;
+        std::mem::swap(&mut self.recorder.options, options);
+        Ok(())
+    }
+
     fn interpret(&mut self, node: Node) -> Result<()> {
         let (rules, mover) = (Arc::clone(self.rules()), self.recorder.mover);
         let setting = self.setting_at(&self.position(node));

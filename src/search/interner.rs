@@ -55,20 +55,20 @@ impl Interner {
 
     #[inline]
     pub fn intern(&mut self, key: &[u8]) -> Result<Node> {
-        let hash = hash(key);
         let found = if key.len() < 8 {
             let entry = short_entry(key);
-            self.table.find(hash, |&node| self.entries[node as usize] == entry)
+            self.table.find(short_hash(entry), |&node| self.entries[node as usize] == entry)
         } else {
-            self.table.find(hash, |&node| self.key(node) == key)
+            self.table.find(long_hash(key), |&node| self.key(node) == key)
         };
         match found {
             Some(&node) => Ok(node),
-            None => self.insert(key, hash),
+            None => self.insert(key),
         }
     }
 
-    fn insert(&mut self, key: &[u8], key_hash: u64) -> Result<Node> {
+    #[inline(never)]
+    fn insert(&mut self, key: &[u8]) -> Result<Node> {
         let node = self.entries.len() as Node;
         if node >= MOST_NODES {
             return Err(Error::out_of_reach(format!(
@@ -90,7 +90,7 @@ impl Interner {
             self.long_keys.extend_from_slice(key);
         }
         self.longest = self.longest.max(key.len());
-        self.enter(node, key_hash);
+        self.enter(node);
         Ok(node)
     }
 
@@ -101,30 +101,36 @@ impl Interner {
         self.table = HashTable::new();
         self.table = HashTable::with_capacity(capacity);
         for node in FIRST_NODE..self.entries.len() as Node {
-            self.enter(node, hash(self.key(node)));
+            self.enter(node);
         }
         Ok(())
     }
 
-    fn enter(&mut self, node: Node, key_hash: u64) {
+    fn enter(&mut self, node: Node) {
         let (entries, long_keys) = (&self.entries, &self.long_keys);
-        self.table.insert_unique(key_hash, node, |&other| {
-            hash(key_of(&entries[other as usize], long_keys))
-        });
+        let hash_of = |&node: &Node| match &entries[node as usize] {
+            long @ [.., LONG] => long_hash(key_of(long, long_keys)),
+            short => short_hash(*short),
+        };
+        self.table.insert_unique(hash_of(&node), node, hash_of);
     }
 }
 
 #[inline]
-fn hash(key: &[u8]) -> u64 {
-    if key.len() < 8 {
-        // Eight neighbouring values of the first variable share a cache line, since the table takes
-        // the bucket from the low bits. It tells keys apart by the top ones.
-        let word = u64::from_le_bytes(short_entry(key));
-        let (block, offset) = (word & !0b1110, word >> 1 & 0b111);
-        let product = u128::from(block) * 0x9e37_79b9_7f4a_7c15;
-        return (product as u64 ^ (product >> 64) as u64).wrapping_add(offset << 57 | offset);
-    }
+fn long_hash(key: &[u8]) -> u64 {
     FxBuildHasher.hash_one(key)
+}
+
+/// Eight neighbouring values of a key's last integer share a cache line, since the table takes the
+/// bucket from the low bits. It tells keys apart by the top ones.
+#[inline]
+fn short_hash(entry: [u8; 8]) -> u64 {
+    let word = u64::from_le_bytes(entry);
+    let before_last_byte = ((1u64 << (8 * entry[7])) - 1) >> 8;
+    let last_integer = 64 - (!word & 0x8080_8080_8080_8080 & before_last_byte).leading_zeros();
+    let (block, offset) = (word & !(0b1110 << last_integer), word >> last_integer >> 1 & 0b111);
+    let product = u128::from(block) * 0x9e37_79b9_7f4a_7c15;
+    (product as u64 ^ (product >> 64) as u64).wrapping_add(offset << 57 | offset)
 }
 
 #[inline]

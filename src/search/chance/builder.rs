@@ -12,12 +12,15 @@ use crate::error::{Error, Result};
 use crate::exact::Int;
 use crate::exact::field::nearest_float;
 use crate::exact::integer::gcd;
+use crate::parallel;
 use crate::rules::{Outcome, Quantity};
 use crate::search::edge::{self, Edge, MOST_NODES, Node, Options};
 use crate::search::explorer::Explorer;
 
 /// What a node, an edge and a lottery's share cost by the time the game is solved.
 const BYTES: [usize; 3] = [200, 16, 200];
+/// The nodes and edges in a batch: enough to be worth another thread.
+const BATCH_SIZE: usize = 1 << 16;
 /// Up to this many moves of a position are compared one by one, and more by hashing.
 const FEW_MOVES: usize = 8;
 
@@ -65,16 +68,28 @@ impl Builder {
     }
 
     /// Adds nodes, nearest to the starts first, until there are `most`. Says if that was all.
+    ///
+    /// One batch of nodes is added while the next is expanded.
     pub fn explore(&mut self, explorer: &mut Explorer, most: usize) -> Result<bool> {
-        while self.graph.len() < explorer.node_count().min(most) {
+        let (mut ready, mut next) = (Vec::new(), Vec::new());
+        expand_batch(explorer, self.graph.len()..most, &mut ready)?;
+        while !ready.is_empty() {
             let counts = [explorer.node_count(), self.graph.edge_count(), self.shares_kept];
             let bytes = counts.iter().zip(BYTES).map(|(&count, each)| count as u64 * each as u64);
             explorer.budget().fits(bytes.sum())?;
             if counts[0].max(counts[1]) >= MOST_NODES as usize / 2 {
                 return Err(Error::out_of_reach("the game has too many positions and moves"));
             }
-            let node = self.graph.len() as Node;
-            self.add(node, explorer.expand(node)?, |_| ());
+            let rest = self.graph.len() + ready.len()..most;
+            let mut add =
+                || ready.iter().for_each(|each| self.add(self.graph.len() as Node, each, |_| ()));
+            if rest.start < explorer.node_count() {
+                parallel::join(|| expand_batch(explorer, rest, &mut next), add).0?;
+            } else {
+                add();
+                next.clear();
+            }
+            std::mem::swap(&mut ready, &mut next);
         }
         Ok(self.graph.len() == explorer.node_count())
     }
@@ -170,6 +185,26 @@ impl Builder {
         self.shares_kept += 1 + self.shares.len();
         number
     }
+}
+
+/// Fills the batch with the options of the first of `nodes`, reusing what it holds.
+fn expand_batch(
+    explorer: &mut Explorer,
+    nodes: Range<usize>,
+    batch: &mut Vec<Options>,
+) -> Result<()> {
+    let (mut count, mut size) = (0, 0);
+    for node in nodes {
+        if node >= explorer.node_count() || size >= BATCH_SIZE {
+            break;
+        }
+        batch.resize_with(batch.len().max(count + 1), Options::default);
+        explorer.expand_into(node as Node, &mut batch[count])?;
+        size += 1 + batch[count].edges.capacity();
+        count += 1;
+    }
+    batch.truncate(count);
+    Ok(())
 }
 
 /// `x = (reward + stay · x + rest) / (stay + total)` is `x = (reward + rest) / total`. A player who

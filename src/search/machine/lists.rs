@@ -76,7 +76,7 @@ impl Machine {
         Some(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn bind(&mut self, pattern: &Pattern, word: i64) {
         match pattern {
             Pattern::Slot(register) => self.registers[*register] = word,
@@ -84,6 +84,7 @@ impl Machine {
         }
     }
 
+    #[inline(never)]
     fn bind_fields(&mut self, fields: &[Pattern], tuple: i64) {
         for (at, field) in fields.iter().enumerate() {
             self.bind(field, self.items(tuple)[at]);

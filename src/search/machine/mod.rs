@@ -139,17 +139,18 @@ impl Machine {
     }
 
     /// Appends the value to a key, unless it has a negative number where the domain has a `nat`.
-    #[inline]
+    #[inline(always)]
     fn write(&self, key: &mut Vec<u8>, word: i64, domain: &Domain) -> bool {
         match domain {
             Domain::Nat | Domain::Int | Domain::Bool => {
                 write_word(key, word);
-                word >= 0 || *domain != Domain::Nat
+                word >= 0 || !matches!(domain, Domain::Nat)
             }
             _ => self.write_compound(key, self.items(word), domain),
         }
     }
 
+    #[inline(never)]
     fn write_compound(&self, key: &mut Vec<u8>, items: &[i64], domain: &Domain) -> bool {
         match domain {
             Domain::List(item) => {
