@@ -62,6 +62,9 @@ pub fn is_prime(n: &Int, ticker: &mut Ticker) -> Result<bool> {
 
 /// The prime factors of `n >= 1`, ascending, each as often as it divides.
 pub fn prime_factors(n: &Int, ticker: &mut Ticker) -> Result<Vec<Int>> {
+    if let Ok(small) = u32::try_from(n) {
+        return small_prime_factors(small, ticker);
+    }
     let (mut primes, mut rest) = (Vec::new(), n.clone());
     for prime in SMALL_PRIMES.map(Int::from) {
         while (&rest % &prime).is_zero() {
@@ -81,6 +84,21 @@ pub fn prime_factors(n: &Int, ticker: &mut Ticker) -> Result<Vec<Int>> {
     }
     primes.sort();
     Ok(primes)
+}
+
+/// By trial division.
+fn small_prime_factors(mut rest: u32, ticker: &mut Ticker) -> Result<Vec<Int>> {
+    let (mut primes, mut trial) = (Vec::new(), 2);
+    while trial <= rest / trial {
+        if rest.is_multiple_of(trial) {
+            primes.push(trial.into());
+            rest /= trial;
+        } else {
+            trial += 1 + trial % 2;
+        }
+    }
+    primes.extend((rest > 1).then(|| rest.into()));
+    ticker.spend(trial as usize / 8).map(|()| primes)
 }
 
 /// Pollard's rho method, for a composite `n`.
@@ -135,6 +153,13 @@ mod tests {
             assert_eq!(is_prime_u64(n), plain.len() == 2, "{n}");
             assert_eq!(divisors(&n.into(), 1000, &mut ticker).unwrap(), Some(plain));
         }
+    }
+
+    #[test]
+    fn large_numbers_are_factored_too() {
+        let primes = [3u64, 3, 65_537, 65_537, 1_000_003, 4_294_967_311].map(Int::from);
+        let product: Int = primes.iter().product();
+        assert_eq!(prime_factors(&product, &mut Budget::new().ticker()).unwrap(), primes);
     }
 
     #[test]

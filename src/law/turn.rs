@@ -3,7 +3,7 @@
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::exact::Int;
-use crate::rules::{Effect, ExprKind, Interpreter, Loop, Move, Pattern, Player, Rules, Value};
+use crate::rules::{Effect, ExprKind, Interpreter, Loop, Move, Player, Rules, Value};
 
 /// A walk over the moves of one position that leaves out the middle of each long range.
 pub struct Turn<'a> {
@@ -78,7 +78,7 @@ impl<'a> Turn<'a> {
         };
         let in_scope = self.locals.len();
         for item in self.items(outer)? {
-            flatten(&outer.pattern, item, &mut self.locals);
+            outer.pattern.bind(item, &mut self.locals);
             let go_on = self.bind(line, inner, visit)?;
             self.locals.truncate(in_scope);
             if !go_on {
@@ -111,16 +111,4 @@ pub fn count_moves(rules: &Rules, setting: &[Value], mover: Player, budget: &Bud
     const ALLOWANCE: usize = 1 << 14;
     let mut turn = Turn::new(rules, setting, mover, ALLOWANCE, budget);
     turn.walk(&mut |_| Ok(true)).map_or(0, |()| ALLOWANCE - turn.allowance)
-}
-
-fn flatten(pattern: &Pattern, value: Value, locals: &mut Vec<Value>) {
-    match pattern {
-        Pattern::Slot(_) => locals.push(value),
-        Pattern::Tuple(fields) => {
-            fields
-                .iter()
-                .zip(value.items())
-                .for_each(|(field, value)| flatten(field, value.clone(), locals));
-        }
-    }
 }
