@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::Odds;
-use super::lawful;
+use super::laws;
 use crate::error::Result;
 use crate::exact::{Format, Fraction, Int};
 use crate::families::Theorem;
@@ -94,7 +94,7 @@ impl Basis {
         match self {
             Self::Computed { .. } => Status::Computed,
             Self::Bounded { .. } => Status::Bounded,
-            Self::Law(law) => lawful::status(law),
+            Self::Law(law) => laws::status(law),
             Self::Theorem(_) => Status::Proved,
         }
     }
@@ -118,7 +118,7 @@ impl Basis {
             Self::Bounded { account, .. } => {
                 format!("by {account}: the exact fraction is out of reach")
             }
-            Self::Law(law) => lawful::account(law),
+            Self::Law(law) => laws::account(law),
             Self::Theorem(theorem) => format!("by {}", theorem.name()),
         }
     }

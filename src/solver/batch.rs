@@ -17,8 +17,8 @@ type Numbered = Result<Vec<(usize, Answer)>, (usize, Error)>;
 impl Solver {
     /// The answer for each start, or the number of the first that fails, with its error.
     pub fn batch(&mut self, starts: &[Start], want: Want) -> Result<Vec<Answer>, (usize, Error)> {
-        if let Some(gambler) = &self.gambler {
-            return gambler.batch(starts, want);
+        if let Some(chance) = &self.chance {
+            return chance.batch(starts, want);
         }
         let (opening, mut is_over) = (self.query.budget.slice(IN_TURN), false);
         // The row that begins after the opening is the last of it.

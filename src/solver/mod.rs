@@ -3,32 +3,30 @@
 mod answer;
 mod batch;
 mod bindings;
+mod chance;
 mod chart;
-mod consulting;
 mod count;
 mod estimate;
-mod gambling;
 mod grid;
 mod kernels;
-mod lawful;
+mod laws;
 mod oracle;
 mod query;
 mod referee;
-mod searching;
-mod tabling;
+mod searcher;
 mod theorems;
-mod visiting;
+mod visitor;
 
 pub use answer::{Answer, Basis, LISTED_MOVES, Status, Want, Worth};
 pub use bindings::{Binding, Bindings, Bound, grouped_digits_warning};
+use chance::ChanceSolver;
+pub use chance::Odds;
 pub use chart::{Chart, ILLEGAL, Row, Tally, shown_order};
 pub use count::{Census, Count};
-use gambling::Gambler;
-pub use gambling::Odds;
 pub use grid::Grid;
 #[cfg(test)]
-pub use lawful::Reading;
-pub use lawful::{law, status};
+pub use laws::Reading;
+pub use laws::{law, status};
 use oracle::Oracle;
 pub use query::{Method, Placed, Query, Start};
 pub use referee::Referee;
@@ -42,7 +40,7 @@ pub struct Solver {
     theorems: Theorems,
     oracle: Oracle,
     /// Takes all questions about a game of chance.
-    gambler: Option<Gambler>,
+    chance: Option<ChanceSolver>,
 }
 
 impl Solver {
@@ -52,13 +50,13 @@ impl Solver {
             query: query.clone(),
             theorems: Theorems::new(query),
             oracle: Oracle::new(query),
-            gambler: query.rules().traits.chance.then(|| Gambler::new(query)),
+            chance: query.rules().traits.chance.then(|| ChanceSolver::new(query)),
         })
     }
 
     pub fn answer(&mut self, start: &Start, want: Want) -> Result<Answer> {
-        if let Some(gambler) = &self.gambler {
-            let answers = gambler.batch(std::slice::from_ref(start), want);
+        if let Some(chance) = &self.chance {
+            let answers = chance.batch(std::slice::from_ref(start), want);
             return Ok(answers.map_err(|(_, error)| error)?.remove(0));
         }
         self.theorems.answer(start, want)?.map_or_else(|| self.oracle.answer(start, want), Ok)
@@ -66,15 +64,15 @@ impl Solver {
 
     pub fn chart(&mut self, grid: &Grid) -> Result<Chart> {
         chart::check_size(grid, &self.query.budget)?;
-        if let Some(gambler) = &self.gambler {
-            return gambler.chart(grid);
+        if let Some(chance) = &self.chance {
+            return chance.chart(grid);
         }
         self.theorems.chart(grid)?.map_or_else(|| self.oracle.chart(grid), Ok)
     }
 
     pub fn tally(&mut self, grid: &Grid) -> Result<Tally> {
-        if let Some(gambler) = &self.gambler {
-            return Ok(gambler.chart(grid)?.tally());
+        if let Some(chance) = &self.chance {
+            return Ok(chance.chart(grid)?.tally());
         }
         self.theorems.tally(grid)?.map_or_else(|| self.oracle.tally(grid), Ok)
     }

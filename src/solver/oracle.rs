@@ -9,8 +9,8 @@ use std::time::Duration;
 use rustc_hash::FxHashMap;
 
 use super::estimate::{self, search_seconds, volume};
-use super::lawful::{self, Reading, law_quantity};
-use super::visiting::Visitor;
+use super::laws::{self, Reading, law_quantity};
+use super::visitor::Visitor;
 use super::{Answer, Basis, Chart, Grid, Method, Placed, Query, Start, Tally, Want, chart};
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
@@ -131,11 +131,7 @@ impl Oracle {
                             &mut guide.interpreter,
                         )? =>
                     {
-                        Some(lawful::term(
-                            query,
-                            sequence,
-                            placed.setting[sequence.variable].int(),
-                        )?)
+                        Some(laws::term(query, sequence, placed.setting[sequence.variable].int())?)
                     }
                     _ => Reading::new(query, &placed, guide)?.map(|reading| reading.worth()),
                 };
@@ -247,7 +243,7 @@ impl Oracle {
         if law.proof().is_some() || placed.parts.iter().all(&mut holds) {
             return Ok(());
         }
-        let account = lawful::account(law);
+        let account = laws::account(law);
         Err(Error::out_of_reach(format!(
             "the value conjectured {account} contradicts the moves near this position"
         )))
@@ -399,7 +395,7 @@ impl Oracle {
                     .all(|(wide, own)| *wide == Slot::Free || wide == own)
             {
                 return Ok(Some(Answer::new(
-                    lawful::term(&self.query, sequence, n)?,
+                    laws::term(&self.query, sequence, n)?,
                     Basis::Law(law.clone()),
                 )));
             }

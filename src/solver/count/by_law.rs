@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::HOPELESS;
+use super::by_table::CELL_TIME;
 use super::hull::{degree, fixed_setting};
 use super::ledger::Ledger;
 use super::region::{Axis, Region};
-use super::visiting::CELL_TIME;
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
 use crate::exact::Int;
@@ -14,7 +14,7 @@ use crate::exact::integer::floor_div_rem;
 use crate::law::count::{Counter, Total};
 use crate::law::{self, Form, Law, Period, Wish};
 use crate::rules::{Interpreter, Quantity, Scope, Slot, Value};
-use crate::solver::{Basis, Query, lawful};
+use crate::solver::{Basis, Query, laws};
 use crate::table::WIN;
 
 /// Rough seconds to count one slice by its digits, and to find a law for one.
@@ -115,7 +115,7 @@ fn vet(law: &Law, region: &Region, budget: &Budget) -> Result<()> {
             && interpreter.is_legal(rules, &setting).unwrap_or(false)
             && !law.holds_near(&setting, eighths == 8, budget)
         {
-            let (account, place) = (lawful::account(law), rules.show_setting(&setting));
+            let (account, place) = (laws::account(law), rules.show_setting(&setting));
             return Err(Error::out_of_reach(format!(
                 "the value conjectured {account} contradicts the moves near {place}"
             )));

@@ -4,13 +4,13 @@
 //! way ends first gives the answer.
 
 mod by_law;
+mod by_table;
 mod hull;
 mod ledger;
 mod parts;
 mod region;
 #[cfg(test)]
 mod tests;
-mod visiting;
 
 use std::time::Duration;
 
@@ -22,10 +22,10 @@ use crate::exact::{Format, Int};
 use crate::law::count::Question;
 use crate::parallel;
 use crate::rules::{ExprKind, QUERY_NAMES, Quantity, Rules, Type};
+use by_table::Effort;
 use ledger::Ledger;
 use parts::Sums;
 use region::Region;
-use visiting::Effort;
 
 /// Seconds for which search runs before a law is sought.
 const MOMENT: f64 = 0.2;
@@ -170,9 +170,9 @@ fn settle<'a>(
     let (budget, effort) = (&query.budget, Effort::of(query, region, &mut blank()));
     let glance = match effort.table {
         Some(seconds) if seconds < QUICK_TABLE => {
-            Some((visiting::visit as Way, MOMENT + 8.0 * seconds))
+            Some((by_table::visit as Way, MOMENT + 8.0 * seconds))
         }
-        _ if effort.search < MOMENT => Some((visiting::search as Way, MOMENT)),
+        _ if effort.search < MOMENT => Some((by_table::search as Way, MOMENT)),
         _ => None,
     };
     if let Some((way, seconds)) = glance.filter(|_| query.method == Method::Auto) {
@@ -182,10 +182,10 @@ fn settle<'a>(
         }
     }
     let by_visit = |budget: &Budget| match effort.table {
-        Some(seconds) if seconds < HOPELESS => attempt(visiting::visit, budget),
-        None if effort.search < HOPELESS => attempt(visiting::visit, budget),
+        Some(seconds) if seconds < HOPELESS => attempt(by_table::visit, budget),
+        None if effort.search < HOPELESS => attempt(by_table::visit, budget),
         // Play may skip nearly all of a box that is too large, so search gets as long as a law does.
-        _ if effort.search < PATIENCE => attempt(visiting::search, &budget.for_laws()),
+        _ if effort.search < PATIENCE => attempt(by_table::search, &budget.for_laws()),
         _ if query.method == Method::Auto => Err(too_many()),
         _ => Err(too_many().help("leave out `--method`, so that a law may be used")),
     };

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
+use super::by_table::{CELL_TIME, code};
 use super::hull::{Extent, fixed_setting};
 use super::ledger::Ledger;
 use super::region::Region;
-use super::visiting::{CELL_TIME, code};
 use super::{Census, HOPELESS, settle};
 use crate::automata::{Distribution, Points};
 use crate::error::{Error, ErrorKind, Result};
@@ -14,7 +14,7 @@ use crate::exact::integer::bit_length;
 use crate::law::count::{Question, Total, total_of_values};
 use crate::rules::limits::INTEGER_BITS;
 use crate::rules::{Domain, Quantity, Rules, Scope, Slot, Type};
-use crate::solver::searching::Searcher;
+use crate::solver::searcher::Searcher;
 use crate::solver::{Basis, Placed, Query, Status};
 use crate::table::{LOSE, WIN};
 

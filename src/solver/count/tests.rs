@@ -7,7 +7,7 @@ use super::*;
 use crate::automata::{Distribution, Machine, Numeration, Points};
 use crate::law::{self, Evidence, Form, Law, Standing, Wish};
 use crate::rules::{Player, Scope, Slot, library};
-use crate::solver::{Placed, Start, searching::Searcher};
+use crate::solver::{Placed, Start, searcher::Searcher};
 
 const TWO_HEAPS: &str = "state a, b; move (t, b) for t in 0..a-1; move (a, t) for t in 0..b-1";
 const PATH: &str = "state x >= -7; where x != 3; move x - t for t in [1, 2]";
@@ -54,7 +54,7 @@ fn enumerate(census: &Census) -> Vec<(Placed, Int)> {
     let mut interpreter = crate::rules::Interpreter::new(&query.budget);
     let mut cell = |start: &Start| {
         if let Some(placed) = start.place_cell(&grid.rules, &mut interpreter)? {
-            let value = visiting::code(&searcher.worth(&placed)?);
+            let value = by_table::code(&searcher.worth(&placed)?);
             found.push((placed, value));
         }
         Ok(None)
@@ -311,7 +311,7 @@ fn sums_of_parts_agree_with_searching_each_sum() {
                     setting: setting.clone(),
                     parts: chosen.map(|part| part.parts[0].clone()).into(),
                 };
-                ledger.add(setting, &visiting::code(&searcher.worth(&sum).unwrap())).unwrap();
+                ledger.add(setting, &by_table::code(&searcher.worth(&sum).unwrap())).unwrap();
             }
         }
         assert!(ledger.total > Int::ZERO, "{game}");

@@ -32,7 +32,7 @@ pub struct Odds {
     pub is_best_in_doubt: bool,
 }
 
-pub struct Gambler {
+pub struct ChanceSolver {
     query: Query,
     question: Question,
 }
@@ -50,7 +50,7 @@ impl Query {
     }
 }
 
-impl Gambler {
+impl ChanceSolver {
     pub fn new(query: &Query) -> Self {
         Self { query: query.clone(), question: query.of_chance() }
     }

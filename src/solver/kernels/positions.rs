@@ -2,12 +2,12 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::kernels::{self, Region, attempt, coordinates, include, volume};
-use super::searching::Searcher;
-use super::{Answer, Basis, LISTED_MOVES, Placed, Query, Want, Worth};
 use crate::error::Result;
 use crate::rules::{Effect, Interpreter, Outcome, Position, Quantity, Value};
 use crate::search::{PartMove, identity};
+use crate::solver::kernels::{self, Region, attempt, coordinates, include, volume};
+use crate::solver::searcher::Searcher;
+use crate::solver::{Answer, Basis, LISTED_MOVES, Placed, Query, Want, Worth};
 use crate::table::{self, ILLEGAL, Plan, Span, Table};
 
 /// What is known for other parameters is dropped beyond this many settings or cells.
@@ -16,7 +16,7 @@ const KEPT_CELLS: usize = 1 << 26;
 /// A position with more moves is left to the search, which need not list them.
 const MOST_MOVES: usize = 1 << 21;
 
-pub struct Consultant {
+pub struct Positions {
     query: Query,
     interpreter: Interpreter,
     records: FxHashMap<Key, Record>,
@@ -43,7 +43,7 @@ struct Record {
     declined: bool,
 }
 
-impl Consultant {
+impl Positions {
     pub fn new(query: &Query) -> Self {
         let interpreter = Interpreter::new(&query.budget);
         Self { query: query.clone(), interpreter, records: FxHashMap::default(), kept_cells: 0 }

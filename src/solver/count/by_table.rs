@@ -9,7 +9,7 @@ use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::exact::Int;
 use crate::rules::{Domain, Expr, Interpreter, Outcome, Player, Quantity, Slot, Value};
-use crate::solver::searching::Searcher;
+use crate::solver::searcher::Searcher;
 use crate::solver::{Basis, Binding, Bound, Method, Query, Worth};
 use crate::table::{DRAW, ILLEGAL, LOSE, Plan, WIN};
 
@@ -77,11 +77,11 @@ fn run(
     ledger: &mut Ledger<'_>,
     uses_tables: bool,
 ) -> Result<Basis> {
-    let mut visitor = Visitor { query, searcher: Searcher::new(query), uses_tables, table: None };
-    visitor.visit(region, ledger)?;
-    Ok(match (visitor.table, ledger.question.quantity) {
+    let mut by_table = Visitor { query, searcher: Searcher::new(query), uses_tables, table: None };
+    by_table.visit(region, ledger)?;
+    Ok(match (by_table.table, ledger.question.quantity) {
         (Some(method), _) => Basis::Computed { method: "table", account: method.to_owned() },
-        (None, Some(_)) => visitor.searcher.basis(),
+        (None, Some(_)) => by_table.searcher.basis(),
         (None, None) => {
             Basis::Computed { method: "enumeration", account: "trying each position".to_owned() }
         }

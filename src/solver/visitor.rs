@@ -1,8 +1,8 @@
 //! The methods that compute values from the positions themselves.
 
-use super::consulting::Consultant;
-use super::searching::Searcher;
-use super::tabling::Tabling;
+use super::kernels::Positions;
+use super::kernels::Tables;
+use super::searcher::Searcher;
 use super::{Answer, Basis, Chart, Grid, Placed, Query, Start, Tally, Want, Worth, chart};
 use crate::error::Result;
 use crate::rules::Interpreter;
@@ -11,7 +11,7 @@ pub struct Visitor {
     query: Query,
     interpreter: Interpreter,
     searcher: Searcher,
-    consultant: Consultant,
+    positions: Positions,
 }
 
 impl Visitor {
@@ -20,12 +20,12 @@ impl Visitor {
             query: query.clone(),
             interpreter: Interpreter::new(&query.budget),
             searcher: Searcher::new(query),
-            consultant: Consultant::new(query),
+            positions: Positions::new(query),
         }
     }
 
     pub fn answer(&mut self, placed: &Placed, want: Want) -> Result<Answer> {
-        if let Some(answer) = self.consultant.answer(placed, want)? {
+        if let Some(answer) = self.positions.answer(placed, want)? {
             return Ok(answer);
         }
         self.searcher.answer(placed, want)
@@ -33,13 +33,13 @@ impl Visitor {
 
     pub fn chart(&mut self, grid: &Grid) -> Result<Chart> {
         let search = |query: &Query| Self::new(query).chart_by_cell(grid);
-        let chart = Tabling::chart(&self.query, grid, search)?;
+        let chart = Tables::chart(&self.query, grid, search)?;
         chart.map_or_else(|| self.chart_by_cell(grid), Ok)
     }
 
     pub fn tally(&mut self, grid: &Grid) -> Result<Tally> {
         let search = |query: &Query| Self::new(query).tally_by_cell(grid);
-        let tally = Tabling::tally(&self.query, grid, search)?;
+        let tally = Tables::tally(&self.query, grid, search)?;
         tally.map_or_else(|| self.tally_by_cell(grid), Ok)
     }
 

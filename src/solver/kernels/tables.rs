@@ -4,20 +4,20 @@ use std::sync::Mutex;
 
 use rustc_hash::FxHashMap;
 
-use super::bindings::Bound;
-use super::grid::Line;
-use super::kernels::{self, Region, attempt, coordinates, include, volume};
-use super::{Basis, Chart, Grid, Query, Row, Tally, Worth};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::exact::Int;
 use crate::parallel;
 use crate::rules::{Expr, Interpreter, Quantity, Value};
 use crate::shape::parameters_are_legal;
+use crate::solver::bindings::Bound;
+use crate::solver::grid::Line;
+use crate::solver::kernels::{self, Region, attempt, coordinates, include, volume};
+use crate::solver::{Basis, Chart, Grid, Query, Row, Tally, Worth};
 use crate::table::{self, ILLEGAL, Plan, Span};
 
 /// The cells of a grid by their parameters, each setting with its plan.
-pub struct Tabling<'a> {
+pub struct Tables<'a> {
     query: &'a Query,
     names: Vec<String>,
     /// Without their cells, and with their lengths.
@@ -51,15 +51,15 @@ struct Survey<'a> {
     spans: usize,
 }
 
-impl<'a> Tabling<'a> {
+impl<'a> Tables<'a> {
     /// `None` leaves the grid to the search. `by_search` may be tried with a small budget.
     pub fn chart(
         query: &'a Query,
         grid: &Grid,
         by_search: impl FnOnce(&Query) -> Result<Chart>,
     ) -> Result<Option<Chart>> {
-        let tabling = Self::new(query, grid, &[]);
-        tabling.map_or(Ok(None), |tabling| tabling.answer(Self::fill, by_search))
+        let tables = Self::new(query, grid, &[]);
+        tables.map_or(Ok(None), |tables| tables.answer(Self::fill, by_search))
     }
 
     /// As [`Self::chart`]. The rows of a box need not be listed: its two corners say all.
@@ -68,11 +68,11 @@ impl<'a> Tabling<'a> {
         grid: &Grid,
         by_search: impl FnOnce(&Query) -> Result<Tally>,
     ) -> Result<Option<Tally>> {
-        let tabling = match corners(grid) {
+        let tables = match corners(grid) {
             Some((near, far)) => Self::new(query, &near, &far),
             None => Self::new(query, grid, &[]),
         };
-        tabling.map_or(Ok(None), |tabling| tabling.answer(Self::count, by_search))
+        tables.map_or(Ok(None), |tables| tables.answer(Self::count, by_search))
     }
 
     /// What the kernels find, unless a search that visits few positions finds it sooner.

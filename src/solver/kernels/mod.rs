@@ -1,7 +1,13 @@
-//! What the solver's uses of the kernels share: their cells, and when a search is tried first.
+//! Answers from the kernels, and what their uses share: cells, and when a search is tried first.
+
+mod positions;
+mod tables;
 
 use std::ops::RangeInclusive;
 use std::time::Duration;
+
+pub use positions::Positions;
+pub use tables::Tables;
 
 use super::{Basis, Method, Query, Worth};
 use crate::error::{ErrorKind, Result};
