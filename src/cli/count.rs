@@ -14,7 +14,7 @@ use crate::solver::{Basis, Bound, Census, Count as Counted, Query};
 #[derive(Args, Debug)]
 #[command(after_help = "Examples:
   whowins count wythoff a=0..1e18 b=a..1e18
-  whowins count nim3 a=1..2**30 b=2*a c=3*a --sum a
+  whowins count nim3 a=1..1e9 'b=2*a' 'c=3*a' --sum a
   whowins count nim n=1..1e18 --parts 1e12 --where win --mod 1e9+7")]
 pub struct Count {
     #[command(flatten)]
