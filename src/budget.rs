@@ -111,10 +111,13 @@ impl Budget {
     }
 
     /// Fails if tables of this size in all would not fit. Ask before allocating them.
+    #[inline]
     pub(crate) fn fits(&self, bytes: u64) -> Result<()> {
-        if bytes <= self.memory {
-            return Ok(());
-        }
+        if bytes <= self.memory { Ok(()) } else { self.overrun() }
+    }
+
+    #[cold]
+    fn overrun(&self) -> Result<()> {
         let megabytes = self.memory.div_ceil(1 << 20);
         Err(Error::out_of_reach(format!("no answer within {megabytes} MiB of memory"))
             .help("allow more with `--memory`, or ask about a smaller position"))

@@ -11,6 +11,14 @@ pub(crate) fn join<A: Send, B: Send>(
     (first(), second())
 }
 
+/// Runs a job that makes many short calls to this module, so that no thread sleeps between them.
+pub(crate) fn awake<R: Send>(job: impl FnOnce() -> R + Send) -> R {
+    #[cfg(feature = "parallel")]
+    return rayon::scope(|_| job());
+    #[cfg(not(feature = "parallel"))]
+    job()
+}
+
 /// The job's result for each item, in the items' order.
 pub(crate) fn map<T: Send, R: Send>(items: Vec<T>, job: impl Fn(T) -> R + Send + Sync) -> Vec<R> {
     #[cfg(feature = "parallel")]

@@ -41,6 +41,10 @@ impl Edge {
         self.0 & (MOST_NODES - 1)
     }
 
+    pub(super) fn redirect(&mut self, node: Node) {
+        self.0 = self.0 & !(MOST_NODES - 1) | node;
+    }
+
     /// Whether the player who takes this edge is also the one to move at its end.
     pub fn keeps_turn(self) -> bool {
         self.0 & Self::KEEPS_TURN != 0
@@ -66,11 +70,11 @@ pub struct Options {
 }
 
 impl Options {
-    pub(super) fn clear(&mut self) {
-        self.ending = None;
-        self.edges.clear();
-        self.scores.clear();
-        self.weights.clear();
+    #[inline]
+    pub(super) fn truncate(&mut self, edges: usize) {
+        self.edges.truncate(edges);
+        self.scores.truncate(edges);
+        self.weights.truncate(edges);
     }
 
     /// Makes one move of the edges from `first` on.

@@ -6,7 +6,7 @@ use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
 use super::edge::{FIRST_NODE, MOST_NODES, Node};
-use super::key::{read_word, write_word};
+use super::key::{Keys, read_word, write_word};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 
@@ -15,6 +15,11 @@ use crate::error::{Error, Result};
 const BYTES_PER_NODE: u64 = 48;
 /// The last byte of an entry whose other seven say where the key is in `long_keys`.
 const LONG: u8 = 0xff;
+
+/// How many keys are looked up together.
+const GROUP: usize = 32;
+/// A table of fewer nodes stays in the cache, where a group gains nothing.
+const CACHED_NODES: usize = if cfg!(test) { 8 } else { 1 << 14 };
 
 pub struct Interner {
     table: HashTable<Node>,
@@ -65,6 +70,40 @@ impl Interner {
             Some(&node) => Ok(node),
             None => self.insert(key),
         }
+    }
+
+    /// Gives `each` the keys' nodes in turn.
+    ///
+    /// A lookup waits for memory several times. Each step is taken for a whole group of keys before
+    /// the next, so that the waits overlap: first the node whose hash looks alike, then its key.
+    #[inline]
+    pub fn intern_all(&mut self, keys: &Keys, mut each: impl FnMut(Node)) -> Result<()> {
+        let mut rest = keys.iter();
+        if keys.len() < 4 || self.len() < CACHED_NODES {
+            return rest.try_for_each(|key| self.intern(key).map(&mut each));
+        }
+        let mut group = [(&[][..], [0; 8], 0, None); GROUP];
+        for first in (0..keys.len()).step_by(GROUP) {
+            let group = &mut group[..GROUP.min(keys.len() - first)];
+            for (slot, key) in group.iter_mut().zip(&mut rest) {
+                let entry = if key.len() < 8 { short_entry(key) } else { [LONG; 8] };
+                let hash = if key.len() < 8 { short_hash(entry) } else { long_hash(key) };
+                *slot = (key, entry, hash, None);
+            }
+            for (_, _, hash, guess) in &mut *group {
+                *guess = self.table.find(*hash, |_| true).copied();
+            }
+            for (key, entry, _, guess) in &mut *group {
+                *guess = guess.filter(|&node| match key.len() {
+                    ..8 => self.entries[node as usize] == *entry,
+                    _ => self.key(node) == *key,
+                });
+            }
+            for &(key, _, _, guess) in &*group {
+                each(guess.map_or_else(|| self.intern(key), Ok)?);
+            }
+        }
+        Ok(())
     }
 
     #[inline(never)]
@@ -139,7 +178,7 @@ fn short_entry(key: &[u8]) -> [u8; 8] {
     (bytes | (key.len() as u64) << 56).to_le_bytes()
 }
 
-#[inline]
+#[inline(always)]
 fn key_of<'a>(entry: &'a [u8; 8], long_keys: &'a [u8]) -> &'a [u8] {
     if entry[7] != LONG {
         return &entry[..usize::from(entry[7])];

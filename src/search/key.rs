@@ -11,6 +11,39 @@ use crate::exact::Int;
 use crate::exact::integer::is_negative;
 use crate::rules::{Domain, Value};
 
+/// Keys one after another.
+#[derive(Default)]
+pub struct Keys {
+    /// The bytes of all keys. Those after the last end are a key that is being written.
+    pub open: Vec<u8>,
+    ends: Vec<usize>,
+}
+
+impl Keys {
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    #[inline]
+    pub fn close(&mut self) {
+        self.ends.push(self.open.len());
+    }
+
+    /// Keeps so many keys, and nothing of one that is being written.
+    #[inline]
+    pub fn truncate(&mut self, count: usize) {
+        self.ends.truncate(count);
+        self.open.truncate(self.ends.last().copied().unwrap_or(0));
+    }
+
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = &[u8]> {
+        let mut start = 0;
+        self.ends.iter().map(move |&end| &self.open[std::mem::replace(&mut start, end)..end])
+    }
+}
+
 #[inline]
 pub fn write_word(key: &mut Vec<u8>, word: i64) {
     let mut folded = ((word << 1) ^ (word >> 63)) as u64;
@@ -34,6 +67,10 @@ pub fn write_small_words(key: &mut Vec<u8>, words: &[i64]) -> bool {
 /// The integer that `key` starts with, or `None`, with nothing taken, if it does not fit a word.
 #[inline]
 pub fn read_word(key: &mut &[u8]) -> Option<i64> {
+    if let [byte @ ..0x80, rest @ ..] = *key {
+        *key = rest;
+        return Some(i64::from(byte >> 1) ^ -i64::from(byte & 1));
+    }
     let mut folded = 0u128;
     for (at, &byte) in key.iter().enumerate().take(10) {
         folded |= u128::from(byte & 0x7f) << (7 * at);

@@ -2,6 +2,8 @@
 
 pub mod chance;
 mod descent;
+mod draft;
+mod drafter;
 mod edge;
 mod explorer;
 mod grundy;
@@ -19,8 +21,8 @@ mod tests;
 use std::sync::Arc;
 
 use descent::{Descent, Stop};
+pub use drafter::Engine;
 use edge::{FIRST_NODE, Graph, Node};
-pub use explorer::Engine;
 use explorer::Explorer;
 pub use grundy::Nimber;
 use grundy::Nimbers;

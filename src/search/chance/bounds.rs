@@ -1,15 +1,18 @@
 //! Guaranteed lower and upper bounds, one component at a time.
 
 use super::chain;
-use super::graph::Move;
+use super::iteration::{Narrowed, best_move, iterate};
 use super::model::{Agenda, Model};
 use super::scale::{Pair, Scale};
 use super::survey::Feature;
-use super::traps::{Trap, find_traps};
 use crate::budget::Ticker;
 use crate::error::Result;
 use crate::exact::Fraction;
+use crate::parallel;
 use crate::search::edge::Node;
+
+/// Independent components with this many states in all are worth a second core.
+const PARALLEL_STATES: usize = if cfg!(test) { 4 } else { 256 };
 
 /// [`Bounds`] on any scale.
 pub trait Enclosure: Send {
@@ -38,31 +41,6 @@ pub struct Bounds<S: Scale> {
     cut_short: bool,
 }
 
-/// A move that may still be the best in its state.
-struct Candidate<'a> {
-    state: Node,
-    index: u32,
-    action: Move<'a>,
-    is_live: bool,
-}
-
-/// Bounds on the better of two moves, and the index of the one behind the lower bound.
-#[inline]
-fn choose<S: Scale>(
-    minimises: bool,
-    mut best: (Pair<S>, u32),
-    next: (Pair<S>, u32),
-) -> (Pair<S>, u32) {
-    let ([low, high], index) = next;
-    if (low > best.0[0]) != minimises {
-        (best.0[0], best.1) = (low, index);
-    }
-    if (high < best.0[1]) != minimises {
-        best.0[1] = high;
-    }
-    best
-}
-
 impl<S: Scale> Enclosure for Bounds<S> {
     fn interval(
         &mut self,
@@ -70,11 +48,25 @@ impl<S: Scale> Enclosure for Bounds<S> {
         state: Node,
         ticker: &mut Ticker,
     ) -> Result<Option<[Fraction; 2]>> {
-        for component in self.agenda.for_state(model, state) {
-            if !self.enclose(model, component, ticker)? {
-                return Ok(None);
+        let (mut needed, survey) = (self.agenda.for_state(model, state), &model.survey);
+        let is_large = needed.len() >= PARALLEL_STATES
+            && [Feature::Cycle, Feature::Choice].iter().all(|&each| survey.reaches(state, each));
+        if is_large {
+            needed.sort_by_key(|&component| survey.height(component));
+        }
+        let mut enclose_all = || {
+            for layer in needed.chunk_by(|&a, &b| survey.height(a) == survey.height(b)) {
+                if !self.enclose(model, layer, ticker)? {
+                    return Ok(false);
+                }
+                layer.iter().for_each(|&component| self.agenda.tick_off(component));
             }
-            self.agenda.tick_off(component);
+            Ok(true)
+        };
+        let worked: Result<bool> =
+            if is_large { parallel::awake(enclose_all) } else { enclose_all() };
+        if !worked? {
+            return Ok(None);
         }
         let [low, high] = self.pairs[state as usize].each_ref().map(|end| self.scale.fraction(end));
         Ok(Some(if model.is_probability {
@@ -104,147 +96,67 @@ impl<S: Scale> Bounds<S> {
         [0.0, -1.0].map(|end| scale.number(end))
     }
 
-    fn enclose(&mut self, model: &Model, component: usize, ticker: &mut Ticker) -> Result<bool> {
-        if let Some(state) = model.survey.lone_node(component) {
-            ticker.spend(1 + model.graph().edges(state).len())?;
-            let (pair, best) = self.best_move(model, state);
-            let holds = pair.iter().all(|end| self.scale.holds(end));
-            (self.pairs[state as usize], self.strategy[state as usize]) = (pair, best);
-            return Ok(holds);
-        }
-        if !model.survey.has(component, Feature::Choice) {
-            let (scale, pairs) = (&self.scale, &mut self.pairs);
-            if chain::enclose(model, component, scale, pairs, self.patience, ticker)? {
-                return Ok(true);
-            }
-            self.cut_short |= !model.is_probability;
-            for &state in model.members(component) {
-                self.pairs[state as usize] = Self::unit_interval(&self.scale);
+    /// Bounds components that do not depend on one another, and says whether that worked.
+    fn enclose(&mut self, model: &Model, layer: &[usize], ticker: &mut Ticker) -> Result<bool> {
+        let mut left = Vec::new();
+        for &component in layer {
+            if let Some(state) = model.survey.lone_node(component) {
+                ticker.spend(1 + model.graph().edges(state).len())?;
+                let moves = model.graph().moves(state);
+                let (pair, best) = best_move(&self.scale, model, state, moves, &self.pairs);
+                if !pair.iter().all(|end| self.scale.holds(end)) {
+                    return Ok(false);
+                }
+                (self.pairs[state as usize], self.strategy[state as usize]) = (pair, best);
+            } else if !self.enclose_chain(model, component, ticker)? {
+                left.push(component);
             }
         }
-        if model.is_probability {
-            self.iterate(model, component, ticker)?;
+        if !left.is_empty() && model.is_probability {
+            self.iterate(model, &left, ticker)?;
         }
-        Ok(model.is_probability)
+        Ok(left.is_empty() || model.is_probability)
     }
 
-    /// Bounds on the state's value from those of its successors, and the move behind the lower one.
-    fn best_move(&self, model: &Model, state: Node) -> (Pair<S>, u32) {
-        let means =
-            model.graph().moves(state).map(|each| self.scale.mean(model, each, &self.pairs));
-        let payoff = || f64::from(model.payoff(state));
-        (means.zip(0..))
-            .reduce(|best, next| choose::<S>(model.minimises(state), best, next))
-            .unwrap_or_else(|| ([payoff(), -payoff()].map(|end| self.scale.number(end)), 0))
-    }
-
-    /// Interval iteration from [0, 1] (Haddad and Monmege, 2014). Every step keeps the bounds true.
-    fn iterate(&mut self, model: &Model, component: usize, ticker: &mut Ticker) -> Result<()> {
-        let inherited = model.exits(component).map(|exit| self.width(exit)).fold(0.0, f64::max);
-        let enough = inherited + self.scale.rounding(1.0, 8);
-        let (mut candidates, mut traps) = (Vec::new(), Vec::new());
-        for &state in model.members(component) {
-            let candidate = |(index, action)| Candidate { state, index, action, is_live: true };
-            candidates.extend((0..).zip(model.graph().moves(state)).map(candidate));
-        }
-        for sweep in 1..=self.patience {
-            ticker.spend(candidates.len())?;
-            let mut moved = self.sweep(model, &mut candidates, enough);
-            if candidates.is_empty() {
-                return Ok(());
-            }
-            if model.is_sided() && (sweep.is_power_of_two() || !moved) {
-                let reply = |state| self.best_move(model, state).1;
-                traps = find_traps(model, component, reply, ticker)?;
-            }
-            for trap in &traps {
-                moved |= self.deflate(model, trap);
-            }
-            if !moved {
-                return Ok(());
-            }
-        }
-        self.cut_short = true;
-        Ok(())
-    }
-
-    #[inline]
-    fn width(&self, state: Node) -> f64 {
-        let [low, high] = self.pairs[state as usize].clone();
-        -self.scale.float(&(low + high))
-    }
-
-    /// Narrows each interval once, and says if any moved. Drops the moves that are certainly
-    /// worse than another, and those of states whose intervals are narrow `enough`.
-    ///
-    /// The strategy changes only where a lower bound strictly rises. Were there a set of states that
-    /// play never leaves under it, their bounds would be equal, and the first to reach that level
-    /// would have got it from nowhere. So the strategy makes progress.
-    fn sweep(&mut self, model: &Model, candidates: &mut Vec<Candidate>, enough: f64) -> bool {
-        let (mut moved, mut dropped) = (false, false);
-        for moves in candidates.chunk_by_mut(|a, b| a.state == b.state) {
-            let state = moves[0].state;
-            let ([low, high], best) = match moves {
-                [only] => (self.scale.mean(model, only.action, &self.pairs), only.index),
-                _ => self.compare(model, moves, &mut dropped),
-            };
-            let pair = &mut self.pairs[state as usize];
-            if low > pair[0] {
-                (pair[0], self.strategy[state as usize], moved) = (low, best, true);
-            }
-            if high > pair[1] {
-                (pair[1], moved) = (high, true);
-            }
-            if self.width(state) <= enough {
-                moves.iter_mut().for_each(|each| each.is_live = false);
-                dropped = true;
-            }
-        }
-        if dropped {
-            candidates.retain(|each| each.is_live);
-        }
-        moved
-    }
-
-    /// As [`Self::best_move`] among some moves of one state. Marks those that cannot be best.
-    #[inline]
-    fn compare(
-        &self,
+    fn enclose_chain(
+        &mut self,
         model: &Model,
-        moves: &mut [Candidate],
-        dropped: &mut bool,
-    ) -> (Pair<S>, u32) {
-        let (own, minimises) =
-            (&self.pairs[moves[0].state as usize], model.minimises(moves[0].state));
-        let (side, zero) = (usize::from(minimises), self.scale.number(0.0));
-        let means = moves.iter_mut().map(|each| {
-            let mean = self.scale.mean(model, each.action, &self.pairs);
-            if own[side].clone() + mean[1 - side].clone() > zero {
-                (each.is_live, *dropped) = (false, true);
-            }
-            (mean, each.index)
-        });
-        let best = means.reduce(|best, next| choose::<S>(minimises, best, next));
-        best.unwrap_or_else(|| (own.clone(), 0))
+        component: usize,
+        ticker: &mut Ticker,
+    ) -> Result<bool> {
+        if model.survey.has(component, Feature::Choice) {
+            return Ok(false);
+        }
+        let (scale, pairs) = (&self.scale, &mut self.pairs);
+        if chain::enclose(model, component, scale, pairs, self.patience, ticker)? {
+            return Ok(true);
+        }
+        self.cut_short |= !model.is_probability;
+        for &state in model.members(component) {
+            self.pairs[state as usize] = Self::unit_interval(&self.scale);
+        }
+        Ok(false)
     }
 
-    /// Lowers a trap's upper bounds to that of its best exit, which iteration alone would never do
-    /// (Kelmendi, Krämer, Křetínský and Weininger, 2018). Says if any moved.
-    fn deflate(&mut self, model: &Model, trap: &Trap) -> bool {
-        let mut ceiling = self.scale.number(0.0);
-        for &(state, index) in &trap.exits {
-            let [_, high] =
-                self.scale.mean(model, model.graph().nth_move(state, index), &self.pairs);
-            if high < ceiling {
-                ceiling = high;
+    fn iterate(&mut self, model: &Model, components: &[usize], ticker: &mut Ticker) -> Result<()> {
+        let size = components.iter().map(|&component| model.members(component).len()).sum();
+        ticker.spend(size)?;
+        let narrow = |&component: &usize| {
+            let known = (&self.pairs[..], &self.strategy[..]);
+            iterate(&self.scale, model, component, known, self.patience, &mut ticker.clone())
+        };
+        let results = if size < PARALLEL_STATES {
+            components.iter().map(narrow).collect()
+        } else {
+            parallel::map(components.iter().collect(), narrow)
+        };
+        for (&component, result) in components.iter().zip(results) {
+            let Narrowed { pairs, strategy, was_cut_short } = result?;
+            for ((&state, pair), best) in model.members(component).iter().zip(pairs).zip(strategy) {
+                (self.pairs[state as usize], self.strategy[state as usize]) = (pair, best);
             }
+            self.cut_short |= was_cut_short;
         }
-        let mut moved = false;
-        for &state in &trap.states {
-            if ceiling > self.pairs[state as usize][1] {
-                (self.pairs[state as usize][1], moved) = (ceiling.clone(), true);
-            }
-        }
-        moved
+        Ok(())
     }
 }

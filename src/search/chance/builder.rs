@@ -12,15 +12,12 @@ use crate::error::{Error, Result};
 use crate::exact::Int;
 use crate::exact::field::nearest_float;
 use crate::exact::integer::gcd;
-use crate::parallel;
 use crate::rules::{Outcome, Quantity};
 use crate::search::edge::{self, Edge, MOST_NODES, Node, Options};
 use crate::search::explorer::Explorer;
 
 /// What a node, an edge and a lottery's share cost by the time the game is solved.
 const BYTES: [usize; 3] = [200, 16, 200];
-/// The nodes and edges in a batch: enough to be worth another thread.
-const BATCH_SIZE: usize = 1 << 16;
 /// Up to this many moves of a position are compared one by one, and more by hashing.
 const FEW_MOVES: usize = 8;
 
@@ -68,49 +65,48 @@ impl Builder {
     }
 
     /// Adds nodes, nearest to the starts first, until there are `most`. Says if that was all.
-    ///
-    /// One batch of nodes is added while the next is expanded.
     pub fn explore(&mut self, explorer: &mut Explorer, most: usize) -> Result<bool> {
-        let (mut ready, mut next) = (Vec::new(), Vec::new());
-        expand_batch(explorer, self.graph.len()..most, &mut ready)?;
-        while !ready.is_empty() {
-            let counts = [explorer.node_count(), self.graph.edge_count(), self.shares_kept];
+        let budget = explorer.budget().clone();
+        explorer.expand_all(self.graph.len()..most, |batch, node_count| {
+            for (edges, ending) in &batch.positions {
+                self.add(self.graph.len() as Node, &batch.options, edges.clone(), |_| ());
+                self.graph.push_node(*ending);
+            }
+            let counts = [node_count, self.graph.edge_count(), self.shares_kept];
             let bytes = counts.iter().zip(BYTES).map(|(&count, each)| count as u64 * each as u64);
-            explorer.budget().fits(bytes.sum())?;
+            budget.fits(bytes.sum())?;
             if counts[0].max(counts[1]) >= MOST_NODES as usize / 2 {
                 return Err(Error::out_of_reach("the game has too many positions and moves"));
             }
-            let rest = self.graph.len() + ready.len()..most;
-            let mut add =
-                || ready.iter().for_each(|each| self.add(self.graph.len() as Node, each, |_| ()));
-            if rest.start < explorer.node_count() {
-                parallel::join(|| expand_batch(explorer, rest, &mut next), add).0?;
-            } else {
-                add();
-                next.clear();
-            }
-            std::mem::swap(&mut ready, &mut next);
-        }
+            Ok(())
+        })?;
         Ok(self.graph.len() == explorer.node_count())
     }
 
     /// Where each of the node's moves in a graph stands among its options.
     pub fn distinct_moves(node: Node, options: &Options) -> Vec<usize> {
         let mut kept = Vec::new();
-        Self::new(Quantity::Probability).add(node, options, |at| kept.push(at));
+        Self::new(Quantity::Probability)
+            .add(node, options, 0..options.edges.len(), |at| kept.push(at));
         kept
     }
 
-    fn add(&mut self, node: Node, options: &Options, mut keep: impl FnMut(usize)) {
-        let mut start = 0;
+    /// Adds the distinct moves among the node's `own` edges.
+    fn add(
+        &mut self,
+        node: Node,
+        options: &Options,
+        own: Range<usize>,
+        mut keep: impl FnMut(usize),
+    ) {
+        let mut start = own.start;
         self.seen.clear();
-        for (at, edges) in edge::moves(&options.edges).enumerate() {
+        for (at, edges) in edge::moves(&options.edges[own]).enumerate() {
             let lottery = self.normalise(node, options, start..start + edges.len());
             start += edges.len();
             self.graph.push_move(self.edges.iter().copied(), lottery);
             if self.last_move_is_new() { keep(at) } else { self.graph.pop_move() }
         }
-        self.graph.push_node(options.ending);
     }
 
     fn last_move_is_new(&mut self) -> bool {
@@ -185,26 +181,6 @@ impl Builder {
         self.shares_kept += 1 + self.shares.len();
         number
     }
-}
-
-/// Fills the batch with the options of the first of `nodes`, reusing what it holds.
-fn expand_batch(
-    explorer: &mut Explorer,
-    nodes: Range<usize>,
-    batch: &mut Vec<Options>,
-) -> Result<()> {
-    let (mut count, mut size) = (0, 0);
-    for node in nodes {
-        if node >= explorer.node_count() || size >= BATCH_SIZE {
-            break;
-        }
-        batch.resize_with(batch.len().max(count + 1), Options::default);
-        explorer.expand_into(node as Node, &mut batch[count])?;
-        size += 1 + batch[count].edges.capacity();
-        count += 1;
-    }
-    batch.truncate(count);
-    Ok(())
 }
 
 /// `x = (reward + stay · x + rest) / (stay + total)` is `x = (reward + rest) / total`. A player who

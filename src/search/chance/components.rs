@@ -86,6 +86,12 @@ impl Components {
         self.places[node as usize].0 as usize
     }
 
+    /// The node's index among the members of its component.
+    #[inline]
+    pub fn index(&self, node: Node) -> usize {
+        self.places[node as usize].1 as usize
+    }
+
     /// The node's index among the component's members, if it is one.
     #[inline]
     pub fn index_in(&self, component: usize, node: Node) -> Option<usize> {

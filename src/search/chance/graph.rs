@@ -103,8 +103,16 @@ impl Graph {
         self.slots(node).map(|slot| self.move_in(slot))
     }
 
+    #[inline]
     pub fn nth_move(&self, node: Node, index: u32) -> Move<'_> {
         self.move_in(self.slots(node).start + index as usize)
+    }
+
+    /// How many edges the node's moves before this one have.
+    #[inline]
+    pub fn edges_before(&self, node: Node, index: u32) -> usize {
+        let first = self.slots(node).start;
+        self.edges_in(first..first + index as usize).len()
     }
 
     #[inline]

@@ -14,6 +14,7 @@ use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
 use crate::exact::format::decimals_around;
 use crate::exact::{Format, Fraction};
+use crate::parallel;
 use crate::rules::{Outcome, Quantity};
 use crate::search::edge::{FIRST_NODE, Node};
 use crate::search::explorer::Explorer;
@@ -43,7 +44,8 @@ pub fn explore(explorer: &mut Explorer, quantity: Quantity, format: &Format) -> 
     let mut best_known = None;
     let half_time = budget.time_left().map(|left| left / 2);
     loop {
-        let progress = builder.explore(explorer, builder.graph.len() + (1 << 14));
+        let most = builder.graph.len() + (1 << 16);
+        let progress = parallel::awake(|| builder.explore(explorer, most));
         match progress {
             Ok(true) => return Ok(Explored::Whole(builder.graph)),
             Err(error) if error.kind() != ErrorKind::OutOfReach => return Err(error),

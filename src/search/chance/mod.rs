@@ -11,6 +11,7 @@ mod components;
 mod fractions;
 mod graph;
 mod horizon;
+mod iteration;
 mod model;
 mod residues;
 mod scale;
@@ -29,8 +30,9 @@ use survey::{Feature, Survey};
 pub use valuer::{Estimate, FALLBACK_DIGITS, certain_digits};
 use valuer::{Form, Valuer};
 
+use super::drafter::Engine;
 use super::edge::{self, FIRST_NODE, Node, Options};
-use super::explorer::{Engine, Explorer};
+use super::explorer::Explorer;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::exact::modular::ratio;

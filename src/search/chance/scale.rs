@@ -12,8 +12,13 @@ use crate::exact::{Fraction, Int};
 /// as the interval narrows, and negation swaps them.
 pub type Pair<S> = [<S as Scale>::Number; 2];
 
-pub trait Scale: Send {
-    type Number: Clone + Send + PartialOrd + Add<Output = Self::Number> + Sub<Output = Self::Number>;
+pub trait Scale: Send + Sync {
+    type Number: Clone
+        + Send
+        + Sync
+        + PartialOrd
+        + Add<Output = Self::Number>
+        + Sub<Output = Self::Number>;
 
     /// A number near this finite float, and equal to it if it is an integer.
     fn number(&self, float: f64) -> Self::Number;

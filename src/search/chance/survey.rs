@@ -31,6 +31,8 @@ pub struct Survey {
     pub components: Components,
     /// For each component, its own features and all that it can reach.
     features: Vec<(u8, u8)>,
+    /// For each component, the most components that play can go on to pass through.
+    heights: Vec<u32>,
     /// The nodes outside each component that it has edges to, and where each one's list starts.
     exits: Vec<Node>,
     first_exits: Vec<u32>,
@@ -39,9 +41,10 @@ pub struct Survey {
 impl Survey {
     pub fn new(graph: Graph, ticker: &mut Ticker) -> Result<Arc<Self>> {
         let components = Components::new(graph.len(), |node| graph.edges(node), ticker)?;
-        let features = Vec::with_capacity(components.len());
+        let (features, heights) =
+            (Vec::with_capacity(components.len()), Vec::with_capacity(components.len()));
         let mut this =
-            Self { graph, components, features, exits: Vec::new(), first_exits: vec![0] };
+            Self { graph, components, features, heights, exits: Vec::new(), first_exits: vec![0] };
         for component in 0..this.components.len() {
             ticker.spend(this.components.members(component).len())?;
             this.inspect(component);
@@ -69,15 +72,24 @@ impl Survey {
         }
         note(Feature::Cycle, loops);
         note(Feature::NoExit, loops && self.exits.len() == first_exit);
-        let below =
-            self.exits[first_exit..].iter().map(|&exit| self.features[self.components.of(exit)].1);
-        self.features.push((own, below.fold(own, |all, more| all | more)));
+        let (mut reached, mut height) = (own, 0);
+        for below in self.exits[first_exit..].iter().map(|&exit| self.components.of(exit)) {
+            reached |= self.features[below].1;
+            height = height.max(self.heights[below] + 1);
+        }
+        self.features.push((own, reached));
+        self.heights.push(height);
         self.first_exits.push(self.exits.len() as u32);
     }
 
     /// The nodes outside a component that it has edges to, with repeats.
     pub fn exits(&self, component: usize) -> &[Node] {
         &self.exits[self.first_exits[component] as usize..self.first_exits[component + 1] as usize]
+    }
+
+    /// Components of one height do not depend on one another.
+    pub fn height(&self, component: usize) -> u32 {
+        self.heights[component]
     }
 
     /// Whether some position has the feature. The sinks, which come first, are no positions.

@@ -122,6 +122,9 @@ impl Compiler {
             (Code::Register(a), Code::Register(b)) => {
                 Code::new(move |m| op(m.registers[a], m.registers[b]))
             }
+            (Code::Item(list, index), Code::Register(b)) => Code::new(move |m| {
+                op(m.item(m.registers[list], m.registers[index])?, m.registers[b])
+            }),
             (a, b) => Code::new(move |m| op(a.run(m)?, b.run(m)?)),
         }
     }
@@ -169,11 +172,19 @@ impl Compiler {
             ExprKind::Compare(op, a, b) if is_scalar(&a.ty) => {
                 let holds = [Ordering::Less, Ordering::Equal, Ordering::Greater]
                     .map(|order| op.holds(order));
-                let (a, b) = (self.compile(a), self.compile(b));
-                Code::new(move |m| {
-                    let order = a.run(m)?.cmp(&b.run(m)?);
-                    if holds[(order as i8 + 1) as usize] { then.run(m) } else { otherwise.run(m) }
-                })
+                let holds = move |a: i64, b: i64| holds[usize::from(a >= b) + usize::from(a > b)];
+                match (self.compile(a), self.compile(b)) {
+                    (Code::Register(a), Code::Register(b)) => Code::new(move |m| {
+                        if holds(m.registers[a], m.registers[b]) {
+                            then.run(m)
+                        } else {
+                            otherwise.run(m)
+                        }
+                    }),
+                    (a, b) => Code::new(move |m| {
+                        if holds(a.run(m)?, b.run(m)?) { then.run(m) } else { otherwise.run(m) }
+                    }),
+                }
             }
             _ => {
                 let condition = self.compile(condition);

@@ -98,9 +98,26 @@ impl Machine {
         base
     }
 
-    #[inline]
+    /// The commonest comprehension: a scalar for each number of a range, written in place.
+    fn tabulate(&mut self, register: usize, [low, high]: [i64; 2], item: &Code) -> Option<i64> {
+        let length = usize::try_from(high.checked_sub(low)?.checked_add(1)?).unwrap_or(0);
+        self.spend(16 + length % 64).filter(|()| length < MOST_WORDS)?;
+        let list = self.heap.len();
+        self.heap.resize(list + 1 + length, length as i64);
+        for at in 0..length {
+            if at & 63 == 63 {
+                self.spend(64)?;
+            }
+            self.registers[register] = low + at as i64;
+            self.heap[list + 1 + at] = item.run(self)?;
+            self.heap.truncate(list + 1 + length);
+        }
+        Some(list as i64)
+    }
+
+    #[inline(always)]
     pub(super) fn passes(&mut self, guard: Option<&Code>) -> Option<bool> {
-        guard.map_or(Some(true), |guard| guard.holds(self))
+        self.run_or(1, guard).map(|word| word != 0)
     }
 }
 
@@ -150,6 +167,18 @@ impl Compiler {
         let (loops, (guard, item)) = self.within(&inner.loops, |this| {
             (inner.guard.as_ref().map(|guard| this.compile(guard)), this.compile(&inner.item))
         });
+        let loops = match <[Loop; 1]>::try_from(loops) {
+            Ok(
+                [Loop { pattern: Pattern::Slot(register), sequence: Sequence::Range(low, high) }],
+            ) if reclaim && guard.is_none() => {
+                return Code::new(move |m| {
+                    let ends = [low.run(m)?, high.run(m)?];
+                    m.tabulate(register, ends, &item)
+                });
+            }
+            Ok(only) => only.into(),
+            Err(loops) => loops,
+        };
         Code::new(move |m| {
             let base = m.stack.len();
             m.for_each(&loops, reclaim, &mut |m| {

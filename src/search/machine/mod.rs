@@ -65,6 +65,12 @@ struct Machine {
 }
 
 impl Machine {
+    #[inline(always)]
+    fn run_or(&mut self, default: i64, code: Option<&Code>) -> Option<i64> {
+        let Some(code) = code else { return Some(default) };
+        code.run(self)
+    }
+
     #[inline]
     fn items(&self, list: i64) -> &[i64] {
         let start = list as usize + 1;

@@ -5,8 +5,8 @@ use super::lists::Loop;
 use super::{Code, Machine};
 use crate::budget::Budget;
 use crate::rules::{Domain, Expr, ExprKind, MoveResult, Outcome, Player, Rules, Value, Verdict};
-use crate::search::edge::{Edge, Node};
-use crate::search::explorer::Recorder;
+use crate::search::draft::Draft;
+use crate::search::edge::Edge;
 
 pub struct Compiled {
     machine: Machine,
@@ -101,28 +101,27 @@ impl Compiled {
         Some(Self { machine, program })
     }
 
-    /// Records the node's options, or gives up having recorded any part of them.
-    pub fn expand(&mut self, node: Node, recorder: &mut Recorder) -> Option<()> {
+    /// Records the position's options, or gives up having recorded any part of them.
+    pub fn expand(&mut self, mut key: &[u8], draft: &mut Draft) -> Option<()> {
         let (m, program) = (&mut self.machine, &self.program);
         m.heap.truncate(m.permanent);
         m.stack.clear();
         m.depth = 0;
-        m.registers[ALICE] = (recorder.mover == Player::Alice).into();
-        let mut key = recorder.nodes.key(node);
+        m.registers[ALICE] = (draft.mover() == Player::Alice).into();
         for variable in &program.state {
             m.registers[variable.current] = m.read(&mut key, &variable.domain)?;
         }
         for (condition, verdict) in &program.endings {
             if condition.holds(m)? {
-                recorder.options.ending = Some(verdict.for_mover(recorder.mover));
+                draft.options.ending = Some(verdict.for_mover(draft.mover()));
                 return Some(());
             }
         }
         for Line { loops, guard, action } in &program.lines {
             m.for_each(loops, true, &mut |m| {
-                let first = recorder.options.edges.len();
-                if m.passes(guard.as_ref())? && program.perform(action, None, m, recorder)? {
-                    recorder.options.join_from(first);
+                let first = draft.options.edges.len();
+                if m.passes(guard.as_ref())? && program.perform(action, None, m, draft)? {
+                    draft.options.join_from(first);
                 }
                 Some(())
             })?;
@@ -172,9 +171,9 @@ impl Program {
         action: &Action,
         chance: Option<i64>,
         m: &mut Machine,
-        out: &mut Recorder,
+        out: &mut Draft,
     ) -> Option<bool> {
-        let (first, weight) = (out.options.edges.len(), chance.unwrap_or(1));
+        let (start, weight) = (out.mark(), chance.unwrap_or(1));
         match action {
             Action::End(outcome) => out.push(Edge::ending(*outcome), 0, weight).ok()?,
             Action::If(condition, then, otherwise) => {
@@ -194,10 +193,11 @@ impl Program {
                         }
                     }
                 }
-                if !self.write_if_legal(m, &mut out.key)? {
+                if !self.write_if_legal(m, &mut out.keys.open)? {
+                    out.rewind(start);
                     return Some(false);
                 }
-                let score = score.as_ref().map_or(Some(0), |score| score.run(m))?;
+                let score = m.run_or(0, score.as_ref())?;
                 let edge = out.edge(*again).ok()?;
                 out.push(edge, score, weight).ok()?;
             }
@@ -205,22 +205,22 @@ impl Program {
             Action::Random(loops, weight, inner) => {
                 chance.is_none().then_some(())?;
                 m.for_each(loops, true, &mut |m| {
-                    let weight = weight.as_ref().map_or(Some(1), |weight| weight.run(m))?;
+                    let weight = m.run_or(1, weight.as_ref())?;
                     (weight == 0 || weight > 0 && self.perform(inner, Some(weight), m, out)?)
                         .then_some(())
                 })?;
-                (out.options.edges.len() > first).then_some(())?;
+                (out.options.edges.len() > start.edges).then_some(())?;
             }
         }
         Some(true)
     }
 
-    fn split(&self, parts: i64, m: &mut Machine, out: &mut Recorder) -> Option<bool> {
-        let first = out.options.edges.len();
+    fn split(&self, parts: i64, m: &mut Machine, out: &mut Draft) -> Option<bool> {
+        let start = out.mark();
         for at in 0..m.items(parts).len() {
             self.aim(m.items(parts)[at], m);
-            if !self.write_if_legal(m, &mut out.key)? {
-                out.options.edges.truncate(first);
+            if !self.write_if_legal(m, &mut out.keys.open)? {
+                out.rewind(start);
                 return Some(false);
             }
             let edge = out.edge(false).ok()?;
@@ -242,12 +242,11 @@ impl Program {
 
     #[inline]
     fn write_if_legal(&self, m: &mut Machine, key: &mut Vec<u8>) -> Option<bool> {
-        key.clear();
         for variable in &self.state {
             let word = m.registers[variable.target];
             if !m.write(key, word, &variable.domain)
-                || variable.low.as_ref().map_or(Some(word), |low| low.run(m))? > word
-                || variable.high.as_ref().map_or(Some(word), |high| high.run(m))? < word
+                || m.run_or(word, variable.low.as_ref())? > word
+                || m.run_or(word, variable.high.as_ref())? < word
             {
                 return Some(false);
             }

@@ -1,0 +1,236 @@
+//! Interval iteration from [0, 1] in one component (Haddad and Monmege, 2014). Every step keeps
+//! the bounds true.
+//!
+//! It works on a compact copy of the component, so that independent ones can run side by side.
+
+use super::graph::Move;
+use super::model::Model;
+use super::scale::{Pair, Scale};
+use super::traps::{Trap, find_traps};
+use crate::budget::Ticker;
+use crate::error::Result;
+use crate::search::edge::{Edge, Node};
+
+/// The bounds and the strategy of a component's members, in their order.
+pub struct Narrowed<S: Scale> {
+    pub pairs: Vec<Pair<S>>,
+    pub strategy: Vec<u32>,
+    pub was_cut_short: bool,
+}
+
+struct Iteration<'a, S: Scale> {
+    scale: &'a S,
+    model: &'a Model,
+    component: usize,
+    /// The members' bounds, and then those at the end of each edge that leaves.
+    pairs: Vec<Pair<S>>,
+    strategy: Vec<u32>,
+    /// The members' edges, which lead to places in `pairs`, and where each member's start.
+    edges: &'a [Edge],
+    first_edges: Vec<u32>,
+}
+
+/// A move that may still be the best in its state.
+struct Candidate<'a> {
+    member: u32,
+    index: u32,
+    action: Move<'a>,
+    minimises: bool,
+    is_live: bool,
+}
+
+/// Bounds on the better of two moves, and the index of the one behind the lower bound.
+#[inline]
+fn choose<S: Scale>(
+    minimises: bool,
+    mut best: (Pair<S>, u32),
+    next: (Pair<S>, u32),
+) -> (Pair<S>, u32) {
+    let ([low, high], index) = next;
+    if (low > best.0[0]) != minimises {
+        (best.0[0], best.1) = (low, index);
+    }
+    if (high < best.0[1]) != minimises {
+        best.0[1] = high;
+    }
+    best
+}
+
+/// Bounds on the state's value from those of its successors, and the move behind the lower one.
+pub fn best_move<'a, S: Scale>(
+    scale: &S,
+    model: &Model,
+    state: Node,
+    moves: impl Iterator<Item = Move<'a>>,
+    pairs: &[Pair<S>],
+) -> (Pair<S>, u32) {
+    let payoff = || f64::from(model.payoff(state));
+    (moves.map(|each| scale.mean(model, each, pairs)).zip(0..))
+        .reduce(|best, next| choose::<S>(model.minimises(state), best, next))
+        .unwrap_or_else(|| ([payoff(), -payoff()].map(|end| scale.number(end)), 0))
+}
+
+/// Makes at most `patience` sweeps, starting from the bounds and the strategy of all states.
+pub fn iterate<S: Scale>(
+    scale: &S,
+    model: &Model,
+    component: usize,
+    (all_pairs, all_moves): (&[Pair<S>], &[u32]),
+    patience: usize,
+    ticker: &mut Ticker,
+) -> Result<Narrowed<S>> {
+    let members = model.members(component);
+    let mut pairs: Vec<_> =
+        members.iter().map(|&state| all_pairs[state as usize].clone()).collect();
+    let strategy = members.iter().map(|&state| all_moves[state as usize]).collect();
+    let (mut edges, mut first_edges) = (Vec::new(), Vec::with_capacity(members.len()));
+    for &state in members {
+        first_edges.push(edges.len() as u32);
+        edges.extend(model.graph().edges(state).iter().map(|edge| {
+            let place =
+                model.survey.components.index_in(component, edge.node()).unwrap_or_else(|| {
+                    pairs.push(all_pairs[edge.node() as usize].clone());
+                    pairs.len() - 1
+                });
+            Edge::new(place as Node, edge.keeps_turn())
+        }));
+    }
+    let mut this =
+        Iteration { scale, model, component, pairs, strategy, edges: &edges, first_edges };
+    let was_cut_short = !this.run(patience, ticker)?;
+    this.pairs.truncate(members.len());
+    this.pairs.shrink_to_fit();
+    Ok(Narrowed { pairs: this.pairs, strategy: this.strategy, was_cut_short })
+}
+
+impl<'a, S: Scale> Iteration<'a, S> {
+    /// Says whether more sweeps would gain nothing.
+    fn run(&mut self, patience: usize, ticker: &mut Ticker) -> Result<bool> {
+        let (model, members) = (self.model, self.model.members(self.component));
+        let inherited = (members.len()..self.pairs.len()).map(|exit| self.width(exit));
+        let enough = inherited.fold(0.0, f64::max) + self.scale.rounding(1.0, 8);
+        let (mut candidates, mut traps) = (Vec::with_capacity(2 * members.len()), Vec::new());
+        for (member, &state) in (0..).zip(members) {
+            let minimises = model.minimises(state);
+            let candidate =
+                |(index, action)| Candidate { member, index, action, minimises, is_live: true };
+            candidates.extend((0..).zip(self.moves(state)).map(candidate));
+        }
+        for sweep in 1..=patience {
+            ticker.spend(candidates.len())?;
+            let mut moved = self.sweep(&mut candidates, enough);
+            if candidates.is_empty() {
+                return Ok(true);
+            }
+            if model.is_sided() && (sweep.is_power_of_two() || !moved) {
+                let reply =
+                    |state| best_move(self.scale, model, state, self.moves(state), &self.pairs).1;
+                traps = find_traps(model, self.component, reply, ticker)?;
+            }
+            for trap in &traps {
+                moved |= self.deflate(trap);
+            }
+            if !moved {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn member(&self, state: Node) -> usize {
+        self.model.survey.components.index(state)
+    }
+
+    #[inline]
+    fn nth_move(&self, state: Node, index: u32) -> Move<'a> {
+        let (graph, first) = (self.model.graph(), self.first_edges[self.member(state)] as usize);
+        let Move { edges, lottery } = graph.nth_move(state, index);
+        Move {
+            edges: &self.edges[first + graph.edges_before(state, index)..][..edges.len()],
+            lottery,
+        }
+    }
+
+    fn moves(&self, state: Node) -> impl Iterator<Item = Move<'a>> {
+        (0..self.model.graph().slots(state).len() as u32)
+            .map(move |index| self.nth_move(state, index))
+    }
+
+    #[inline]
+    fn width(&self, place: usize) -> f64 {
+        let [low, high] = self.pairs[place].clone();
+        -self.scale.float(&(low + high))
+    }
+
+    /// Narrows each interval once, and says if any moved. Drops the moves that are certainly
+    /// worse than another, and those of states whose intervals are narrow `enough`.
+    ///
+    /// The strategy changes only where a lower bound strictly rises. Were there a set of states that
+    /// play never leaves under it, their bounds would be equal, and the first to reach that level
+    /// would have got it from nowhere. So the strategy makes progress.
+    fn sweep(&mut self, candidates: &mut Vec<Candidate>, enough: f64) -> bool {
+        let (mut moved, mut dropped) = (false, false);
+        for moves in candidates.chunk_by_mut(|a, b| a.member == b.member) {
+            let member = moves[0].member as usize;
+            let ([low, high], best) = match moves {
+                [only] => (self.scale.mean(self.model, only.action, &self.pairs), only.index),
+                _ => self.compare(moves, &mut dropped),
+            };
+            let pair = &mut self.pairs[member];
+            if low > pair[0] {
+                (pair[0], self.strategy[member], moved) = (low, best, true);
+            }
+            if high > pair[1] {
+                (pair[1], moved) = (high, true);
+            }
+            if self.width(member) <= enough {
+                moves.iter_mut().for_each(|each| each.is_live = false);
+                dropped = true;
+            }
+        }
+        if dropped {
+            candidates.retain(|each| each.is_live);
+        }
+        moved
+    }
+
+    /// As [`best_move`] among some moves of one state. Marks those that cannot be best.
+    #[inline]
+    fn compare(&self, moves: &mut [Candidate], dropped: &mut bool) -> (Pair<S>, u32) {
+        let (own, minimises) = (&self.pairs[moves[0].member as usize], moves[0].minimises);
+        let (side, zero) = (usize::from(minimises), self.scale.number(0.0));
+        let mut best = None;
+        for each in moves {
+            let mean = self.scale.mean(self.model, each.action, &self.pairs);
+            if own[side].clone() + mean[1 - side].clone() > zero {
+                (each.is_live, *dropped) = (false, true);
+            }
+            best = Some(match best {
+                Some(best) => choose::<S>(minimises, best, (mean, each.index)),
+                None => (mean, each.index),
+            });
+        }
+        best.unwrap_or_else(|| (own.clone(), 0))
+    }
+
+    /// Lowers a trap's upper bounds to that of its best exit, which iteration alone would never do
+    /// (Kelmendi, Krämer, Křetínský and Weininger, 2018). Says if any moved.
+    fn deflate(&mut self, trap: &Trap) -> bool {
+        let mut ceiling = self.scale.number(0.0);
+        for &(state, index) in &trap.exits {
+            let exit = self.nth_move(state, index);
+            let [_, high] = self.scale.mean(self.model, exit, &self.pairs);
+            if high < ceiling {
+                ceiling = high;
+            }
+        }
+        let mut moved = false;
+        for &state in &trap.states {
+            let member = self.member(state);
+            if ceiling > self.pairs[member][1] {
+                (self.pairs[member][1], moved) = (ceiling.clone(), true);
+            }
+        }
+        moved
+    }
+}

@@ -1,0 +1,120 @@
+//! Applies the rules to a position's key, and writes what it finds into a draft.
+
+use std::sync::Arc;
+
+use super::draft::Draft;
+use super::edge::Edge;
+use super::key;
+use super::machine::Compiled;
+use crate::budget::{Budget, Ticker};
+use crate::error::Result;
+use crate::exact::Int;
+use crate::exact::integer::gcd;
+use crate::rules::{Effect, Interpreter, Player, Position, Rules, Value};
+
+/// What evaluates the rules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Engine {
+    /// Compiled code on machine words, with the interpreter for each position that it gives up on.
+    Compiled,
+    Plain,
+}
+
+pub struct Drafter {
+    pub rules: Arc<Rules>,
+    setting: Vec<Value>,
+    compiled: Option<Compiled>,
+    interpreter: Interpreter,
+    pub ticker: Ticker,
+}
+
+impl Drafter {
+    pub fn new(rules: &Arc<Rules>, setting: &[Value], engine: Engine, budget: &Budget) -> Self {
+        Self {
+            rules: Arc::clone(rules),
+            setting: setting.to_vec(),
+            compiled: (engine == Engine::Compiled)
+                .then(|| Compiled::new(rules, setting, budget))
+                .flatten(),
+            interpreter: Interpreter::exhaustive(budget),
+            ticker: budget.ticker(),
+        }
+    }
+
+    pub fn position(&self, mut key: &[u8]) -> Position {
+        self.rules.state_variables().map(|each| key::read_value(&mut key, &each.domain)).collect()
+    }
+
+    /// The mover is the last byte of a key in a partisan game, and otherwise always Alice.
+    #[inline]
+    pub fn mover(&self, key: &[u8]) -> Player {
+        if self.rules.traits.partisan && key.last() == Some(&1) {
+            Player::Bob
+        } else {
+            Player::Alice
+        }
+    }
+
+    pub fn setting_at(&self, position: &[Value]) -> Vec<Value> {
+        self.rules.setting_at(&self.setting, position)
+    }
+
+    /// Adds the position to the draft.
+    pub fn draft(&mut self, key: &[u8], draft: &mut Draft) -> Result<()> {
+        let start = draft.mark();
+        draft.open(&self.rules, self.mover(key));
+        if self.compiled.as_mut().and_then(|code| code.expand(key, draft)).is_none() {
+            draft.rewind(start);
+            self.interpret(key, draft)?;
+        }
+        let edges = start.edges..draft.options.edges.len();
+        if edges.is_empty() {
+            draft.options.ending.get_or_insert(self.rules.stuck());
+        }
+        self.ticker.spend(1 + edges.len())?;
+        draft.positions.push((edges, draft.options.ending));
+        Ok(())
+    }
+
+    fn interpret(&mut self, key: &[u8], draft: &mut Draft) -> Result<()> {
+        let (setting, mover) = (self.setting_at(&self.position(key)), draft.mover());
+        draft.options.ending = self.interpreter.ending(&self.rules, &setting, mover)?;
+        if draft.options.ending.is_some() {
+            return Ok(());
+        }
+        self.interpreter.for_each_move(&self.rules, &setting, mover, &mut |found| {
+            let first = draft.options.edges.len();
+            record(draft, &found.effect, &total_weight(&found.effect))?;
+            draft.options.join_from(first);
+            Ok(true)
+        })
+    }
+}
+
+/// A number that chance can share out among the effect's results in whole numbers.
+fn total_weight(effect: &Effect) -> Int {
+    let Effect::Random(results) = effect else { return Int::ONE };
+    let common = results
+        .iter()
+        .map(|(_, inner)| total_weight(inner))
+        .fold(Int::ONE, |a, b| &a / gcd(&a, &b) * b);
+    common * results.iter().map(|(weight, _)| weight).sum::<Int>()
+}
+
+fn record(draft: &mut Draft, effect: &Effect, weight: &Int) -> Result<()> {
+    let mut go = |to: &[Value], again: bool, score: &Int| {
+        to.iter().for_each(|value| key::write_value(&mut draft.keys.open, value));
+        let edge = draft.edge(again)?;
+        draft.push(edge, score.clone(), weight.clone())
+    };
+    match effect {
+        Effect::Go { to, again, score } => go(to, *again, score),
+        Effect::End(outcome) => draft.push(Edge::ending(*outcome), 0, weight.clone()),
+        Effect::Split(parts) if parts.is_empty() => draft.push(Edge::to_nothing(), 0, 1),
+        Effect::Split(parts) => parts.iter().try_for_each(|part| go(part, false, &Int::ZERO)),
+        Effect::Random(results) => {
+            let unit = weight / results.iter().map(|(share, _)| share).sum::<Int>();
+            results.iter().try_for_each(|(share, inner)| record(draft, inner, &(&unit * share)))
+        }
+    }
+}
