@@ -26,9 +26,11 @@ const UNSEEN: u32 = 0;
 const CLOSED: u32 = u32::MAX;
 
 impl Components {
+    /// Calls `closed` each time there is one more, while its nodes are still in the cache.
     pub fn new<'a>(
         count: usize,
         edges: impl Fn(Node) -> &'a [Edge],
+        mut closed: impl FnMut(&Self),
         ticker: &mut Ticker,
     ) -> Result<Self> {
         let mut this =
@@ -54,6 +56,7 @@ impl Components {
                 finished.push(node);
                 if earliest == times[node as usize] {
                     this.close(earliest, &mut finished, &mut times);
+                    closed(&this);
                 } else if let Some(parent) = path.last_mut() {
                     parent.earliest = parent.earliest.min(earliest);
                 }

@@ -17,6 +17,9 @@ pub enum Feature {
     Draw,
     /// A component that has moves and no way out. Without choices, play may then never end.
     NoExit,
+    /// A move with no edge to an earlier node in the components' order. Without one, every move may
+    /// descend, so play ends with probability 1.
+    Ascent,
 }
 
 impl Feature {
@@ -29,51 +32,45 @@ impl Feature {
 pub struct Survey {
     pub graph: Graph,
     pub components: Components,
-    /// For each component, its own features and all that it can reach.
+    facts: Facts,
+}
+
+/// What is known of each component.
+struct Facts {
+    /// Its own features, and all that it can reach.
     features: Vec<(u8, u8)>,
-    /// For each component, the most components that play can go on to pass through.
+    /// The most components that play can go on to pass through.
     heights: Vec<u32>,
-    /// The nodes outside each component that it has edges to, and where each one's list starts.
+    /// The nodes outside it that it has edges to, and where each one's list starts.
     exits: Vec<Node>,
     first_exits: Vec<u32>,
 }
 
-impl Survey {
-    pub fn new(graph: Graph, ticker: &mut Ticker) -> Result<Arc<Self>> {
-        let components = Components::new(graph.len(), |node| graph.edges(node), ticker)?;
-        let (features, heights) =
-            (Vec::with_capacity(components.len()), Vec::with_capacity(components.len()));
-        let mut this =
-            Self { graph, components, features, heights, exits: Vec::new(), first_exits: vec![0] };
-        for component in 0..this.components.len() {
-            ticker.spend(this.components.members(component).len())?;
-            this.inspect(component);
-        }
-        Ok(Arc::new(this))
-    }
-
-    /// Records the exits and features of the next component.
-    fn inspect(&mut self, component: usize) {
-        let (graph, first_exit, mut loops, mut own) = (&self.graph, self.exits.len(), false, 0);
+impl Facts {
+    /// Records the last of the components.
+    fn inspect(&mut self, graph: &Graph, components: &Components) {
+        let (component, first_exit) = (components.len() - 1, self.exits.len());
+        let (mut loops, mut own) = (false, 0);
         let mut note = |feature: Feature, holds: bool| own |= feature.bit() * u8::from(holds);
-        for &node in self.components.members(component) {
+        for (member, &node) in components.members(component).iter().enumerate() {
             note(Feature::Choice, graph.has_choice(node));
             note(Feature::Draw, graph.ending(node) == Some(Outcome::Draw));
             for each in graph.moves(node) {
                 note(Feature::Cycle, each.lottery.repeats);
+                let mut descends = false;
                 for edge in each.edges {
-                    if self.components.of(edge.node()) == component {
-                        loops = true;
-                    } else {
-                        self.exits.push(edge.node());
-                    }
+                    let target = components.index_in(component, edge.node());
+                    self.exits.extend(target.is_none().then_some(edge.node()));
+                    loops |= target.is_some();
+                    descends |= target.is_none_or(|target| target < member);
                 }
+                note(Feature::Ascent, !descends);
             }
         }
         note(Feature::Cycle, loops);
         note(Feature::NoExit, loops && self.exits.len() == first_exit);
         let (mut reached, mut height) = (own, 0);
-        for below in self.exits[first_exit..].iter().map(|&exit| self.components.of(exit)) {
+        for below in self.exits[first_exit..].iter().map(|&exit| components.of(exit)) {
             reached |= self.features[below].1;
             height = height.max(self.heights[below] + 1);
         }
@@ -81,28 +78,41 @@ impl Survey {
         self.heights.push(height);
         self.first_exits.push(self.exits.len() as u32);
     }
+}
+
+impl Survey {
+    pub fn new(graph: Graph, ticker: &mut Ticker) -> Result<Arc<Self>> {
+        let mut facts =
+            Facts { features: vec![], heights: vec![], exits: vec![], first_exits: vec![0] };
+        let inspect = |so_far: &Components| facts.inspect(&graph, so_far);
+        let components = Components::new(graph.len(), |node| graph.edges(node), inspect, ticker)?;
+        Ok(Arc::new(Self { graph, components, facts }))
+    }
 
     /// The nodes outside a component that it has edges to, with repeats.
     pub fn exits(&self, component: usize) -> &[Node] {
-        &self.exits[self.first_exits[component] as usize..self.first_exits[component + 1] as usize]
+        let Facts { exits, first_exits, .. } = &self.facts;
+        &exits[first_exits[component] as usize..first_exits[component + 1] as usize]
     }
 
     /// Components of one height do not depend on one another.
     pub fn height(&self, component: usize) -> u32 {
-        self.heights[component]
+        self.facts.heights[component]
     }
 
     /// Whether some position has the feature. The sinks, which come first, are no positions.
     pub fn anywhere(&self, feature: Feature) -> bool {
-        self.features[FIRST_NODE as usize..].iter().any(|(_, reached)| reached & feature.bit() != 0)
+        self.facts.features[FIRST_NODE as usize..]
+            .iter()
+            .any(|(_, reached)| reached & feature.bit() != 0)
     }
 
     pub fn reaches(&self, node: Node, feature: Feature) -> bool {
-        self.features[self.components.of(node)].1 & feature.bit() != 0
+        self.facts.features[self.components.of(node)].1 & feature.bit() != 0
     }
 
     pub fn has(&self, component: usize, feature: Feature) -> bool {
-        self.features[component].0 & feature.bit() != 0
+        self.facts.features[component].0 & feature.bit() != 0
     }
 
     /// The component's only node, if that has no edge to itself.
@@ -132,7 +142,7 @@ impl Survey {
 
     /// Whether play ends with probability 1, whatever the players choose.
     pub fn always_ends(&self, ticker: &mut Ticker) -> Result<bool> {
-        if !self.anywhere(Feature::Cycle) || !self.anywhere(Feature::Choice) {
+        if !self.anywhere(Feature::Ascent) || !self.anywhere(Feature::Choice) {
             return Ok(!self.anywhere(Feature::NoExit));
         }
         let (order, graph) = (self.components.order.iter().copied(), &self.graph);

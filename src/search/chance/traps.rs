@@ -27,7 +27,7 @@ pub fn find_traps(
     let mut staying = Staying::new(model, component, reply);
     let parts = loop {
         let edges = staying.edges();
-        let parts = Components::new(edges.len(), |member| &edges[member as usize], ticker)?;
+        let parts = Components::new(edges.len(), |member| &edges[member as usize], |_| (), ticker)?;
         let crosses = |each: &Inner| {
             each.edges.iter().any(|edge| parts.of(edge.node()) != parts.of(each.member))
         };
