@@ -14,8 +14,13 @@ pub fn cases() -> Vec<Case> {
     let memory = Limit::BytesEach { most: 2000, positions: 100_000 };
     vec![
         Case::against("pig", "solve pig --digits 9 -q", Rival::Baseline("pig"), 1.0),
-        Case::within("ruin", fair, "2100000000", Limit::Seconds(1.0)),
-        Case::within("ruin-memory", fair, "2100000000", memory),
-        Case::within("biased-ruin", biased, BIASED_RUIN, Limit::Seconds(2.5)),
+        Case::within("chance: fair ruin, 1e5 positions", fair, "2100000000", Limit::Seconds(1.0)),
+        Case::within("chance: the same, for its memory", fair, "2100000000", memory),
+        Case::within(
+            "chance: ruin at 18 to 19, 1e4 positions",
+            biased,
+            BIASED_RUIN,
+            Limit::Seconds(2.5),
+        ),
     ]
 }
