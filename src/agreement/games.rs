@@ -120,7 +120,19 @@ impl Draft<'_> {
             let line = self.move_line(count, twist);
             self.game.moves.push(format!("move {line}"));
         }
+        if self.writer.chance(15) {
+            self.add_dormant_move();
+        }
         self.game
+    }
+
+    /// A move that is never made. It vanishes from specialised rules, and still counts among
+    /// the game's traits.
+    fn add_dormant_move(&mut self) {
+        let (twist, falling) = (self.writer.pick(&[2, 2, 2, 3, 4, 5]), self.state[0].0);
+        let target = self.target("step", falling);
+        let result = self.twisted(&target, twist, "step", falling);
+        self.game.moves.push(format!("move {result} if 1 > 2"));
     }
 
     fn declare_parameters(&mut self) {

@@ -117,8 +117,10 @@ impl Game {
 
     /// For each axis, a range outside which a position is illegal, and no error arises.
     pub fn bounds(rules: &Rules, setting: &[Value], budget: &Budget) -> Option<Vec<Interval>> {
+        // These change what a value means, even if the parameters rule out the moves that have them.
         if rules.traits.chance
             || rules.traits.scored
+            || rules.traits.splits && !rules.has_grundy()
             || !parameters_are_legal(rules, setting, budget)?
         {
             return None;
@@ -274,7 +276,7 @@ impl Specialiser<'_> {
                 }
                 self.emit(Effect::Go { to, again });
             }
-            MoveResult::Split(list) if rules.has_grundy() => {
+            MoveResult::Split(list) => {
                 let parts = self.closed(list)?;
                 self.split(&parts, &mut Vec::new())?;
             }
@@ -284,7 +286,7 @@ impl Specialiser<'_> {
                 self.where_possible(holds, &mut |this| this.result(rules, then))?;
                 self.where_possible(fails, &mut |this| this.result(rules, otherwise))?;
             }
-            MoveResult::Split(_) | MoveResult::Random { .. } => return None,
+            MoveResult::Random { .. } => return None,
         }
         Some(())
     }

@@ -85,3 +85,18 @@ fn errors_in_the_rules_still_name_their_position() {
     refused(&format!("table {rules} n=0..9 --method search"), 2, "n=4");
     refused("solve -e 'state n in 0..3; move (n + 1) % 4' n=1 --value grundy", 2, "cycle");
 }
+
+#[test]
+fn a_split_that_is_never_made_brings_in_no_grundy_values() {
+    let split = "param k; state n; move split [t, n - t] for t in 1..n - 1 if k > 0";
+    for (rest, tally) in [
+        ("misere; move n - 1", "lose 3\nwin 4"),
+        ("move again n - 1", "lose 7"),
+        ("move n - 1 if bob; move n - 2", "lose 6\nwin 1"),
+    ] {
+        for method in ["auto", "search", "plain"] {
+            let table = format!("table -e '{split}; {rest}' k=0 n=0..6 --method {method}");
+            assert_eq!(answer(&format!("{table} --summary -q")), tally, "{table}");
+        }
+    }
+}
