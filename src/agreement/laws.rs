@@ -135,6 +135,12 @@ impl Proved<'_> {
     }
 
     pub fn worth(&self, quantity: Quantity, turn: &Turn) -> Option<Worth> {
+        // The solver uses no law here, but `law` prints one if no split is ever made.
+        if self.case.rules.traits.splits && !self.case.rules.has_grundy() {
+            let cell = self.law.value(quantity, (&turn.0, turn.1), &mut interpreter());
+            let cell = u32::try_from(cell.expect("a proved law has a value")?).ok()?;
+            return Some(Worth::Outcome(crate::table::outcome(cell)));
+        }
         let answer = self.answer(quantity, &self.case.placed(&turn.0), turn, Want::Value);
         Some(answer.unwrap_or_else(|error| panic!("a proved law has no value: {error}"))?.worth)
     }
@@ -210,7 +216,8 @@ impl Proved<'_> {
 
     fn check_far(&self, turn: &Turn, with_moves: bool) -> Option<()> {
         let (case, rules) = (self.case, &self.case.rules);
-        let quantity = if rules.traits.splits { Quantity::Grundy } else { self.quantity };
+        let by_grundy = rules.traits.splits && rules.has_grundy();
+        let quantity = if by_grundy { Quantity::Grundy } else { self.quantity };
         let valuation = Valuation { case, quantity, value: &|turn| self.worth(quantity, turn) };
         self.worth(self.quantity, turn).expect("a law covers the scope that it was found for");
         if let Ok(None) = interpreter().ending(rules, &turn.0, turn.1) {

@@ -52,7 +52,8 @@ pub fn status(law: &Law) -> Status {
     if law.proof().is_some() { Status::Proved } else { Status::Conjectured }
 }
 
-/// The quantity whose law answers for this many parts, if there is one.
+/// The quantity whose law answers for this many parts, if there is one. Without Grundy values, a
+/// game that splits has no provable law unless its splits are never made, so none is sought.
 pub fn law_quantity(query: &Query, parts: usize) -> Option<Quantity> {
     let rules = query.rules();
     match query.quantity {
