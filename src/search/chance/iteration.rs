@@ -7,6 +7,7 @@ use super::graph::Move;
 use super::model::Model;
 use super::scale::{Pair, Scale};
 use super::traps::{Trap, find_traps};
+use super::trend::Trend;
 use crate::budget::Ticker;
 use crate::error::Result;
 use crate::search::edge::{Edge, Node};
@@ -79,25 +80,34 @@ pub fn iterate<S: Scale>(
     patience: usize,
     ticker: &mut Ticker,
 ) -> Result<Narrowed<S>> {
-    let members = model.members(component);
-    let mut pairs: Vec<_> =
-        members.iter().map(|&state| all_pairs[state as usize].clone()).collect();
-    let strategy = members.iter().map(|&state| all_moves[state as usize]).collect();
-    let (mut edges, mut first_edges) = (Vec::new(), Vec::with_capacity(members.len()));
-    for &state in members {
-        first_edges.push(edges.len() as u32);
-        edges.extend(model.graph().edges(state).iter().map(|edge| {
-            let place =
-                model.survey.components.index_in(component, edge.node()).unwrap_or_else(|| {
-                    pairs.push(all_pairs[edge.node() as usize].clone());
-                    pairs.len() - 1
-                });
-            Edge::new(place as Node, edge.keeps_turn())
-        }));
+    let (members, components) = (model.members(component), &model.survey.components);
+    // The members lie far apart. Each step is taken for them all, so that the waits for memory overlap.
+    let lists: Vec<_> = members.iter().map(|&state| model.graph().edges(state)).collect();
+    let mut edges = lists.concat();
+    let inside = |edge: &Edge| components.index_in(component, edge.node()).map(|at| at as Node);
+    let targets: Vec<_> = edges.iter().map(inside).collect();
+    let (mut states, mut first_edges) = (members.to_vec(), Vec::with_capacity(members.len()));
+    let (mut is_read_early, mut first) = (vec![false; members.len()], 0);
+    for (member, list) in lists.into_iter().enumerate() {
+        first_edges.push(first as u32);
+        for (edge, &target) in edges[first..][..list.len()].iter_mut().zip(&targets[first..]) {
+            match target {
+                Some(other) => is_read_early[other as usize] |= other as usize >= member,
+                None => states.push(edge.node()),
+            }
+            edge.redirect(target.unwrap_or(states.len() as Node - 1));
+        }
+        first += list.len();
     }
+    drop(targets);
+    let pairs: Vec<_> = states.into_iter().map(|state| all_pairs[state as usize].clone()).collect();
+    let strategy = members.iter().map(|&state| all_moves[state as usize]).collect();
+    // Sided equations may have several solutions, so a guess could not be checked.
+    let followed = (0..members.len()).filter(|&member| is_read_early[member] && !model.is_sided());
+    let trend = Trend::new(followed, &pairs);
     let mut this =
         Iteration { scale, model, component, pairs, strategy, edges: &edges, first_edges };
-    let was_cut_short = !this.run(patience, ticker)?;
+    let was_cut_short = !this.run(trend, patience, ticker)?;
     this.pairs.truncate(members.len());
     this.pairs.shrink_to_fit();
     Ok(Narrowed { pairs: this.pairs, strategy: this.strategy, was_cut_short })
@@ -105,7 +115,7 @@ pub fn iterate<S: Scale>(
 
 impl<'a, S: Scale> Iteration<'a, S> {
     /// Says whether more sweeps would gain nothing.
-    fn run(&mut self, patience: usize, ticker: &mut Ticker) -> Result<bool> {
+    fn run(&mut self, mut trend: Trend<S>, patience: usize, ticker: &mut Ticker) -> Result<bool> {
         let (model, members) = (self.model, self.model.members(self.component));
         let inherited = (members.len()..self.pairs.len()).map(|exit| self.width(exit));
         let enough = inherited.fold(0.0, f64::max) + self.scale.rounding(1.0, 8);
@@ -118,7 +128,10 @@ impl<'a, S: Scale> Iteration<'a, S> {
         }
         for sweep in 1..=patience {
             ticker.spend(candidates.len())?;
-            let mut moved = self.sweep(&mut candidates, enough);
+            let mut moved = trend.is_clear() && self.leap(&mut trend, &mut candidates, enough)
+                || self.sweep(&mut candidates, enough);
+            candidates.retain(|each| each.is_live);
+            trend.follow(self.scale, &self.pairs, |member| self.width(member) <= enough);
             if candidates.is_empty() {
                 return Ok(true);
             }
@@ -162,19 +175,38 @@ impl<'a, S: Scale> Iteration<'a, S> {
         -self.scale.float(&(low + high))
     }
 
-    /// Narrows each interval once, and says if any moved. Drops the moves that are certainly
+    /// Sweeps from the trend's guesses, and says if that proved them. If not, nothing has changed.
+    ///
+    /// Play ends whatever the players do, so raising true bounds by the equations F, again and again,
+    /// converges to the values from any start. If the sweep raises every guess, then each bound is
+    /// an old one or at most F of the new ones. F is monotone, so they lie below that limit.
+    fn leap(&mut self, trend: &mut Trend<S>, candidates: &mut [Candidate], enough: f64) -> bool {
+        let before = (self.pairs.clone(), self.strategy.clone());
+        trend.guess(self.scale, &mut self.pairs);
+        self.sweep(candidates, enough);
+        if trend.is_borne_out(&self.pairs) {
+            trend.keep();
+            return true;
+        }
+        (self.pairs, self.strategy) = before;
+        candidates.iter_mut().for_each(|each| each.is_live = true);
+        trend.withdraw(&self.pairs);
+        false
+    }
+
+    /// Narrows each interval once, and says if any moved. Marks the moves that are certainly
     /// worse than another, and those of states whose intervals are narrow `enough`.
     ///
     /// The strategy changes only where a lower bound strictly rises. Were there a set of states that
     /// play never leaves under it, their bounds would be equal, and the first to reach that level
     /// would have got it from nowhere. So the strategy makes progress.
-    fn sweep(&mut self, candidates: &mut Vec<Candidate>, enough: f64) -> bool {
-        let (mut moved, mut dropped) = (false, false);
+    fn sweep(&mut self, candidates: &mut [Candidate], enough: f64) -> bool {
+        let mut moved = false;
         for moves in candidates.chunk_by_mut(|a, b| a.member == b.member) {
             let member = moves[0].member as usize;
             let ([low, high], best) = match moves {
                 [only] => (self.scale.mean(self.model, only.action, &self.pairs), only.index),
-                _ => self.compare(moves, &mut dropped),
+                _ => self.compare(moves),
             };
             let pair = &mut self.pairs[member];
             if low > pair[0] {
@@ -185,25 +217,21 @@ impl<'a, S: Scale> Iteration<'a, S> {
             }
             if self.width(member) <= enough {
                 moves.iter_mut().for_each(|each| each.is_live = false);
-                dropped = true;
             }
-        }
-        if dropped {
-            candidates.retain(|each| each.is_live);
         }
         moved
     }
 
     /// As [`best_move`] among some moves of one state. Marks those that cannot be best.
     #[inline]
-    fn compare(&self, moves: &mut [Candidate], dropped: &mut bool) -> (Pair<S>, u32) {
+    fn compare(&self, moves: &mut [Candidate]) -> (Pair<S>, u32) {
         let (own, minimises) = (&self.pairs[moves[0].member as usize], moves[0].minimises);
         let (side, zero) = (usize::from(minimises), self.scale.number(0.0));
         let mut best = None;
         for each in moves {
             let mean = self.scale.mean(self.model, each.action, &self.pairs);
             if own[side].clone() + mean[1 - side].clone() > zero {
-                (each.is_live, *dropped) = (false, true);
+                each.is_live = false;
             }
             best = Some(match best {
                 Some(best) => choose::<S>(minimises, best, (mean, each.index)),

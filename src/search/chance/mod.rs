@@ -19,6 +19,7 @@ mod survey;
 #[cfg(test)]
 mod tests;
 mod traps;
+mod trend;
 mod valuer;
 
 use std::sync::Arc;

@@ -273,6 +273,43 @@ fn games_with_choices_agree_with_trying_all_strategies() {
     check_games(4, 150, Shape { size: 4, choices: 2, ..CHAINS }, Quantity::Probability);
 }
 
+/// Every move may end the game, but seldom does, so plain sweeps would take thousands of rounds.
+/// Without leaps, little more than a quarter of these games get tight bounds.
+#[test]
+fn leaps_keep_the_bounds_true_and_narrow_them_early() {
+    let (mut rng, mut tight, rounds) = (Rng::with_seed(9), 0, 300);
+    for _ in 0..rounds {
+        let mut sample = Sample::random(&mut rng, Shape { size: 8, choices: 3, ..CHAINS });
+        let size = sample.moves.len();
+        for throws in sample.moves.iter_mut().flatten() {
+            for throw in throws.iter_mut() {
+                (throw.weight, throw.to) = (rng.u64(10..100), rng.usize(..size));
+            }
+            throws.push(Throw { weight: 1, to: size + rng.usize(..2), again: true, score: 0 });
+        }
+        let chance = sample.chance(Quantity::Probability, Format::Exact, Engine::Compiled);
+        let Reach::Whole(whole) = &chance.reach else { panic!("a small game is visited whole") };
+        let (model, ticker) = (&whole.valuer.model, &mut Budget::new().ticker());
+        let mut fractions = Fractions::new(model);
+        let mut scales: [Box<dyn Enclosure>; 3] = [
+            Box::new(Bounds::new(model, Floats, rng.usize(1..60))),
+            Box::new(Bounds::new(model, Fixed { bits: 70 }, rng.usize(1..60))),
+            Box::new(Bounds::new(model, Floats, 300)),
+        ];
+        let mut width = Fraction::ONE;
+        for bounds in &mut scales {
+            for state in (FIRST_NODE..).take(size) {
+                let exact = fractions.value(model, state, None, u64::MAX, ticker).unwrap();
+                let [low, high] = bounds.interval(model, state, ticker).unwrap().unwrap();
+                assert!(low <= exact && exact <= high, "{}", sample.text());
+                width = high - low;
+            }
+        }
+        tight += usize::from(width < ratio(Int::ONE, Int::ONE << 30));
+    }
+    assert!(tight * 10 > rounds * 4, "only {tight} of {rounds} games have tight bounds");
+}
+
 #[test]
 fn acyclic_scores_agree_with_trying_all_strategies() {
     check_games(5, 40, Shape { size: 3, choices: 3, acyclic: true, scored: true }, Quantity::Score);
