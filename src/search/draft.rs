@@ -12,6 +12,8 @@ use crate::error::Result;
 use crate::exact::Int;
 use crate::rules::{Outcome, Player, Rules};
 
+/// Two cores each write to one, so it shares no cache line with its neighbours.
+#[repr(align(128))]
 pub struct Draft {
     /// Those of all its positions, one after another. Until [`Self::number`], an edge to a position
     /// leads to `FIRST_NODE`, and stands for the next of the `keys`.
@@ -91,7 +93,7 @@ impl Draft {
         Ok(Edge::new(FIRST_NODE, next == self.mover()))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(
         &mut self,
         edge: Edge,

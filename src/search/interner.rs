@@ -21,6 +21,8 @@ const GROUP: usize = 32;
 /// A table of fewer nodes stays in the cache, where a group gains nothing.
 const CACHED_NODES: usize = if cfg!(test) { 8 } else { 1 << 14 };
 
+/// Aligned like a [`super::draft::Draft`], since one core numbers while another drafts.
+#[repr(align(128))]
 pub struct Interner {
     table: HashTable<Node>,
     /// A key of up to seven bytes, padded, and its length; or a place and `LONG`.
@@ -29,6 +31,26 @@ pub struct Interner {
     long_keys: Vec<u8>,
     longest: usize,
     budget: Budget,
+}
+
+/// A key that is being looked up.
+#[derive(Clone, Copy, Default)]
+struct Probe<'a> {
+    key: &'a [u8],
+    /// Its entry, if it is short.
+    entry: [u8; 8],
+    hash: u64,
+}
+
+impl<'a> Probe<'a> {
+    #[inline(always)]
+    fn new(key: &'a [u8]) -> Self {
+        if key.len() >= 8 {
+            return Self { key, entry: [LONG; 8], hash: long_hash(key) };
+        }
+        let entry = short_entry(key);
+        Self { key, entry, hash: short_hash(entry) }
+    }
 }
 
 impl Interner {
@@ -60,15 +82,22 @@ impl Interner {
 
     #[inline]
     pub fn intern(&mut self, key: &[u8]) -> Result<Node> {
-        let found = if key.len() < 8 {
-            let entry = short_entry(key);
-            self.table.find(short_hash(entry), |&node| self.entries[node as usize] == entry)
-        } else {
-            self.table.find(long_hash(key), |&node| self.key(node) == key)
-        };
-        match found {
+        self.find_or_insert(&Probe::new(key))
+    }
+
+    #[inline(always)]
+    fn find_or_insert(&mut self, probe: &Probe) -> Result<Node> {
+        match self.table.find(probe.hash, |&node| self.matches(node, probe)) {
             Some(&node) => Ok(node),
-            None => self.insert(key),
+            None => self.insert(probe),
+        }
+    }
+
+    #[inline(always)]
+    fn matches(&self, node: Node, probe: &Probe) -> bool {
+        match probe.key.len() {
+            ..8 => self.entries[node as usize] == probe.entry,
+            _ => self.key(node) == probe.key,
         }
     }
 
@@ -82,32 +111,27 @@ impl Interner {
         if keys.len() < 4 || self.len() < CACHED_NODES {
             return rest.try_for_each(|key| self.intern(key).map(&mut each));
         }
-        let mut group = [(&[][..], [0; 8], 0, None); GROUP];
+        let mut group = [(Probe::default(), None); GROUP];
         for first in (0..keys.len()).step_by(GROUP) {
             let group = &mut group[..GROUP.min(keys.len() - first)];
-            for (slot, key) in group.iter_mut().zip(&mut rest) {
-                let entry = if key.len() < 8 { short_entry(key) } else { [LONG; 8] };
-                let hash = if key.len() < 8 { short_hash(entry) } else { long_hash(key) };
-                *slot = (key, entry, hash, None);
+            for ((probe, _), key) in group.iter_mut().zip(&mut rest) {
+                *probe = Probe::new(key);
             }
-            for (_, _, hash, guess) in &mut *group {
-                *guess = self.table.find(*hash, |_| true).copied();
+            for (probe, guess) in &mut *group {
+                *guess = self.table.find(probe.hash, |_| true).copied();
             }
-            for (key, entry, _, guess) in &mut *group {
-                *guess = guess.filter(|&node| match key.len() {
-                    ..8 => self.entries[node as usize] == *entry,
-                    _ => self.key(node) == *key,
-                });
+            for (probe, guess) in &mut *group {
+                *guess = guess.filter(|&node| self.matches(node, probe));
             }
-            for &(key, _, _, guess) in &*group {
-                each(guess.map_or_else(|| self.intern(key), Ok)?);
+            for (probe, guess) in &*group {
+                each(guess.map_or_else(|| self.find_or_insert(probe), Ok)?);
             }
         }
         Ok(())
     }
 
     #[inline(never)]
-    fn insert(&mut self, key: &[u8]) -> Result<Node> {
+    fn insert(&mut self, &Probe { key, entry, hash }: &Probe) -> Result<Node> {
         let node = self.entries.len() as Node;
         if node >= MOST_NODES {
             return Err(Error::out_of_reach(format!(
@@ -122,14 +146,14 @@ impl Interner {
             self.grow()?;
         }
         if key.len() < 8 {
-            self.entries.push(short_entry(key));
+            self.entries.push(entry);
         } else {
             self.entries.push((self.long_keys.len() as u64 | u64::from(LONG) << 56).to_le_bytes());
             write_word(&mut self.long_keys, key.len() as i64);
             self.long_keys.extend_from_slice(key);
         }
         self.longest = self.longest.max(key.len());
-        self.enter(node);
+        self.enter(node, hash);
         Ok(node)
     }
 
@@ -140,19 +164,21 @@ impl Interner {
         self.table = HashTable::new();
         self.table = HashTable::with_capacity(capacity);
         for node in FIRST_NODE..self.entries.len() as Node {
-            self.enter(node);
+            self.enter(node, hash_of(&self.entries[node as usize], &self.long_keys));
         }
         Ok(())
     }
 
-    fn enter(&mut self, node: Node) {
-        let (entries, long_keys) = (&self.entries, &self.long_keys);
-        let hash_of = |&node: &Node| match &entries[node as usize] {
-            long @ [.., LONG] => long_hash(key_of(long, long_keys)),
-            short => short_hash(*short),
-        };
-        self.table.insert_unique(hash_of(&node), node, hash_of);
+    #[inline]
+    fn enter(&mut self, node: Node, hash: u64) {
+        let rehash = |&node: &Node| hash_of(&self.entries[node as usize], &self.long_keys);
+        self.table.insert_unique(hash, node, rehash);
     }
+}
+
+#[inline]
+fn hash_of(entry: &[u8; 8], long_keys: &[u8]) -> u64 {
+    if entry[7] == LONG { long_hash(key_of(entry, long_keys)) } else { short_hash(*entry) }
 }
 
 #[inline]
@@ -172,9 +198,16 @@ fn short_hash(entry: [u8; 8]) -> u64 {
     (product as u64 ^ (product >> 64) as u64).wrapping_add(offset << 57 | offset)
 }
 
+/// Reads that may overlap take the place of a loop, whose end would be hard to predict.
 #[inline]
 fn short_entry(key: &[u8]) -> [u8; 8] {
-    let bytes = key.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
+    let byte = |at: usize| u64::from(key[at]) << (8 * at);
+    let word = |bytes: &[u8; 4]| u64::from(u32::from_le_bytes(*bytes));
+    let bytes = match key.first_chunk().zip(key.last_chunk()) {
+        Some((first, last)) => word(first) | word(last) << (8 * (key.len() - 4)),
+        None if key.is_empty() => 0,
+        None => byte(0) | byte(key.len() / 2) | byte(key.len() - 1),
+    };
     (bytes | (key.len() as u64) << 56).to_le_bytes()
 }
 

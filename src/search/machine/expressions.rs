@@ -4,6 +4,8 @@ use std::cmp::Ordering;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock, Weak};
 
+use rustc_hash::FxHashSet;
+
 use super::{Code, Machine, is_scalar};
 use crate::exact::integer::floor_div_rem_i64;
 use crate::rules::limits::RECURSION;
@@ -18,6 +20,8 @@ pub struct Compiler {
     pub variables: Vec<usize>,
     /// The register of each argument and loop name in scope.
     pub locals: Vec<usize>,
+    /// The registers that never change.
+    pub constants: FxHashSet<usize>,
     /// The function being compiled, if it calls itself.
     pub routine: Option<Weak<OnceLock<Routine>>>,
 }
@@ -34,6 +38,20 @@ impl Compiler {
         self.machine.registers.len() - 1
     }
 
+    pub fn constant(&mut self, word: i64) -> usize {
+        let register = self.register(word);
+        self.constants.insert(register);
+        register
+    }
+
+    /// What the code gives in every position, if that is known.
+    pub fn known(&self, code: &Code) -> Option<i64> {
+        match code {
+            Code::Register(at) if self.constants.contains(at) => Some(self.machine.registers[*at]),
+            _ => None,
+        }
+    }
+
     pub fn all(&mut self, exprs: &[Expr]) -> Vec<Code> {
         exprs.iter().map(|expr| self.compile(expr)).collect()
     }
@@ -41,7 +59,7 @@ impl Compiler {
     pub fn compile(&mut self, expr: &Expr) -> Code {
         use ExprKind::*;
         if let Some(word) = self.literal(expr) {
-            return Code::Register(self.register(word));
+            return Code::Register(self.constant(word));
         }
         match &expr.kind {
             Const(_) => Code::new(|_| None),
@@ -118,7 +136,11 @@ impl Compiler {
         b: &Expr,
         op: impl Fn(i64, i64) -> Option<i64> + Send + Sync + 'static,
     ) -> Code {
-        match (self.compile(a), self.compile(b)) {
+        let (a, b) = (self.compile(a), self.compile(b));
+        if let Some(word) = self.known(&a).zip(self.known(&b)).and_then(|(a, b)| op(a, b)) {
+            return Code::Register(self.constant(word));
+        }
+        match (a, b) {
             (Code::Register(a), Code::Register(b)) => {
                 Code::new(move |m| op(m.registers[a], m.registers[b]))
             }

@@ -1,5 +1,7 @@
 //! Compiles end lines, move lines and legality, and runs them on a position.
 
+use rustc_hash::FxHashSet;
+
 use super::expressions::{ALICE, Compiler};
 use super::lists::Loop;
 use super::{Code, Machine};
@@ -7,6 +9,7 @@ use crate::budget::Budget;
 use crate::rules::{Domain, Expr, ExprKind, MoveResult, Outcome, Player, Rules, Value, Verdict};
 use crate::search::draft::Draft;
 use crate::search::edge::Edge;
+use crate::search::key::write_word;
 
 pub struct Compiled {
     machine: Machine,
@@ -15,6 +18,8 @@ pub struct Compiled {
 
 struct Program {
     state: Vec<StateVariable>,
+    /// Each variable's target register and bounds, if all are numbers or booleans with fixed bounds.
+    fixed: Option<Vec<(usize, [i64; 2])>>,
     /// The `where` lines, on the target.
     conditions: Vec<Code>,
     endings: Vec<(Code, Verdict)>,
@@ -63,11 +68,18 @@ impl Compiled {
             depth: 0,
             ticker: budget.ticker(),
         };
-        let mut compiler =
-            Compiler { machine, variables: Vec::new(), locals: Vec::new(), routine: None };
+        let mut compiler = Compiler {
+            machine,
+            variables: Vec::new(),
+            locals: Vec::new(),
+            constants: FxHashSet::default(),
+            routine: None,
+        };
         for (variable, value) in rules.variables.iter().zip(setting) {
-            let word = if variable.is_state { 0 } else { compiler.machine.load(value)? };
-            let register = compiler.register(word);
+            let register = match variable.is_state {
+                true => compiler.register(0),
+                false => compiler.machine.load(value).map(|word| compiler.constant(word))?,
+            };
             compiler.variables.push(register);
         }
         let endings = rules
@@ -91,8 +103,13 @@ impl Compiled {
             );
             StateVariable { domain: variable.domain.clone(), current, target, low, high }
         });
+        let state: Vec<_> = state.collect();
         let program = Program {
-            state: state.collect(),
+            fixed: state
+                .iter()
+                .map(|each| Some((each.target, compiler.fixed_bounds(each)?)))
+                .collect(),
+            state,
             conditions: compiler.all(&rules.conditions),
             endings,
             lines,
@@ -133,6 +150,16 @@ impl Compiled {
 impl Compiler {
     fn optional(&mut self, expr: Option<&Expr>) -> Option<Code> {
         expr.map(|expr| self.compile(expr))
+    }
+
+    fn fixed_bounds(&self, variable: &StateVariable) -> Option<[i64; 2]> {
+        let least = match variable.domain {
+            Domain::Nat => 0,
+            Domain::Int | Domain::Bool => i64::MIN,
+            Domain::List(_) | Domain::Tuple(_) => return None,
+        };
+        let bound = |code: &Option<Code>, none| code.as_ref().map_or(Some(none), |c| self.known(c));
+        Some([bound(&variable.low, least)?.max(least), bound(&variable.high, i64::MAX)?])
     }
 
     fn action(&mut self, result: &MoveResult, rules: &Rules) -> Action {
@@ -240,19 +267,34 @@ impl Program {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn write_if_legal(&self, m: &mut Machine, key: &mut Vec<u8>) -> Option<bool> {
+        if let Some(fixed) = &self.fixed {
+            for &(target, [low, high]) in fixed {
+                let word = m.registers[target];
+                if word < low || word > high {
+                    return Some(false);
+                }
+                write_word(key, word);
+            }
+        } else if !self.write_if_in_bounds(m, key)? {
+            return Some(false);
+        }
+        for condition in &self.conditions {
+            if !condition.holds(m)? {
+                return Some(false);
+            }
+        }
+        Some(true)
+    }
+
+    fn write_if_in_bounds(&self, m: &mut Machine, key: &mut Vec<u8>) -> Option<bool> {
         for variable in &self.state {
             let word = m.registers[variable.target];
             if !m.write(key, word, &variable.domain)
                 || m.run_or(word, variable.low.as_ref())? > word
                 || m.run_or(word, variable.high.as_ref())? < word
             {
-                return Some(false);
-            }
-        }
-        for condition in &self.conditions {
-            if !condition.holds(m)? {
                 return Some(false);
             }
         }
