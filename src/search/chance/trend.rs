@@ -1,4 +1,4 @@
-//! Guesses where the bounds of an iteration are heading. Nothing here is trusted.
+//! Guesses where the bounds of an iteration are heading, and tells if a sweep confirms that.
 //!
 //! Once the best moves stay the same, a sweep is a linear map with no negative coefficient. If each
 //! bound then rises by at least `r` times its last step, it does so in all later sweeps, and so has
@@ -41,6 +41,7 @@ impl<S: Scale> Trend<S> {
     /// Takes note of a sweep.
     pub fn follow(&mut self, scale: &S, pairs: &[Pair<S>], is_settled: impl Fn(usize) -> bool) {
         // A guess falls short by this much of a step, so that rounding does not fail its check.
+        // The factor below does the same for the floats in which steps are measured.
         let noise = 2.0 * scale.rounding(1.0, 8);
         self.ends.retain(|end| !is_settled(end.member));
         (self.ratio, self.pause) = (f64::INFINITY, self.pause.saturating_sub(1));
@@ -67,7 +68,7 @@ impl<S: Scale> Trend<S> {
         }
     }
 
-    /// Whether a sweep has raised every guess further.
+    /// Whether a sweep has raised every guess further. The bounds are true only if this misses none.
     pub fn is_borne_out(&self, pairs: &[Pair<S>]) -> bool {
         let mut guesses = self.ends.iter().filter(|end| end.step > 0.0);
         guesses.all(|end| pairs[end.member][end.side] > end.bound)
