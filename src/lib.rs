@@ -22,18 +22,22 @@ mod agreement;
 mod api;
 mod automata;
 mod budget;
+mod chance;
 #[cfg(feature = "cli")]
 mod cli;
+mod count;
 mod error;
 mod exact;
 mod export;
 mod families;
+mod guess;
+mod ir;
 mod law;
 mod parallel;
+mod plan;
+mod prove;
 mod rules;
 mod search;
-mod shape;
-mod solver;
 mod table;
 
 pub use api::{Answer, Game, Law, Question, Race, Recurrence, Table, Verdict};
@@ -45,8 +49,8 @@ pub use cli::fuzzing;
 pub use cli::run as run_command_line;
 pub use error::{Error, ErrorKind};
 pub use export::Target;
+pub use plan::{Method, Status};
 pub use rules::Quantity;
-pub use solver::{Method, Status};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

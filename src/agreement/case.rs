@@ -10,10 +10,10 @@ use super::games::Game;
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
 use crate::exact::{Format, Int};
+use crate::plan::{Answer, Bindings, Grid, Method, Placed, Query, Solver, Start, Want, Worth};
 use crate::rules::{
     Effect, Interpreter, Move, Player, Position, Quantity, Rules, Scope, Slot, Value,
 };
-use crate::solver::{Answer, Bindings, Grid, Method, Placed, Query, Solver, Start, Want, Worth};
 
 /// A game whose table reaches more positions than this is dropped.
 const MOST_POSITIONS: usize = 1500;

@@ -5,8 +5,8 @@ use super::grammar::Writer;
 use super::laws::Proved;
 use crate::error::Result;
 use crate::exact::Int;
+use crate::plan::{Bindings, Census, Method, Query, Worth};
 use crate::rules::{Outcome, Quantity, Slot, Value};
-use crate::solver::{Bindings, Census, Method, Query, Worth};
 
 /// Over the game's own small table.
 pub fn check(case: &Case, writer: &mut Writer) -> Option<()> {

@@ -3,9 +3,9 @@
 
 use super::case::{Case, Turn, interpreter, some_moves};
 use crate::exact::Int;
+use crate::plan::{Answer, Worth};
 use crate::rules::{Effect, Move, Outcome, Quantity};
 use crate::search::identity;
-use crate::solver::{Answer, Worth};
 
 /// More moves than this are not all followed, and then the equation can only be contradicted.
 const FOLLOWED_MOVES: usize = 400;

@@ -10,10 +10,11 @@ use super::searches::Question;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::exact::Int;
-use crate::law::prove::{Judgement, Prover};
-use crate::law::{self, Guide, Law, Wish};
+use crate::guess::{self, Wish};
+use crate::law::{Guide, Law};
+use crate::plan::{Answer, Method, Placed, Reading, Want, Worth};
+use crate::prove::{Judgement, Prover};
 use crate::rules::{Claim, Domain, Outcome, Quantity, Scope, Slot, Statement, Value};
-use crate::solver::{Answer, Method, Placed, Reading, Want, Worth};
 
 /// Most laws of such small games take far less, and most games that take more have none.
 const LAW_TIME: Duration = Duration::from_millis(250);
@@ -55,7 +56,7 @@ pub fn find<'a>(case: &'a Case, writer: &mut Writer) -> Option<Proved<'a>> {
         return None;
     }
     let wish = Wish { formula: writer.chance(50), conjecture: false };
-    let law = law::find(&scope, quantity, wish, &budget().slice(LAW_TIME)).ok()?;
+    let law = guess::find(&scope, quantity, wish, &budget().slice(LAW_TIME)).ok()?;
     case.cover(&format!("laws: {}", law.proof().expect("no conjecture was wished for").method()));
     Some(Proved { case, scope, quantity, law: Arc::new(law) })
 }

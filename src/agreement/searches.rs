@@ -8,11 +8,11 @@ use super::games::Game;
 use super::grammar::Writer;
 use crate::error::Result;
 use crate::exact::{Format, Int};
-use crate::rules::{Effect, Outcome, Player, Quantity};
-use crate::search::{Engine, Search, identity};
-use crate::solver::{
+use crate::plan::{
     Answer, Basis, LISTED_MOVES, Method, Placed, Query, Solver, Status, Want, Worth,
 };
+use crate::rules::{Effect, Outcome, Player, Quantity};
+use crate::search::{Engine, Search, identity};
 
 pub fn check(case: &Case, game: &Game, writer: &mut Writer) {
     let names: Vec<&str> = case.rules.variables.iter().map(|each| each.name.as_str()).collect();

@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 use super::case::{Case, budget, interpreter};
 use super::grammar::Writer;
 use crate::error::{ErrorKind, Result};
+use crate::plan::{Chart, Method, Solver, Status};
 use crate::rules::{Player, Quantity, Value};
 use crate::search::{Engine, Search};
-use crate::solver::{Chart, Method, Solver, Status};
 use crate::table::{self, Plan};
 
 pub fn check(case: &Case, writer: &mut Writer) {

@@ -2,9 +2,10 @@
 
 use crate::error::Error;
 use crate::exact::{Format, Int};
-use crate::law::prove::Judgement;
-use crate::law::{self, Form, Settlement};
-use crate::solver::{self, Basis, Chart, Query, Status};
+use crate::guess::Settlement;
+use crate::law::{self, Form};
+use crate::plan::{self, Basis, Chart, Query, Status};
+use crate::prove::Judgement;
 
 /// A value, and how it is known.
 #[derive(Clone, Debug)]
@@ -20,7 +21,7 @@ impl Answer {
         Self { value, status: basis.status(), best_move: None, label: None }
     }
 
-    pub(super) fn solved(answer: &solver::Answer, query: &Query) -> Result<Self, Error> {
+    pub(super) fn solved(answer: &plan::Answer, query: &Query) -> Result<Self, Error> {
         let (rules, best) = (query.rules(), answer.best.as_ref());
         let after = best.and_then(|best| best.result(&answer.parts));
         let part = |position: &Vec<_>| rules.as_bindings(rules.state.iter().copied().zip(position));
@@ -95,7 +96,7 @@ impl Law {
 
     /// [`Status::Proved`] or [`Status::Conjectured`].
     pub fn status(&self) -> Status {
-        solver::status(&self.0)
+        plan::status(&self.0)
     }
 
     /// The law as a claim in the rules language, if it has a formula.

@@ -7,8 +7,8 @@ use crate::budget::Budget;
 use crate::error::Error;
 use crate::exact::Format;
 use crate::export::{self, Request, Target};
+use crate::plan::{self, Bindings, Census, Grid, Method, Query, Solver, Want};
 use crate::rules::{self, Player, Quantity, Rules, Scope};
-use crate::solver::{self, Bindings, Census, Grid, Method, Query, Solver, Want};
 
 /// A question about a [`Game`](crate::Game): its bindings and options, and then a way to ask it.
 ///
@@ -128,7 +128,7 @@ impl Question {
     /// # Ok::<(), whowins::Error>(())
     /// ```
     pub fn law(&self) -> Result<Law, Error> {
-        solver::law(&self.scope()?, self.quantity, &self.budget).map(Law::new)
+        plan::law(&self.scope()?, self.quantity, &self.budget).map(Law::new)
     }
 
     /// Settles a claim for all values of the free names.
@@ -142,7 +142,7 @@ impl Question {
     /// ```
     pub fn prove(&self, claim: &str) -> Result<Verdict, Error> {
         let (scope, claim) = (self.scope()?, self.rules.claim(claim)?);
-        crate::law::settle(&scope, &claim, &self.budget.for_laws()).map(Verdict::new)
+        crate::guess::settle(&scope, &claim, &self.budget.for_laws()).map(Verdict::new)
     }
 
     /// The sum of an expression over the positions in the ranges where a condition holds. Both may
@@ -172,7 +172,7 @@ impl Question {
         let request = Request { conjecture: self.conjecture, modulus, ..plain };
         request.check()?;
         export::export(
-            &solver::law(&request.scope, self.quantity, &self.budget)?,
+            &plan::law(&request.scope, self.quantity, &self.budget)?,
             &request,
             &self.budget,
         )

@@ -8,8 +8,8 @@ use super::output::{BOLD, Output, Page, how, short_number, styled, warn_if_uncer
 use super::words;
 use crate::error::{Result, abridged};
 use crate::exact::Format;
+use crate::plan::{Basis, Bound, Census, Count as Counted, Query};
 use crate::rules::{Expr, Player, Quantity, Slot, constant};
-use crate::solver::{Basis, Bound, Census, Count as Counted, Query};
 
 #[derive(Args, Debug)]
 #[command(after_help = "Examples:

@@ -7,8 +7,8 @@ use super::options::{Context, GameArgs, MoverArg, Reader, ValueArg, modulus, one
 use super::output::{Output, warn};
 use crate::error::{Error, Result};
 use crate::export::{self, LIMIT, Request, Target};
+use crate::plan;
 use crate::rules::constant;
-use crate::solver;
 
 #[derive(Args, Debug)]
 #[command(
@@ -57,14 +57,14 @@ impl Export {
             ..Request::new(scope, quantity, self.to)
         };
         request.check()?;
-        let law = solver::law(&request.scope, quantity, budget)?;
+        let law = plan::law(&request.scope, quantity, budget)?;
         let text = export::export(&law, &request, budget)?;
         if law.proof().is_none() {
             warn(&Error::input(format!("this law is conjectured, from {}", law.method())));
         }
         Ok(match context.reader {
             Reader::Json => Output::json(
-                &json!({ "status": solver::status(&law).to_string(), "method": law.method(), "code": text }),
+                &json!({ "status": plan::status(&law).to_string(), "method": law.method(), "code": text }),
             ),
             _ => text.into(),
         })

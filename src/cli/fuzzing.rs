@@ -13,8 +13,8 @@ use super::judge::PROBLEMS;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::families::race::Letters;
+use crate::plan::{Bindings, Grid, Method, Query, Solver, Start, Want};
 use crate::rules::{Domain, Interpreter, Player, Rules, Scope, Slot, Value};
-use crate::solver::{Bindings, Grid, Method, Query, Solver, Start, Want};
 
 /// A game with a name of every kind.
 const EVERY_KIND: &str = "param k >= 1 = 2, steps: [nat] = [1], edges: [(nat, int)] = []

@@ -15,8 +15,8 @@ use crate::error::{Result, abridged};
 use crate::exact::closed_form::linear_combination;
 use crate::exact::guess::Guess;
 use crate::exact::{Format, Fraction, Int};
+use crate::plan::Status;
 use crate::rules::constant;
-use crate::solver::Status;
 
 /// A longer formula is abridged for people.
 const MOST_CHARACTERS: usize = 600;

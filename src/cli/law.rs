@@ -13,10 +13,10 @@ use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result, abridged, printable};
 use crate::exact::Format;
 use crate::exact::closed_form::linear_combination;
-use crate::law::prove::Proof;
 use crate::law::{Form, Law, Period, Sequence, Standing};
+use crate::plan::{self, Bindings, Method, Query, Solver};
+use crate::prove::Proof;
 use crate::rules::{Quantity, Scope, Slot};
-use crate::solver::{self, Bindings, Method, Query, Solver};
 use crate::table::{self, ILLEGAL};
 
 /// How much of a period or an automaton is written out.
@@ -42,7 +42,7 @@ impl FindLaw {
         let bindings = self.game.bindings(&context.budget)?;
         let scope = bindings.open_scope(self.mover.mover)?;
         let quantity = self.value.quantity(&scope.rules);
-        let law = match solver::law(&scope, quantity, &context.budget) {
+        let law = match plan::law(&scope, quantity, &context.budget) {
             Err(error) if error.kind() == ErrorKind::OutOfReach => {
                 let (method, format, budget) =
                     (Method::Search, Format::Exact, context.budget.clone());
@@ -51,7 +51,7 @@ impl FindLaw {
             }
             found => found?,
         };
-        let (status, claims) = (solver::status(&law), law.claim_texts());
+        let (status, claims) = (plan::status(&law), law.claim_texts());
         Ok(match context.reader {
             Reader::Script => Output::line([vec![status.to_string()], claims].concat().join("\n")),
             Reader::Json => Output::json(&to_json(&law)),
@@ -63,7 +63,7 @@ impl FindLaw {
 fn to_json(law: &Law) -> serde_json::Value {
     let claims = law.claim_texts();
     let mut object = json!({
-        "status": solver::status(law).to_string(),
+        "status": plan::status(law).to_string(),
         "claim": claims.first(),
         "method": law.method(),
         "claims": claims,
@@ -120,7 +120,7 @@ fn unknown(bindings: &Bindings, query: &Query, error: Error, reader: Reader) -> 
 fn losing_positions(query: &Query) -> Option<Page> {
     let is_worth_a_try = query.quantity == Quantity::Grundy && !query.rules().traits.splits;
     let law = is_worth_a_try
-        .then(|| solver::law(&query.scope, Quantity::Outcome, &afterthought(query)))?
+        .then(|| plan::law(&query.scope, Quantity::Outcome, &afterthought(query)))?
         .ok()?;
     Some(Page::new(format!("The losing positions have one. {}", headline(&law))))
 }

@@ -7,8 +7,8 @@ use crate::automata::Numeration;
 use crate::error::Result;
 use crate::exact::Int;
 use crate::exact::integer::is_negative;
+use crate::plan::{Chart, Query, Worth};
 use crate::rules::{Outcome, Quantity};
-use crate::solver::{Chart, Query, Worth};
 
 /// The digits in which positions are listed.
 #[derive(Clone, Copy, Debug, ValueEnum)]

@@ -5,11 +5,11 @@ use serde_json::json;
 use super::output::{Page, width};
 use super::solve::position_json;
 use super::words;
+use crate::chance::Miss;
 use crate::error::Result;
 use crate::exact::{Format, Fraction, Int};
+use crate::plan::{Answer, Odds, Worth};
 use crate::rules::{Effect, Rules};
-use crate::search::chance::Miss;
-use crate::solver::{Answer, Odds, Worth};
 
 /// In the list of moves, a longer fraction shows only as its decimal.
 const LONGEST_FRACTION: usize = 24;

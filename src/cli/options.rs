@@ -12,9 +12,9 @@ use super::output::warn;
 use crate::budget::Budget;
 use crate::error::{Error, Result, abridged};
 use crate::exact::{Format, Int};
+use crate::plan::{Bindings, Method, Query};
 use crate::rules::limits::SOURCE_BYTES;
 use crate::rules::{Player, Quantity, Rules, Scope, constant, library};
-use crate::solver::{Bindings, Method, Query};
 
 /// Who reads the output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::monitor;
 use crate::error::{Error, abridged, printable};
-use crate::solver::{Basis, Status};
+use crate::plan::{Basis, Status};
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();

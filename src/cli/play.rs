@@ -19,9 +19,9 @@ use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
 use crate::exact::integer::bit_length;
 use crate::exact::{Format, Int};
+use crate::plan::{Answer, Query, Referee, Solver, Status, Want, Worth};
 use crate::rules::{Effect, Interpreter, Outcome, Player, Position, Quantity, Slot};
 use crate::search::PartMove;
-use crate::solver::{Answer, Query, Referee, Solver, Status, Want, Worth};
 
 /// How many moves are listed at each turn, and after `moves`.
 const LISTED: [usize; 2] = [12, 200];

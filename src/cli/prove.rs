@@ -10,10 +10,10 @@ use super::solve::value_json;
 use super::words::{self, code};
 use crate::budget::Budget;
 use crate::error::{Error, Result, abridged, printable};
-use crate::law::prove::{Counterexample, Judgement};
-use crate::law::{Settlement, settle};
+use crate::guess::{Settlement, settle};
+use crate::plan::Bindings;
+use crate::prove::{Counterexample, Judgement};
 use crate::rules::{Claim, Interpreter, Rules, Statement, Value};
-use crate::solver::Bindings;
 
 #[derive(Args, Debug)]
 #[command(

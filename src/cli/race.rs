@@ -15,8 +15,8 @@ use crate::error::{Error, Result, abridged, printable};
 use crate::exact::format::{approximation, decimal};
 use crate::exact::{Format, Fraction, Int};
 use crate::families::race::{Chances, Letter, Letters, Race, best_reply};
+use crate::plan::{Status, Worth};
 use crate::rules::Quantity;
-use crate::solver::{Status, Worth};
 
 const PATTERN_WIDTH: usize = 30;
 const BAR_WIDTH: usize = 30;

@@ -16,9 +16,9 @@ use super::output::{
 use super::{odds, words};
 use crate::error::{Error, Result, printable};
 use crate::exact::{Format, format};
+use crate::plan::{Answer, Bindings, Query, Solver, Start, Status, Want, Worth};
 use crate::rules::{Effect, Outcome, Position, Quantity, Rules, Value};
 use crate::search::PartMove;
-use crate::solver::{Answer, Bindings, Query, Solver, Start, Status, Want, Worth};
 
 #[derive(Args, Debug)]
 #[command(after_help = "Examples:

@@ -13,8 +13,8 @@ use super::picture::{self, Screen, Sheet};
 use super::{files, words};
 use crate::error::{Error, Result, printable};
 use crate::exact::{Fraction, Int, format};
+use crate::plan::{Bindings, Chart, Grid, Query, Solver, Tally};
 use crate::rules::{Domain, Quantity};
-use crate::solver::{Bindings, Chart, Grid, Query, Solver, Tally};
 
 #[derive(Args, Debug)]
 #[command(after_help = "Examples:

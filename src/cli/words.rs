@@ -3,9 +3,9 @@
 use super::output::{CODE, Page, styled};
 use crate::error::{abridged, printable};
 use crate::exact::Int;
+use crate::plan::Start;
 use crate::rules::{Effect, Outcome, Player, Position, Rules, Slot, Verdict};
 use crate::search::PartMove;
-use crate::solver::Start;
 
 /// How many parts of a sum are written out.
 const SHOWN_PARTS: usize = 8;

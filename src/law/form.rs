@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::prove::Proof;
 use super::{Period, Sequence};
 use crate::automata::Machine;
 use crate::error::Result;
 use crate::exact::Int;
+use crate::prove::Proof;
 use crate::rules::{Claim, Interpreter, Outcome, Player, Quantity, Scope, Slot, Statement, Value};
 use crate::table::{self, DRAW, LOSE, WIN};
 
@@ -91,7 +91,7 @@ impl Form {
 }
 
 impl Law {
-    pub(super) fn new(scope: &Scope, quantity: Quantity, form: Form, standing: Standing) -> Self {
+    pub fn new(scope: &Scope, quantity: Quantity, form: Form, standing: Standing) -> Self {
         Self { scope: scope.clone(), quantity, form, standing, support: Vec::new() }
     }
 

@@ -12,9 +12,9 @@ use crate::budget::Budget;
 use crate::error::Result;
 use crate::exact::Int;
 use crate::exact::integer::floor_div_rem;
+use crate::ir::TakeAndBreak;
 use crate::rules::{Effect, Interpreter, Move, Outcome, Player, Quantity, Value};
 use crate::search::identity;
-use crate::shape::TakeAndBreak;
 use crate::table;
 
 /// A position with no more moves than this has them all tried at once.

@@ -1,8 +1,8 @@
 //! Values in one variable that repeat, perhaps rising by a constant with each period.
 
-use super::guess::{Binary, Term};
 use crate::exact::Int;
 use crate::exact::integer::floor_div_rem;
+use crate::guess::formula::{Binary, Term};
 use crate::table::ILLEGAL;
 
 /// The values from `first` on: those of `head` once, and then those of `cycle` for ever.

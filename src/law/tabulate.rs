@@ -6,10 +6,10 @@ use rustc_hash::FxHashMap;
 
 use super::Law;
 use crate::budget::Budget;
+use crate::chance::{Chance, Estimate, Question};
 use crate::error::{Error, Result};
 use crate::exact::{Format, Fraction, Int};
 use crate::rules::{Interpreter, Player, Quantity, Rules, Value};
-use crate::search::chance::{Chance, Estimate, Question};
 use crate::search::{Engine, Search};
 use crate::table::{self, ILLEGAL};
 

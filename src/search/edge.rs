@@ -41,7 +41,7 @@ impl Edge {
         self.0 & (MOST_NODES - 1)
     }
 
-    pub(super) fn redirect(&mut self, node: Node) {
+    pub fn redirect(&mut self, node: Node) {
         self.0 = self.0 & !(MOST_NODES - 1) | node;
     }
 

@@ -1,11 +1,10 @@
 //! Any game, solved by visiting the positions that a start can reach.
 
-pub mod chance;
 mod descent;
 mod draft;
-mod drafter;
-mod edge;
-mod explorer;
+pub mod drafter;
+pub mod edge;
+pub mod explorer;
 mod grundy;
 mod interner;
 mod key;

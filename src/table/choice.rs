@@ -5,8 +5,8 @@ use super::moves::Moves;
 use super::sweep::Sweep;
 use super::{rays, sieve, steps};
 use crate::budget::Budget;
+use crate::ir::{Game, Interval, Status, Steps, TakeAndBreak};
 use crate::rules::{Outcome, Rules, Value};
-use crate::shape::{Game, Interval, Status, Steps, TakeAndBreak};
 
 pub enum Kernel {
     Heaps(TakeAndBreak),

@@ -1,7 +1,7 @@
 //! Common and rare values of a take-and-break game, and the mask that tells them apart.
 
 use super::abreast::MARKED;
-use crate::shape::TakeAndBreak;
+use crate::ir::TakeAndBreak;
 
 /// With more than one rare heap in this many, marking their splits is dearer than scanning.
 const SPARSE: usize = 24;

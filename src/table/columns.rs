@@ -9,7 +9,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::vector::vectorised;
-use crate::shape::{Binary, Node, Term, Terms, Unary};
+use crate::ir::{Binary, Node, Term, Terms, Unary};
 
 /// The length of a column.
 pub const LANES: usize = 256;

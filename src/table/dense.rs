@@ -10,8 +10,8 @@ use super::vector::{Stamp, first_unstamped, scatter};
 use super::{ILLEGAL, cell, outcome};
 use crate::budget::{Budget, Ticker};
 use crate::error::Result;
+use crate::ir::{Effect, Game, Status};
 use crate::rules::Outcome;
-use crate::shape::{Effect, Game, Status};
 
 /// A slot holds one of these marks, or a cell plus `VALUE`. Zeroed memory is all unknown.
 const UNKNOWN: u32 = 0;

@@ -1,6 +1,6 @@
 //! Boxes of integer positions, numbered in row-major order. A row runs along the last axis.
 
-use crate::shape::Interval;
+use crate::ir::Interval;
 
 /// No kernel could visit more cells, and sums and products of this size are safe.
 const MOST_CELLS: usize = usize::MAX >> (usize::BITS / 4);

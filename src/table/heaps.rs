@@ -17,7 +17,7 @@ use super::classes::Classes;
 use super::vector::{Stamp, first_unstamped, scatter, vectorised};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::shape::TakeAndBreak;
+use crate::ir::TakeAndBreak;
 
 const VALUES: usize = 1 << 16;
 /// The mask is chosen anew whenever the table has doubled, from this size on.

@@ -10,8 +10,8 @@ use super::grid::Grid;
 use super::vector::vectorised;
 use crate::budget::Ticker;
 use crate::error::Result;
+use crate::ir::{Effect, Game, Line, Node, Term, Terms};
 use crate::rules::Outcome;
-use crate::shape::{Effect, Game, Line, Node, Term, Terms};
 
 /// The slot of every target that is illegal, or whose guard fails.
 pub const NO_MOVE: usize = 0;

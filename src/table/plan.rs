@@ -10,8 +10,8 @@ use super::run::{Run, Sink};
 use super::{Heaps, ILLEGAL, WIN, rays, sieve, steps};
 use crate::budget::Budget;
 use crate::error::Result;
+use crate::ir::{Game, Interval, TakeAndBreak};
 use crate::rules::{Quantity, Rules, Value};
-use crate::shape::{Game, Interval, TakeAndBreak};
 
 /// Gets a run's first position, and its cells.
 type VisitRun<'a> = dyn FnMut(&[i64], &[u32]) -> Result<()> + 'a;

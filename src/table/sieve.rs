@@ -9,8 +9,8 @@ use super::sweep::{Stretch, Sweep, along};
 use super::vector::vectorised;
 use crate::budget::Budget;
 use crate::error::Result;
+use crate::ir::{Ray, Steps};
 use crate::rules::Outcome;
-use crate::shape::{Ray, Steps};
 
 /// The cells of a box with one row that are sieved at a time, unless steps are longer.
 const WINDOW: usize = 1 << 16;

@@ -6,8 +6,8 @@ use super::run::{has_bit, set_bit};
 use super::{ILLEGAL, LOSE};
 use crate::budget::Budget;
 use crate::error::Result;
+use crate::ir::{Game, Node, Status, Steps};
 use crate::rules::Outcome;
-use crate::shape::{Game, Node, Status, Steps};
 
 /// A game whose every position is open, illegal, lost or won, on a box from its lower bounds.
 pub struct Sweep {

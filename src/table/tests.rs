@@ -10,9 +10,9 @@ use super::grid::Grid;
 use super::*;
 use crate::budget::Budget;
 use crate::error::{ErrorKind, Result};
+use crate::ir::{Interval, TakeAndBreak};
 use crate::rules::{Interpreter, Player, Quantity, Rules, Value, library};
 use crate::search::{Engine, Search};
-use crate::shape::{Interval, TakeAndBreak};
 
 const SIEVE: &str = "a sieve of the losing positions";
 const STEPS: &str = "a table of fixed steps";

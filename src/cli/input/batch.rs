@@ -3,8 +3,8 @@
 use super::data::DataFile;
 use super::rows::{self, Row, at_line, is_missing, is_word};
 use crate::error::{Error, Result, abridged};
+use crate::plan::Start;
 use crate::rules::{Scope, Slot, normal_name};
-use crate::solver::Start;
 
 pub struct Batch {
     /// The scope given, with the names of all columns free.

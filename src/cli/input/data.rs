@@ -3,9 +3,9 @@
 use super::rows::{self, Row, at_line, is_missing, is_word};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
+use crate::plan::grouped_digits_warning;
 use crate::rules::limits::{LIST_ITEMS, NESTING};
 use crate::rules::{Domain, Value};
-use crate::solver::grouped_digits_warning;
 
 /// A value as it is written, before the domain says what its brackets mean.
 enum Datum<'a> {

@@ -14,8 +14,8 @@ use crate::families::piece::Piece;
 use crate::families::race::{Letter, Letters, Race};
 use crate::families::tree::{Edge, Tree, Vertex, first_cycle};
 use crate::parallel;
+use crate::plan::Status;
 use crate::rules::Player;
-use crate::solver::Status;
 
 /// Up to this many words, the reasoning gives a race's chances as fractions.
 const MOST_FRACTIONS_SHOWN: usize = 12;

@@ -4,8 +4,8 @@
 //! stay apart for colour-blind readers and in grey. Other numbers run along viridis.
 
 use crate::error::Result;
+use crate::plan::{Chart, ILLEGAL, Query, Worth, shown_order};
 use crate::rules::{Outcome, Quantity};
-use crate::solver::{Chart, ILLEGAL, Query, Worth, shown_order};
 
 pub type Rgb = [u8; 3];
 

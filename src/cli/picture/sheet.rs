@@ -3,7 +3,7 @@
 use super::shades::Shades;
 use crate::error::Result;
 use crate::exact::Int;
-use crate::solver::{Chart, ILLEGAL, Query, Row};
+use crate::plan::{Chart, ILLEGAL, Query, Row};
 
 /// The longest period that one variable is wrapped at.
 const LONGEST_PERIOD: usize = 2000;

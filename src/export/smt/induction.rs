@@ -7,7 +7,7 @@ use crate::budget::Budget;
 use crate::error::{Result, abridged};
 use crate::export::formula::sign;
 use crate::export::scalar::Term;
-use crate::law::prove::Prover;
+use crate::prove::Prover;
 use crate::rules::{ArithOp, Outcome, Player, Quantity};
 
 /// A step of a turn, as text.

@@ -18,7 +18,8 @@ use super::{Request, covering};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::exact::Int;
-use crate::law::{self, Law, Wish};
+use crate::guess::{self, Wish};
+use crate::law::Law;
 use crate::rules::{ArithOp, Domain, Player, Quantity, Scope, Slot};
 
 /// Solvers need no hints for a modulus up to this.
@@ -40,7 +41,8 @@ pub fn script(law: &Law, request: &Request, budget: &Budget) -> Result<String> {
         let scope = Scope { mover, ..whole.clone() };
         let wish = Wish { formula: true, conjecture: request.conjecture };
         let known = covering(law, &scope, request.quantity).cloned();
-        let found = known.map_or_else(|| law::find(&scope, request.quantity, wish, budget), Ok)?;
+        let found =
+            known.map_or_else(|| guess::find(&scope, request.quantity, wish, budget), Ok)?;
         script.define_law(&found, mover, budget)?;
         laws.push(found);
     }

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use crate::automata::{Machine, Numeration};
 use crate::budget::{Budget, Ticker};
 use crate::error::Result;
-use crate::law::prove::{Judgement, Proof, Prover, can_draw};
+use crate::prove::{Judgement, Proof, Prover, can_draw};
 use crate::rules::{Domain, Quantity};
 use crate::table::ILLEGAL;
 

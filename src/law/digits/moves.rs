@@ -7,8 +7,8 @@ use crate::automata::{Assignment, Fibres, Formula, Var};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::exact::Int;
-use crate::law::prove::{Assertion, Graph, Outcomes, Proof, Subject};
-use crate::law::symbolic::{Branch, Model, Step, Symbol, Target, Unknown, or_without_limits};
+use crate::prove::symbolic::{Branch, Model, Step, Symbol, Target, Unknown, or_without_limits};
+use crate::prove::{Assertion, Graph, Outcomes, Proof, Subject};
 use crate::rules::{CompareOp, Effect, Move, Outcome, Value};
 
 /// Under a law of outcomes the good moves are those that win, and under a law of Grundy values

@@ -6,9 +6,9 @@ use rustc_hash::FxHashSet;
 use super::*;
 use crate::budget::Budget;
 use crate::exact::Int;
-use crate::law::prove::Prover;
-use crate::law::prove::tests::{LAWS, PIECE, proof, scope, small_settings};
 use crate::law::tabulate::Tabulator;
+use crate::prove::Prover;
+use crate::prove::tests::{LAWS, PIECE, proof, scope, small_settings};
 use crate::rules::{Effect, Interpreter, Move, Quantity, Slot, Value};
 use crate::search::{Engine, Search, identity};
 

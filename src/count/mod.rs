@@ -1,0 +1,207 @@
+//! Counts and sums over the digits of a law, in time that grows with the ranges' digits alone.
+
+mod polynomial;
+mod residues;
+mod tally;
+mod values;
+
+use crate::automata::{Distribution, Formula, Numeration, Points, Var, Weights, Window};
+use crate::budget::Budget;
+use crate::error::{Error, Result};
+use crate::exact::{Fraction, Int};
+use crate::law::Law;
+use crate::prove::symbolic::{Model, Term, numeration_for};
+use crate::rules::{Expr, ExprKind, Quantity, Scope, Value};
+use residues::reduced;
+use tally::Tally;
+use values::Values;
+
+/// What to add up. The expressions are queries: they see the variables and the position's value.
+#[derive(Clone, Debug)]
+pub struct Question {
+    pub condition: Expr,
+    pub weight: Expr,
+    /// What they need to know of a position: its outcome, its Grundy value, or nothing.
+    pub quantity: Option<Quantity>,
+}
+
+/// The legal settings of a scope in which some conditions hold.
+pub struct Space {
+    /// Its rules have only the free variables for state.
+    pub scope: Scope,
+    /// These cannot fail where they all hold.
+    pub within: Vec<Expr>,
+    /// No free variable is further than this from zero, or from its declared lower bound.
+    pub largest: Int,
+}
+
+pub enum Total {
+    Sum(Int),
+    /// The condition or the weight fails in this setting.
+    FailsAt(Vec<Value>),
+}
+
+/// A question about a space. An error from it is out of reach, and says what is not automatic.
+pub struct Counter<'a> {
+    pub space: &'a Space,
+    /// It gives the question's quantity, if there is one.
+    pub law: Option<&'a Law>,
+    pub question: &'a Question,
+    pub budget: &'a Budget,
+}
+
+/// A model in a window that holds all its free variables.
+struct Frame<'a> {
+    model: &'a mut Model,
+    window: Window,
+}
+
+impl Frame<'_> {
+    fn narrow(&mut self, weights: &Weights, more: &[Var], formula: &Formula) -> Result<Weights> {
+        self.window.narrow(weights, more, formula, &mut self.model.decider)
+    }
+
+    fn example(&mut self, weights: &Weights, formula: &Formula) -> Result<Option<Vec<Value>>> {
+        let (chosen, mut first) = (self.narrow(weights, &[], formula)?, None);
+        self.window.list(&chosen, &mut |tuple, _| Ok(first.replace(tuple.clone()).is_some()))?;
+        first.map(|tuple| self.model.setting(&tuple)).transpose()
+    }
+
+    /// `None` if the window is too short for a number inside the weight.
+    fn total(&mut self, weights: &Weights, question: &Question) -> Result<Option<Total>> {
+        let (condition, condition_fails) = self.model.attempt(&reduced(&question.condition))?;
+        let (products, weight_fails) = polynomial::expand(self.model, &reduced(&question.weight))?;
+        let condition = condition.formula()?;
+        if let Some(setting) =
+            self.example(weights, &(condition_fails | (&condition & weight_fails)))?
+        {
+            return Ok(Some(Total::FailsAt(setting)));
+        }
+        let (chosen, mut total) = (self.narrow(weights, &[], &condition)?, Fraction::ZERO);
+        for product in &products {
+            let Some(sum) = product.sum(self, &chosen)? else { return Ok(None) };
+            total += sum;
+        }
+        Ok(Some(Total::Sum(total.floor())))
+    }
+}
+
+/// Runs the job in ever longer windows, until it no longer finds one too short.
+fn widening<T>(
+    model: &mut Model,
+    length: usize,
+    mut job: impl FnMut(Frame<'_>) -> Result<Option<T>>,
+) -> Result<T> {
+    for length in [length + 2, 2 * length + 32, 8 * length + 512] {
+        let window = Window::new(model.decider.numeration(), length, model.budget());
+        if let Some(result) = job(Frame { model, window })? {
+            return Ok(result);
+        }
+    }
+    Err(Error::out_of_reach("a number in the sum is far longer than the ranges"))
+}
+
+impl Counter<'_> {
+    /// Gives the job the positions, and their Grundy value if that is known.
+    fn run<T>(
+        &self,
+        mut job: impl FnMut(Frame<'_>, Weights, &Term) -> Result<Option<T>>,
+    ) -> Result<T> {
+        let Space { scope, within, largest } = self.space;
+        let asked = within.iter().chain([&self.question.condition, &self.question.weight]);
+        let numeration = values::numeration(self.law, numeration_for(&scope.rules, asked));
+        Model::with(scope, numeration, self.budget, |model| {
+            let values = Values::read(model, self.law, self.question.quantity)?;
+            let mut ranges = Vec::new();
+            for condition in within {
+                ranges.push(model.value(condition)?.0.formula()?);
+            }
+            let (ranges, grundy) = (Formula::all(ranges), values.name(model));
+            let tracks = [model.tracks(false), model.tracks(true)].concat();
+            // A lifted number's remainder is below the divisor, even if the number is negative.
+            let tops = tracks.iter().map(|&track| (track, largest.clone())).collect();
+            let divisor = model.divisor().map(|divisor| divisor.value(&tops)).unwrap_or_default();
+            let length = numeration.digits(largest.max(&divisor)).len();
+            widening(model, length, |mut frame| {
+                let ranges = frame.narrow(&Weights::UNIT, &tracks, &ranges)?;
+                let (legal, fails) =
+                    (frame.model.legal.clone(), frame.model.legality_fails.clone());
+                if !frame.narrow(&ranges, &[], &fails)?.is_empty() {
+                    return Err(Error::out_of_reach("the rules fail somewhere in the ranges"));
+                }
+                let positions = frame.narrow(&ranges, &[], &legal)?;
+                if !frame.narrow(&positions, &[], &!&values.known)?.is_empty() {
+                    return Err(Error::out_of_reach("the law does not cover the ranges"));
+                }
+                job(frame, positions, &grundy)
+            })
+        })
+    }
+
+    /// The sum of the weight over the positions in which the condition holds.
+    pub fn total(&self) -> Result<Total> {
+        self.run(|mut frame, positions, _| frame.total(&positions, self.question))
+    }
+
+    /// Adds each position's Grundy value to `runs` or to `points`.
+    pub fn tally(&self, runs: &mut Distribution, points: &mut Points) -> Result<()> {
+        let (window, found) = self.run(|mut frame, positions, grundy| {
+            Ok(Tally::of(&mut frame, &positions, grundy)?.map(|found| (frame.window, found)))
+        })?;
+        for (value, count) in found.points {
+            *points.entry(value).or_default() += count;
+        }
+        found.runs.iter().try_for_each(|(weights, track)| runs.add_track(&window, weights, *track))
+    }
+
+    /// Shows `visit` the positions that pass each part of the condition that is automatic, unless
+    /// they are more than `most`. The inner result is the visit's.
+    pub fn sift(
+        &self,
+        most: &Int,
+        visit: &mut dyn FnMut(Vec<Value>) -> Result<()>,
+    ) -> Result<Result<()>> {
+        self.run(|mut frame, mut positions, _| {
+            for part in conjuncts(&self.question.condition) {
+                if let Ok((holds, fails)) = frame.model.attempt(&reduced(part)) {
+                    positions = frame.narrow(&positions, &[], &(holds.formula()? | fails))?;
+                }
+            }
+            let count = frame.window.count(&positions)?;
+            if count > *most {
+                return Err(Error::out_of_reach(format!(
+                    "{count} positions are too many to try one by one"
+                )));
+            }
+            let Frame { model, mut window } = frame;
+            Ok(Some(
+                window
+                    .list(&positions, &mut |tuple, _| visit(model.setting(tuple)?).map(|()| true)),
+            ))
+        })
+    }
+}
+
+fn conjuncts(condition: &Expr) -> Vec<&Expr> {
+    match &condition.kind {
+        ExprKind::And(first, second) => [conjuncts(first), conjuncts(second)].concat(),
+        _ => vec![condition],
+    }
+}
+
+/// The sum of the weight over these Grundy values, in a scope with nothing free.
+pub fn total_of_values(
+    scope: &Scope,
+    values: &Distribution,
+    question: &Question,
+    budget: &Budget,
+) -> Result<Total> {
+    Model::with(scope, Numeration::BINARY, budget, |model| {
+        let track = model.algebra().track();
+        Values::of_grundy(model, track.into(), true.into())?.name(model);
+        widening(model, values.length(), |mut frame| {
+            let weights = values.on_track(&mut frame.window, track)?;
+            frame.total(&weights, question)
+        })
+    })
+}

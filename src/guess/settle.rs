@@ -1,0 +1,68 @@
+//! Settles a user's claim by every means there is: search, induction, and the game's own law.
+
+use super::{Wish, find};
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::law::Law;
+use crate::prove::{Exhaustion, Judgement, Prover, Rule, Subject};
+use crate::rules::{Claim, Scope};
+
+/// Settings that are searched before the prover starts. Most false claims fail among them, and
+/// their automata can be far larger than a true claim's.
+const FIRST_SETTINGS: usize = 1000;
+/// Settings that are searched for a smaller counterexample than the prover's.
+const MORE_SETTINGS: usize = 50_000;
+
+pub struct Settlement {
+    /// What the claim is about: a name that it mentions is free, unless it was bound.
+    pub scope: Scope,
+    pub judgement: Judgement,
+    /// In how many settings a search confirmed it, and the size that all of those are below.
+    pub checked: (usize, i64),
+}
+
+/// An error is one of the rules or the claim.
+pub fn settle(scope: &Scope, claim: &Claim, budget: &Budget) -> Result<Settlement> {
+    let (scope, budget) =
+        (Subject::new(scope, Rule::Claim(claim.clone())).scope, budget.for_laws());
+    let mut search = Exhaustion::new(&scope, claim);
+    let judgement = match search.advance(FIRST_SETTINGS, &budget.share(32))? {
+        Some(judgement) => judgement,
+        None => by_all_means(&scope, claim, &mut search, &budget)?,
+    };
+    Ok(Settlement { judgement, checked: (search.checked, search.size), scope })
+}
+
+fn by_all_means(
+    scope: &Scope,
+    claim: &Claim,
+    search: &mut Exhaustion<'_>,
+    budget: &Budget,
+) -> Result<Judgement> {
+    let prover = Prover::new(scope);
+    let mut judgement = prover.prove(claim, &budget.share(2));
+    if matches!(judgement, Judgement::Unknown(_)) {
+        judgement = by_law(&prover, claim, &budget.share(2)).unwrap_or(judgement);
+    }
+    let further = match &judgement {
+        Judgement::Refuted(found) if !found.is_smallest => {
+            search.advance(MORE_SETTINGS, &budget.share(8))?
+        }
+        Judgement::Unknown(_) => search.advance(20 * MORE_SETTINGS, budget)?,
+        _ => None,
+    };
+    Ok(further.unwrap_or(judgement))
+}
+
+/// A claim about some positions, or about who wins a game that splits, may follow from a law
+/// that says more.
+fn by_law(prover: &Prover, claim: &Claim, budget: &Budget) -> Option<Judgement> {
+    let wish = Wish { formula: false, conjecture: false };
+    let law = find(prover.scope(), claim.quantity(), wish, budget).ok()?;
+    let mut judgements = law
+        .family()
+        .into_iter()
+        .filter_map(Law::proof)
+        .map(|proof| prover.deduce(proof, claim, budget));
+    judgements.find(|judgement| !matches!(judgement, Judgement::Unknown(_)))
+}

@@ -1,0 +1,295 @@
+//! Counts from a law: by its period, by its digits, or slice by slice where those do not reach.
+
+use std::sync::Arc;
+
+use super::HOPELESS;
+use super::by_table::CELL_TIME;
+use super::hull::{degree, fixed_setting};
+use super::ledger::Ledger;
+use super::region::{Axis, Region};
+use crate::budget::Budget;
+use crate::count::{Counter, Total};
+use crate::error::{Error, ErrorKind, Result};
+use crate::exact::Int;
+use crate::exact::integer::floor_div_rem;
+use crate::guess::{self, Wish};
+use crate::law::{Form, Law, Period};
+use crate::plan::{Basis, Query, laws};
+use crate::rules::{Interpreter, Quantity, Scope, Slot, Value};
+use crate::table::WIN;
+
+/// Rough seconds to count one slice by its digits, and to find a law for one.
+const SLICE_TIME: f64 = 3e-3;
+const FIND_TIME: f64 = 0.1;
+
+/// Adds every legal position of the region to the ledger.
+pub fn count(query: &Query, region: &Region, ledger: &mut Ledger<'_>) -> Result<Basis> {
+    if ledger.question.quantity.is_none() {
+        Reckoning { law: None, budget: &query.budget }.count(region, ledger, HOPELESS)?;
+        return Ok(Basis::Computed {
+            method: "digits",
+            account: "the digits of the ranges".to_owned(),
+        });
+    }
+    let claimed = guess::claimed(&region.scope, &query.budget.for_laws().share(2))?;
+    let mut laws = Laws { query, claimed, weakest: None };
+    laws.count(region, ledger, HOPELESS)?;
+    Ok(laws.weakest.map_or_else(super::nothing, Basis::Law))
+}
+
+/// Finds a law for a region, or for each setting of its parameters.
+struct Laws<'a> {
+    query: &'a Query,
+    claimed: Vec<Law>,
+    /// The last law used, unless an earlier one was a conjecture.
+    weakest: Option<Arc<Law>>,
+}
+
+impl Laws<'_> {
+    fn count(&mut self, region: &Region, ledger: &mut Ledger<'_>, seconds: f64) -> Result<()> {
+        let budget = &self.query.budget;
+        let axis = region.parameter_axis().filter(|axis| length(axis) * FIND_TIME < seconds);
+        // A proof for each value of a parameter is better than a conjecture for all of them.
+        let wish = Wish { formula: false, conjecture: self.query.conjecture && axis.is_none() };
+        let time = budget.for_laws().share(if axis.is_some() { 5 } else { 1 });
+        let law = match (self.find(region, wish, &time), axis) {
+            (Ok(law), _) => Arc::new(law),
+            (Err(error), None) => return Err(error),
+            (Err(_), Some(axis)) => {
+                let seconds = seconds / length(&axis);
+                return region.for_each_slice(&axis, budget, &mut |slice| {
+                    self.count(slice, ledger, seconds)
+                });
+            }
+        };
+        Reckoning { law: Some(&law), budget }.count(region, ledger, seconds)?;
+        self.weakest = self.weakest.take().filter(|old| old.proof().is_none()).or(Some(law));
+        Ok(())
+    }
+
+    fn find(&self, region: &Region, wish: Wish, budget: &Budget) -> Result<Law> {
+        let (scope, quantity) = (&region.scope, self.query.quantity);
+        let own = self.claimed.iter().filter(|law| serves(law, scope, quantity));
+        let own = own.filter(|law| wish.conjecture || law.proof().is_some());
+        let law = match own.min_by_key(|law| law.proof().is_none()) {
+            Some(law) => law.clone(),
+            None => {
+                // The rules may fail at positions that play from the ranges never reaches.
+                let found =
+                    guess::find(scope, quantity, wish, budget).map_err(|error| {
+                        match error.kind() {
+                            ErrorKind::OutOfReach => error,
+                            _ => Error::out_of_reach("no law was found").note(error.message()),
+                        }
+                    })?;
+                let serving = found.family().into_iter().find(|law| serves(law, scope, quantity));
+                serving.cloned().ok_or(Error::out_of_reach("the law does not cover the ranges"))?
+            }
+        };
+        if law.proof().is_none() {
+            vet(&law, region, &self.query.budget)?;
+        }
+        Ok(law)
+    }
+}
+
+fn length(axis: &Axis) -> f64 {
+    axis.length.to_f64().value()
+}
+
+fn serves(law: &Law, scope: &Scope, quantity: Quantity) -> bool {
+    let mut slots = law.scope.slots.iter().zip(&scope.slots);
+    (law.quantity == quantity || law.quantity == Quantity::Grundy)
+        && (law.scope.mover == scope.mover || !scope.rules.traits.partisan)
+        && law.form.claims().iter().all(|claim| claim.when.is_none())
+        && slots.all(|(wide, asked)| *wide == Slot::Free || wide == asked)
+}
+
+/// Refuses a conjecture that contradicts the moves near some positions of the region.
+fn vet(law: &Law, region: &Region, budget: &Budget) -> Result<()> {
+    let (rules, interpreter) = (region.rules(), &mut Interpreter::new(budget));
+    for eighths in [8, 5, 3] {
+        let setting = region
+            .probe(eighths, interpreter)
+            .and_then(|(slots, _)| rules.fill(&slots, &[], interpreter));
+        if let Ok(setting) = setting
+            && interpreter.is_legal(rules, &setting).unwrap_or(false)
+            && !law.holds_near(&setting, eighths == 8, budget)
+        {
+            let (account, place) = (laws::account(law), rules.show_setting(&setting));
+            return Err(Error::out_of_reach(format!(
+                "the value conjectured {account} contradicts the moves near {place}"
+            )));
+        }
+    }
+    Ok(())
+}
+
+/// Counting with one law, or with none if the question needs no values.
+pub struct Reckoning<'a> {
+    pub law: Option<&'a Law>,
+    pub budget: &'a Budget,
+}
+
+impl Reckoning<'_> {
+    /// Refuses a count that would take much more than `seconds`.
+    pub fn count(&self, region: &Region, ledger: &mut Ledger<'_>, seconds: f64) -> Result<()> {
+        let cells = region.cells(self.budget);
+        if region.scope.free().is_empty() {
+            return self.one_by_one(region, ledger);
+        } else if self.by_period(region, ledger)?.is_some() {
+            return Ok(());
+        }
+        let digits_budget = self.budget.for_laws();
+        let Err(refusal) = self.by_digits(region, ledger, &digits_budget) else { return Ok(()) };
+        if refusal.kind() != ErrorKind::OutOfReach {
+            return Err(refusal);
+        }
+        self.budget.check()?;
+        let axis = region.axes().into_iter().next().filter(|_| region.grid.axes().len() > 1);
+        let sliced = axis.as_ref().map_or(f64::INFINITY, |axis| length(axis) * SLICE_TIME);
+        if digits_budget.check().is_ok()
+            && let Ok(sifted) = self.by_sifting(region, ledger, sliced.min(seconds))
+        {
+            return sifted;
+        }
+        match axis {
+            Some(axis) if sliced < seconds.min(cells * CELL_TIME) => {
+                let seconds = seconds / length(&axis);
+                region.for_each_slice(&axis, self.budget, &mut |slice| self.count(slice, ledger, seconds))
+            }
+            _ if cells * CELL_TIME < seconds => self.one_by_one(region, ledger),
+            _ => Err(Error::out_of_reach("these ranges cannot be counted by their digits")
+                .note(refusal.message())
+                .help("a condition must be linear, and a sum a polynomial; remainders and bit operations may appear in both")),
+        }
+    }
+
+    fn value(
+        &self,
+        setting: &[Value],
+        quantity: Option<Quantity>,
+        interpreter: &mut Interpreter,
+    ) -> Result<Int> {
+        let Some((law, quantity)) = self.law.zip(quantity) else { return Ok(Int::ZERO) };
+        let value = law.value(quantity, (setting, law.scope.mover), interpreter)?;
+        value.ok_or_else(|| Error::out_of_reach("the law does not cover the ranges"))
+    }
+
+    fn add(
+        &self,
+        setting: &[Value],
+        ledger: &mut Ledger<'_>,
+        interpreter: &mut Interpreter,
+    ) -> Result<()> {
+        ledger.add(setting, &self.value(setting, ledger.question.quantity, interpreter)?)
+    }
+
+    fn one_by_one(&self, region: &Region, ledger: &mut Ledger<'_>) -> Result<()> {
+        let interpreter = &mut Interpreter::new(self.budget);
+        region.for_each_position(self.budget, &mut |placed| {
+            self.add(&placed.setting, ledger, interpreter)
+        })
+    }
+
+    pub fn by_digits(
+        &self,
+        region: &Region,
+        ledger: &mut Ledger<'_>,
+        budget: &Budget,
+    ) -> Result<()> {
+        let counter = Counter {
+            space: &region.space(budget)?,
+            law: self.law,
+            question: ledger.question,
+            budget,
+        };
+        if let Some((runs, points)) = &mut ledger.by_value {
+            return counter.tally(runs, points);
+        }
+        match counter.total()? {
+            Total::Sum(sum) => ledger.total += sum,
+            Total::FailsAt(setting) => {
+                self.add(&setting, ledger, &mut Interpreter::new(budget))?;
+                return Err(Error::input(format!(
+                    "the count fails at {}",
+                    region.rules().show_setting(&setting)
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    /// Tries each position that the automatic parts of the condition leave. If the outer result
+    /// is an error, none has been tried.
+    fn by_sifting(
+        &self,
+        region: &Region,
+        ledger: &mut Ledger<'_>,
+        seconds: f64,
+    ) -> Result<Result<()>> {
+        let (budget, most) = (self.budget, Int::from((seconds / CELL_TIME) as u64));
+        let counter = Counter {
+            space: &region.space(budget)?,
+            law: self.law,
+            question: ledger.question,
+            budget,
+        };
+        let interpreter = &mut Interpreter::new(budget);
+        counter.sift(&most, &mut |setting| self.add(&setting, ledger, interpreter))
+    }
+
+    /// The law's period, the one range, and the weight's degree in it, if the positions in one
+    /// residue class differ in nothing but their weight.
+    fn periodic(&self, region: &Region, ledger: &Ledger<'_>) -> Option<(&Period, Axis, usize)> {
+        let Form::Period(period, _) = &self.law?.form else { return None };
+        let (rules, variable) = (region.rules(), period.variable);
+        let bounds = rules.variables.iter().flat_map(|each| each.low.iter().chain(&each.high));
+        let mut tests = bounds.chain(&rules.conditions).chain([&ledger.question.condition]);
+        let is_even = period.saltus == 0
+            && region.varying() == [variable]
+            && rules.variables[variable].high.is_none()
+            && rules.variables[variable].low.is_some()
+            && !tests.any(|test| test.mentions(variable));
+        Some((
+            period,
+            region.axes().pop().filter(|_| is_even)?,
+            degree(&ledger.question.weight, variable)?,
+        ))
+    }
+
+    fn by_period(&self, region: &Region, ledger: &mut Ledger<'_>) -> Result<Option<()>> {
+        let Some((period, axis, degree)) = self.periodic(region, ledger) else { return Ok(None) };
+        let (mut setting, mut ticker) = (fixed_setting(&region.extents), self.budget.ticker());
+        let (mut n, end) = (axis.first.clone().max(period.first.into()), axis.first + axis.length);
+        for (place, should_be) in [(period.first - 1, false), (period.first, true)] {
+            setting[axis.variable] = Value::Int(place.into());
+            if Interpreter::new(self.budget).is_legal(region.rules(), &setting)? != should_be {
+                return Ok(None);
+            }
+        }
+        let is_coarse = self.law.map(|law| law.quantity) != ledger.question.quantity;
+        let value =
+            |n: &Int| if is_coarse { period.value(n).min(WIN.into()) } else { period.value(n) };
+        let (start, step) =
+            (n.clone().max(period.preperiod().into()), Int::from(period.cycle.len()));
+        let stop = (&start + &step).min(end.clone());
+        while n < stop {
+            ticker.spend(8 * (degree + 1))?;
+            let terms = if n < start { Int::ONE } else { -floor_div_rem(&(&n - &end), &step).0 };
+            // The sum of C(t, j) over t below T is C(T, j + 1).
+            let binomials = (0..=degree).scan(Int::ONE, |binomial, j| {
+                *binomial = &*binomial * (&terms - Int::from(j)) / Int::from(j + 1);
+                Some(binomial.clone())
+            });
+            ledger.add_polynomial(
+                (&mut setting, axis.variable),
+                (&n, &step),
+                &value(&n),
+                &Vec::from_iter(binomials),
+            )?;
+            n += Int::ONE;
+        }
+        Ok(Some(()))
+    }
+}

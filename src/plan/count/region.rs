@@ -1,0 +1,238 @@
+//! The ranges of a count, and what can be told of them without walking them.
+
+use std::sync::Arc;
+
+use super::hull::{Extent, Hull, fixed_setting, hull, varies};
+use crate::budget::Budget;
+use crate::count::Space;
+use crate::error::{Error, Result, abridged};
+use crate::exact::Int;
+use crate::plan::{Binding, Bound, Grid, Placed};
+use crate::rules::{
+    CompareOp, Expr, ExprKind, Interpreter, Player, Rules, Scope, Slot, Type, Value,
+};
+
+#[derive(Clone)]
+pub struct Region {
+    /// A step that has one value has been evaluated.
+    pub grid: Grid,
+    /// A name that has a range, or is bound to one that has, is free.
+    pub scope: Scope,
+    /// For each variable, defaults included.
+    pub extents: Vec<Extent>,
+    /// Whether some range is plainly empty. Nothing else is then known.
+    pub is_empty: bool,
+}
+
+/// A range that depends on no other.
+pub struct Axis {
+    pub variable: usize,
+    pub first: Int,
+    pub length: Int,
+}
+
+impl Region {
+    pub fn new(mut grid: Grid, mover: Player, budget: &Budget) -> Result<Self> {
+        let (rules, interpreter) = (Arc::clone(&grid.rules), &mut Interpreter::new(budget));
+        let mut scope = Scope { mover, ..Scope::new(&rules) };
+        let (mut extents, mut is_empty) = (vec![Extent::Unknown; rules.variables.len()], false);
+        for Binding { variable, bound } in &mut grid.steps {
+            let extent = extent(bound, &extents, interpreter)?;
+            is_empty = matches!(&extent, Extent::Within(hull) if hull.low > hull.high);
+            if is_empty {
+                break;
+            }
+            scope.slots[*variable] = Slot::Free;
+            if let Extent::Fixed(value) = &extent {
+                (*bound, scope.slots[*variable]) =
+                    (Bound::Value(value.clone()), Slot::Fixed(value.clone()));
+            }
+            extents[*variable] = extent;
+        }
+        for (at, variable) in rules.variables.iter().enumerate().filter(|_| !is_empty) {
+            if let (Slot::Default, Some(default)) = (&scope.slots[at], &variable.default) {
+                let extent = extent(&Bound::Derived(default.clone()), &extents, interpreter);
+                extents[at] = extent.unwrap_or(Extent::Unknown);
+            }
+        }
+        Ok(Self { grid, scope, extents, is_empty })
+    }
+
+    pub fn rules(&self) -> &Arc<Rules> {
+        &self.grid.rules
+    }
+
+    /// The variables that may have several values.
+    pub fn varying(&self) -> Vec<usize> {
+        (0..self.extents.len())
+            .filter(|&at| !matches!(self.extents[at], Extent::Fixed(_)))
+            .collect()
+    }
+
+    pub fn has_varying_parameter(&self) -> bool {
+        self.varying().iter().any(|&at| !self.rules().variables[at].is_state)
+    }
+
+    /// The independent ranges, the shortest first.
+    pub fn axes(&self) -> Vec<Axis> {
+        let axis = |step: &Binding| match (&step.bound, &self.extents[step.variable]) {
+            (Bound::Range(low, high), Extent::Within(hull))
+                if !varies(low, &self.extents) && !varies(high, &self.extents) =>
+            {
+                let length = &hull.high - &hull.low + Int::ONE;
+                Some(Axis { variable: step.variable, first: hull.low.clone(), length })
+            }
+            _ => None,
+        };
+        let mut axes: Vec<Axis> = self.grid.steps.iter().filter_map(axis).collect();
+        axes.sort_by(|a, b| a.length.cmp(&b.length));
+        axes
+    }
+
+    /// The shortest independent range of a parameter.
+    pub fn parameter_axis(&self) -> Option<Axis> {
+        self.axes().into_iter().find(|axis| !self.rules().variables[axis.variable].is_state)
+    }
+
+    /// Shows `visit` the region for each value on the axis, unless that is empty.
+    pub fn for_each_slice(
+        &self,
+        axis: &Axis,
+        budget: &Budget,
+        visit: &mut dyn FnMut(&Self) -> Result<()>,
+    ) -> Result<()> {
+        let (mut value, end) = (axis.first.clone(), &axis.first + &axis.length);
+        while value < end {
+            budget.check()?;
+            let mut grid = self.grid.clone();
+            for step in grid.steps.iter_mut().filter(|step| step.variable == axis.variable) {
+                step.bound = Bound::Value(Value::Int(value.clone()));
+            }
+            let slice = Self::new(grid, self.scope.mover, budget)?;
+            if !slice.is_empty {
+                visit(&slice)?;
+            }
+            value += Int::ONE;
+        }
+        Ok(())
+    }
+
+    /// Shows `visit` each legal position.
+    pub fn for_each_position(
+        &self,
+        budget: &Budget,
+        visit: &mut dyn FnMut(Placed) -> Result<()>,
+    ) -> Result<()> {
+        let (mut interpreter, mut ticker) = (Interpreter::new(budget), budget.ticker());
+        self.grid.for_each_line(budget, &mut |line| {
+            let (mut last, end) = (line.first.clone(), &line.first + &line.length);
+            while last < end {
+                ticker.spend(8)?;
+                let start = self.grid.start(&line, last.clone(), &mut interpreter)?;
+                start.place_cell(self.rules(), &mut interpreter)?.map_or(Ok(()), &mut *visit)?;
+                last += Int::ONE;
+            }
+            Ok(())
+        })
+    }
+
+    /// The cell that lies so many eighths along each range in turn, and the product of the
+    /// lengths of the ranges that lead to it.
+    pub fn probe(&self, eighths: u8, interpreter: &mut Interpreter) -> Result<(Vec<Slot>, f64)> {
+        let (mut setting, mut slots, mut cells) =
+            (fixed_setting(&self.extents), self.scope.slots.clone(), 1.0);
+        for Binding { variable, bound } in &self.grid.steps {
+            setting[*variable] = match bound {
+                Bound::Derived(expr) => interpreter.eval(expr, &setting)?,
+                Bound::Range(low, high) => {
+                    let low = interpreter.eval(low, &setting)?.int().clone();
+                    let span = (interpreter.eval(high, &setting)?.int() - &low).max(Int::ZERO);
+                    cells *= span.to_f64().value() + 1.0;
+                    Value::Int(low + ((span * Int::from(eighths)) >> 3))
+                }
+                _ => continue,
+            };
+            slots[*variable] = Slot::Fixed(setting[*variable].clone());
+        }
+        Ok((slots, cells))
+    }
+
+    /// Roughly how many cells there are.
+    pub fn cells(&self, budget: &Budget) -> f64 {
+        let interpreter = &mut Interpreter::new(budget);
+        let probes = [1, 4, 7]
+            .map(|eighths| self.probe(eighths, interpreter).map_or(1.0, |(_, cells)| cells));
+        probes.iter().sum::<f64>() / 3.0
+    }
+
+    /// What the step says of its variable.
+    pub fn conditions(step: &Binding) -> Vec<Expr> {
+        let compare = |op, other: &Expr| {
+            let own = Expr { kind: ExprKind::Var(step.variable), ..other.clone() };
+            Expr {
+                kind: ExprKind::Compare(op, own.into(), other.clone().into()),
+                ty: Type::Bool,
+                span: other.span.clone(),
+            }
+        };
+        match &step.bound {
+            Bound::Range(low, high) => {
+                vec![compare(CompareOp::Ge, low), compare(CompareOp::Le, high)]
+            }
+            Bound::Derived(value) => vec![compare(CompareOp::Eq, value)],
+            _ => Vec::new(),
+        }
+    }
+
+    /// The region as automata read it.
+    pub fn space(&self, budget: &Budget) -> Result<Space> {
+        let (mut rules, mut largest) = (Rules::clone(self.rules()), Int::ONE);
+        for at in self.scope.free() {
+            let variable = &rules.variables[at];
+            let floor = match &variable.low {
+                Some(low) => {
+                    hull(low, &self.extents, &mut Interpreter::new(budget)).map(|low| low.size())
+                }
+                None => Some(Int::ZERO),
+            };
+            let (Extent::Within(hull), Some(floor)) = (&self.extents[at], floor) else {
+                let name = abridged(&variable.name, 40);
+                return Err(Error::out_of_reach(format!(
+                    "the values of `{name}` are not given by linear bounds"
+                )));
+            };
+            largest = largest.max(hull.size() + floor);
+        }
+        for (variable, slot) in rules.variables.iter_mut().zip(&self.scope.slots) {
+            variable.is_state &= *slot == Slot::Free;
+        }
+        rules.state.retain(|&at| self.scope.slots[at] == Slot::Free);
+        let within = self.grid.steps.iter().flat_map(Self::conditions).collect();
+        Ok(Space { scope: Scope { rules: Arc::new(rules), ..self.scope.clone() }, within, largest })
+    }
+}
+
+fn extent(bound: &Bound, extents: &[Extent], interpreter: &mut Interpreter) -> Result<Extent> {
+    let setting = fixed_setting(extents);
+    let within = |hull: Option<Hull>| hull.map_or(Extent::Unknown, Extent::Within);
+    Ok(match bound {
+        Bound::Value(value) => Extent::Fixed(value.clone()),
+        Bound::Derived(expr) if !varies(expr, extents) => {
+            Extent::Fixed(interpreter.eval(expr, &setting)?)
+        }
+        Bound::Derived(expr) if expr.ty == Type::Int => within(hull(expr, extents, interpreter)),
+        Bound::Range(low, high) if !varies(low, extents) && !varies(high, extents) => {
+            match (interpreter.eval(low, &setting)?, interpreter.eval(high, &setting)?) {
+                (low, high) if low == high => Extent::Fixed(low),
+                (low, high) => {
+                    Extent::Within(Hull { low: low.int().clone(), high: high.int().clone() })
+                }
+            }
+        }
+        Bound::Range(low, high) => {
+            let ends = hull(low, extents, interpreter).zip(hull(high, extents, interpreter));
+            within(ends.map(|(low, high)| Hull { low: low.low, high: high.high }))
+        }
+        _ => Extent::Unknown,
+    })
+}

@@ -1,0 +1,227 @@
+//! Answers from a law: values, sums and moves at any size.
+
+use super::{Answer, Basis, LISTED_MOVES, Placed, Query, Status, Want, Worth};
+use crate::budget::Budget;
+use crate::error::{Error, Result};
+use crate::exact::{Format, Int};
+use crate::guess::{self, Wish};
+use crate::law::{Aim, Form, Guide, Law, Request, Sequence};
+use crate::rules::{Domain, Outcome, Quantity, Scope, Slot, Value};
+use crate::search::PartMove;
+use crate::table;
+
+/// The law of a scope in the form that people want: the rules' own claim if it says as much, or
+/// else the best that can be found.
+pub fn law(scope: &Scope, quantity: Quantity, budget: &Budget) -> Result<Law> {
+    scope.rules.check_quantity(quantity)?;
+    if let Some(law) = super::theorems::law(scope, quantity, budget)? {
+        return Ok(law);
+    }
+    let (budget, scope) = (budget.for_laws(), &with_something_free(scope));
+    let covers = |law: &Law| {
+        let mut slots = law.scope.slots.iter().zip(&scope.slots);
+        law.quantity == quantity
+            && law.scope.mover == scope.mover
+            && law.form.claims().iter().all(|claim| claim.when.is_none())
+            && slots.all(|(wide, asked)| *wide == Slot::Free || wide == asked)
+    };
+    let claimed = guess::claimed(scope, &budget.share(2))?.into_iter().filter(covers);
+    let own = claimed.min_by_key(|law| law.proof().is_none());
+    match own {
+        Some(law) if law.proof().is_some() => Ok(law),
+        own => {
+            match guess::find(scope, quantity, Wish { formula: true, conjecture: true }, &budget) {
+                Ok(found) if found.proof().is_some() => Ok(found),
+                found => own.map_or(found, Ok),
+            }
+        }
+    }
+}
+
+/// A scope that is one opening position stands for the openings of all sizes.
+fn with_something_free(scope: &Scope) -> Scope {
+    let mut wider = scope.clone();
+    for (slot, variable) in wider.slots.iter_mut().zip(&scope.rules.variables) {
+        if *slot == Slot::Default && !variable.is_state && variable.domain == Domain::Int {
+            *slot = Slot::Free;
+        }
+    }
+    if scope.free().is_empty() { wider } else { scope.clone() }
+}
+
+pub fn status(law: &Law) -> Status {
+    if law.proof().is_some() { Status::Proved } else { Status::Conjectured }
+}
+
+/// The quantity whose law answers for this many parts, if there is one. Without Grundy values, a
+/// game that splits has no provable law unless its splits are never made, so none is sought.
+pub fn law_quantity(query: &Query, parts: usize) -> Option<Quantity> {
+    let rules = query.rules();
+    match query.quantity {
+        quantity if parts == 1 && !rules.traits.splits => Some(quantity),
+        Quantity::Outcome | Quantity::Grundy => rules.has_grundy().then_some(Quantity::Grundy),
+        quantity => (parts == 1).then_some(quantity),
+    }
+}
+
+/// The term of a recurrence, for which the position need not be written out.
+pub fn term(query: &Query, sequence: &Sequence, n: &Int) -> Result<Worth> {
+    let (recurrence, index) = (&sequence.recurrence, sequence.index(n)?);
+    Ok(match &query.format {
+        Format::Modulo(modulus) => {
+            Worth::Formatted(recurrence.term_modulo(&index, modulus, &query.budget)?.to_string())
+        }
+        _ => Worth::Number(recurrence.term(&index, &query.budget)?),
+    })
+}
+
+/// One position or sum, as a law sees it.
+pub struct Reading<'a> {
+    query: &'a Query,
+    placed: &'a Placed,
+    /// What `values` are of.
+    quantity: Quantity,
+    /// One for each part.
+    values: Vec<Int>,
+    total: Int,
+}
+
+impl<'a> Reading<'a> {
+    /// `None` unless the law covers every part.
+    pub fn new(query: &'a Query, placed: &'a Placed, guide: &mut Guide) -> Result<Option<Self>> {
+        let Some(quantity) = law_quantity(query, placed.parts.len()) else { return Ok(None) };
+        let mut values = Vec::with_capacity(placed.parts.len());
+        for part in &placed.parts {
+            let setting = query.rules().setting_at(&placed.setting, part);
+            let Some(value) =
+                guide.law.value(quantity, (&setting, query.scope.mover), &mut guide.interpreter)?
+            else {
+                return Ok(None);
+            };
+            values.push(value);
+        }
+        let total = values.iter().fold(Int::ZERO, |total, value| total ^ value);
+        Ok(Some(Self { query, placed, quantity, values, total }))
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        match self.quantity {
+            Quantity::Outcome => u32::try_from(&self.total).ok().map(table::outcome),
+            Quantity::Grundy => {
+                Some(if self.total.is_zero() { Outcome::Lose } else { Outcome::Win })
+            }
+            _ => None,
+        }
+    }
+
+    pub fn worth(&self) -> Worth {
+        match self.outcome() {
+            Some(outcome) if self.query.quantity == Quantity::Outcome => Worth::Outcome(outcome),
+            _ => Worth::integer(self.total.clone()),
+        }
+    }
+
+    pub fn answer(&self, want: Want, guide: &mut Guide) -> Result<Answer> {
+        let mut answer = Answer::new(self.worth(), Basis::Law(guide.law.clone()));
+        answer.outcome = self.outcome();
+        if want == Want::Value {
+            return Ok(answer);
+        }
+        answer.parts = self.placed.parts.clone();
+
+        if want == Want::WinningMoves {
+            answer.winning = Some(self.winning_moves(guide)?);
+        }
+        answer.best = answer.winning.as_ref().and_then(|(_, listed)| listed.first().cloned());
+        if answer.best.is_none()
+            && let Some(outcome) = answer.outcome
+        {
+            answer.best = self.best_move(outcome, guide)?;
+        }
+        // Any move will do to show that there is one.
+        if answer.best.is_none() && self.best_move(Outcome::Lose, guide)?.is_some() {
+            answer
+                .details
+                .push(("Best move", "the law gives the value, but not the move".to_owned()));
+        }
+        Ok(answer)
+    }
+
+    /// What a move in this part must achieve for the whole to have the outcome.
+    fn aim(&self, part: usize, outcome: Outcome) -> Aim {
+        match (outcome, self.quantity) {
+            (Outcome::Lose, _) => Aim::Any,
+            (_, Quantity::Grundy) => Aim::Grundy(&self.values[part] ^ &self.total),
+            _ => Aim::Outcome(outcome),
+        }
+    }
+
+    fn setting(&self, part: usize) -> Vec<Value> {
+        self.query.rules().setting_at(&self.placed.setting, &self.placed.parts[part])
+    }
+
+    fn best_move(&self, outcome: Outcome, guide: &mut Guide) -> Result<Option<PartMove>> {
+        for (part, value) in self.values.iter().enumerate() {
+            let aim = self.aim(part, outcome);
+            // Every smaller value can be reached, and some part must come down.
+            if matches!(&aim, Aim::Grundy(wanted) if wanted > value) {
+                continue;
+            }
+            let (setting, mover) = (&self.setting(part), self.query.scope.mover);
+            let options =
+                guide.options(Request { setting, mover, aim: &aim, most: 1, is_counted: false })?;
+            if let Some(action) = options.listed.into_iter().next() {
+                return Ok(Some(PartMove { part, action }));
+            }
+        }
+        Ok(None)
+    }
+
+    fn winning_moves(&self, guide: &mut Guide) -> Result<(Int, Vec<PartMove>)> {
+        let uncountable = || {
+            Error::out_of_reach(
+                "the law gives the value, but the winning moves are too many to try one by one",
+            )
+            .help("leave out `--moves`, or ask about a smaller position")
+        };
+        let (mut count, mut listed) = (Int::ZERO, Vec::new());
+        if self.outcome().ok_or_else(uncountable)? != Outcome::Win {
+            return Ok((count, listed));
+        }
+        for part in 0..self.values.len() {
+            let (setting, aim) = (&self.setting(part), &self.aim(part, Outcome::Win));
+            let (mover, most) = (self.query.scope.mover, LISTED_MOVES - listed.len());
+            let options = guide.options(Request { setting, mover, aim, most, is_counted: true })?;
+            count += options.count.ok_or_else(uncountable)?;
+            listed.extend(options.listed.into_iter().map(|action| PartMove { part, action }));
+        }
+        Ok((count, listed))
+    }
+}
+
+/// What follows the status of an answer from this law.
+pub fn account(law: &Law) -> String {
+    let name = |at: usize| &law.scope.rules.variables[at].name;
+    let claims: Vec<&str> = law.form.claims().iter().map(|claim| claim.span.text()).collect();
+    match &law.form {
+        Form::Period(period, _) if claims.first().is_none_or(|claim| claim.len() > 80) => {
+            format!(
+                "by the period {} from {}={} on",
+                period.cycle.len(),
+                name(period.variable),
+                period.preperiod()
+            )
+        }
+        Form::Recurrence(sequence) if claims.is_empty() => {
+            format!(
+                "by a recurrence of order {} in {}",
+                sequence.recurrence.order(),
+                name(sequence.variable)
+            )
+        }
+        Form::Automaton(machine, _) => {
+            format!("by an automaton of {} states", machine.outputs().len())
+        }
+        _ => format!("by the law `{}`", claims.join("` and `")),
+    }
+}

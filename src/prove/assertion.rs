@@ -1,0 +1,171 @@
+//! What a law says, as formulas over a model.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use crate::automata::{Formula, Linear, Machine, Numeration, Var};
+use crate::error::{Error, Result, abridged};
+use crate::exact::Int;
+use crate::prove::symbolic::{Model, Term, numeration_for};
+use crate::rules::{
+    Claim, CompareOp, MoveResult, Outcome, Quantity, Rules, Scope, Slot, Statement, Verdict,
+};
+
+/// A law, and the settings that it is about.
+#[derive(Clone, Debug)]
+pub struct Subject {
+    pub scope: Scope,
+    pub rule: Rule,
+}
+
+#[derive(Clone, Debug)]
+pub enum Rule {
+    Claim(Claim),
+    /// It reads the free variables, and gives the number, or 0 for `lose` and 1 for `win`.
+    Machine(Arc<Machine>, Quantity),
+}
+
+pub enum Assertion {
+    /// The mover has this outcome exactly where the formula holds.
+    Iff(Outcome, Formula),
+    Grundy(Term),
+    Length(Term),
+}
+
+/// A [`Subject`] in a model.
+pub struct Reading {
+    pub assertion: Assertion,
+    /// Where the law's own expression fails.
+    pub undefined: Formula,
+    /// The legal settings that the law is about.
+    pub region: Formula,
+    /// The legal settings for which a default or the `when` condition fails.
+    pub region_fails: Formula,
+}
+
+impl Subject {
+    /// A name that a claim mentions is no longer at its default.
+    pub fn new(scope: &Scope, rule: Rule) -> Self {
+        let mut scope = scope.clone();
+        for (at, slot) in scope.slots.iter_mut().enumerate() {
+            if *slot == Slot::Default && matches!(&rule, Rule::Claim(claim) if claim.mentions(at)) {
+                *slot = Slot::Free;
+            }
+        }
+        Self { scope, rule }
+    }
+
+    pub fn quantity(&self) -> Quantity {
+        match &self.rule {
+            Rule::Claim(claim) => claim.quantity(),
+            Rule::Machine(_, quantity) => *quantity,
+        }
+    }
+
+    /// The law in a few words.
+    pub fn text(&self) -> String {
+        match &self.rule {
+            Rule::Claim(claim) => format!("`{}`", abridged(claim.span.text(), 160)),
+            Rule::Machine(machine, _) => {
+                format!("an automaton of {} states", machine.outputs().len())
+            }
+        }
+    }
+
+    pub fn numeration(&self) -> Numeration {
+        match &self.rule {
+            Rule::Claim(claim) => {
+                numeration_for(&self.scope.rules, claim.when.iter().chain([claim.formula()]))
+            }
+            Rule::Machine(machine, _) => machine.numeration(),
+        }
+    }
+
+    pub fn read(&self, model: &mut Model) -> Result<Reading> {
+        let (filled, default_fails) = model.fills(&self.scope.slots)?;
+        let (mut region, mut region_fails) = (&model.legal & filled, &model.legal & default_fails);
+        let (assertion, undefined) = match &self.rule {
+            Rule::Machine(machine, quantity) => self.run(machine, *quantity, model)?,
+            Rule::Claim(claim) => {
+                if let Some(when) = &claim.when {
+                    let (holds, fails) = model.value(when)?;
+                    region_fails = region_fails | (&region & fails);
+                    region = region & holds.formula()?;
+                }
+                let (value, fails) = model.value(claim.formula())?;
+                let assertion = match claim.statement {
+                    Statement::Iff(outcome, _) => Assertion::Iff(outcome, value.formula()?),
+                    Statement::Grundy(_) => Assertion::Grundy(value.term()?),
+                    Statement::Length(_) => Assertion::Length(value.term()?),
+                };
+                (assertion, fails)
+            }
+        };
+        Ok(Reading { assertion, undefined, region, region_fails })
+    }
+
+    /// A machine reads no negative number.
+    fn run(
+        &self,
+        machine: &Machine,
+        quantity: Quantity,
+        model: &mut Model,
+    ) -> Result<(Assertion, Formula)> {
+        let mut inputs: Vec<(Var, Linear)> = Vec::new();
+        let mut defined = Vec::new();
+        for (at, place) in self.scope.free().into_iter().zip(0..) {
+            let term = model.variable(at).term()?;
+            let number =
+                term.as_number().ok_or(Error::out_of_reach("an automaton reads only integers"))?;
+            let form = model.algebra().digits_of(number)?;
+            defined.push(Formula::at_most(0, form.clone()));
+            inputs.push((Var(place), form));
+        }
+        let gives = |output| Ok(machine.gives(output, model.budget())?.substitute(inputs.clone()));
+        let outputs = BTreeSet::from_iter(machine.outputs().iter().copied());
+        let value = || {
+            let cases =
+                outputs.iter().map(|&output| Ok((gives(output)?, Int::from(output).into())));
+            cases.collect::<Result<Vec<_>>>().map(Term::by_cases)
+        };
+        let assertion = match quantity {
+            Quantity::Grundy => Assertion::Grundy(value()?),
+            Quantity::Length => Assertion::Length(value()?),
+            Quantity::Outcome if outputs.last() <= Some(&1) => {
+                Assertion::Iff(Outcome::Lose, gives(0)?)
+            }
+            _ => {
+                return Err(Error::out_of_reach("the automaton gives no value that can be proved"));
+            }
+        };
+        Ok((assertion, !Formula::all(defined)))
+    }
+}
+
+impl Assertion {
+    /// Where the mover has this outcome, `Win` or `Lose`, if the assertion tells.
+    /// It is for a game that always ends.
+    pub fn outcome(&self, outcome: Outcome, model: &mut Model) -> Result<Formula> {
+        let (told, formula) = match self {
+            Self::Iff(told, formula) => (*told, formula.clone()),
+            Self::Grundy(value) => {
+                (Outcome::Lose, model.algebra().compare(CompareOp::Eq, value, &0.into())?)
+            }
+            Self::Length(_) => {
+                return Err(Error::out_of_reach("a law of lengths does not tell who wins"));
+            }
+        };
+        match told == outcome {
+            true => Ok(formula),
+            false if !can_draw(&model.rules()) => Ok(!formula),
+            false => Err(Error::out_of_reach("the law does not tell draws from the other results")),
+        }
+    }
+}
+
+/// Whether a line of the rules can end the game in a draw.
+pub fn can_draw(rules: &Rules) -> bool {
+    let mut results = rules.moves.iter().flat_map(|line| line.result.parts());
+    results.any(|result| *result == MoveResult::End(Outcome::Draw))
+        || rules.endings.iter().any(|ending| ending.verdict == Verdict::Mover(Outcome::Draw))
+}

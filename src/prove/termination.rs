@@ -1,0 +1,286 @@
+//! The proof that a game ends, without which a fixed point of its equation proves nothing.
+//!
+//! A *ranking* is a list of linear forms of the position. Every move, and every part of a split,
+//! keeps some first forms and lowers the next one, which is bounded below where such moves start.
+//! So no play is endless. For splits this is the multiset order of Dershowitz and Manna.
+
+use dashu_base::Abs;
+
+use crate::automata::{Assignment, Formula};
+use crate::error::{Error, Result};
+use crate::exact::Int;
+use crate::prove::symbolic::{Guarded, Model, Term, Turn, Unknown};
+use crate::rules::{CompareOp, Domain, Rules};
+
+/// The most forms that are considered for one place of a ranking.
+const CANDIDATES: usize = 4000;
+/// The most that the sizes of a form's weights add up to.
+const HEAVIEST: usize = 12;
+/// The most steps in search of a position of least rank.
+const DESCENT: usize = 4000;
+
+/// A weight for each coordinate of the position.
+type Form = Vec<i32>;
+
+#[derive(Clone, Debug)]
+pub struct Ranking {
+    pub forms: Vec<Form>,
+    /// Whether the forms weigh the absolute values of the coordinates.
+    pub is_absolute: bool,
+}
+
+/// Moves that are not ranked yet, with how far each coordinate drops.
+type Moves = Guarded<Vec<Term>>;
+
+impl Ranking {
+    /// Also shows that the interpreter fails in no legal setting.
+    pub fn find(model: &mut Model) -> Result<Self> {
+        let turns = model.turns()?;
+        let in_play = &model.legal & Formula::any(turns.iter().map(|turn| turn.fails.clone()));
+        if let Some(example) = model.example(&(in_play | &model.legality_fails))? {
+            return Err(Error::out_of_reach(format!("the rules stop with an error at {example}")));
+        }
+        let mut ranking = Self { forms: Vec::new(), is_absolute: false };
+        let mut unranked = ranking.complete(model, &turns)?;
+        if unranked.is_some() && !model.coordinates().iter().all(Unknown::has_floor) {
+            ranking = Self { forms: Vec::new(), is_absolute: true };
+            unranked = ranking.complete(model, &turns)?;
+        }
+        unranked.map_or(Ok(ranking), |example| {
+            let reason = "play may go on for ever: no weighted sum of the position always falls";
+            Err(Error::out_of_reach(format!("{reason} (see the moves from {example})")))
+        })
+    }
+
+    /// Adds forms while it can, and gives a setting with a move that is still not ranked.
+    fn complete(&mut self, model: &mut Model, turns: &[Turn]) -> Result<Option<String>> {
+        let mut moves = self.all_moves(model, turns)?;
+        loop {
+            let sources = any(&moves);
+            let example = model.example(&sources)?;
+            if example.is_none() || !self.extend(model, &mut moves, &sources)? {
+                return Ok(example);
+            }
+        }
+    }
+
+    fn all_moves(&self, model: &mut Model, turns: &[Turn]) -> Result<Vec<Moves>> {
+        let (here, mut moves) = (self.measures_here(model)?, Vec::new());
+        for branch in turns.iter().flat_map(Turn::branches) {
+            let legal = &model.legal & branch.item.lands_in(&model.legal);
+            for target in branch.item.targets() {
+                let there = self.measures(model, target.coordinates.clone())?;
+                let drop = |(from, to)| model.algebra().weighted([(1, from), (-1, to)]);
+                let drops = here.iter().zip(&there).map(drop).collect::<Result<_>>()?;
+                moves.push(branch.with(drops).when(&legal));
+            }
+        }
+        Ok(moves)
+    }
+
+    /// What the forms weigh of a position with these coordinates.
+    fn measures(&self, model: &mut Model, coordinates: Vec<Term>) -> Result<Vec<Term>> {
+        let size = |term: &Term| model.algebra().then(term, |algebra, number| algebra.abs(number));
+        if self.is_absolute { coordinates.iter().map(size).collect() } else { Ok(coordinates) }
+    }
+
+    fn measures_here(&self, model: &mut Model) -> Result<Vec<Term>> {
+        self.measures(model, model.coordinates().iter().map(Unknown::term).collect())
+    }
+
+    fn rank(&self, model: &mut Model, form: &Form) -> Result<Term> {
+        let here = self.measures_here(model)?;
+        model.algebra().weighted(form.iter().copied().zip(&here))
+    }
+
+    fn rank_at(&self, model: &Model, form: &Form, at: &Assignment) -> Int {
+        let values = model.coordinates().into_iter().map(|each| model.number(&each, at));
+        weigh(form, values.map(|value| if self.is_absolute { value.abs() } else { value }))
+    }
+
+    fn form_has_floor(&self, model: &Model, form: &Form) -> bool {
+        form.iter().zip(model.coordinates()).all(|(&weight, coordinate)| {
+            weight == 0 || weight > 0 && (self.is_absolute || coordinate.has_floor())
+        })
+    }
+
+    /// Whether, for all parameters, the form has a lower bound on the positions `sources`.
+    fn is_bounded(&self, model: &mut Model, form: &Form, sources: &Formula) -> Result<bool> {
+        if self.form_has_floor(model, form) {
+            return Ok(true);
+        }
+        let (rank, depth) = (self.rank(model, form)?, model.algebra().natural());
+        let deeper = model.algebra().compare(CompareOp::Lt, &rank, &(-&depth.value).into())?;
+        let is_bound = &depth.domain & !(sources & deeper).exists(&model.tracks(true));
+        Ok(model.decider.witness(&!is_bound.exists(&depth.tracks()))?.is_none())
+    }
+
+    /// Adds a form that no move raises and some move lowers, and drops the moves that lower it.
+    fn extend(
+        &mut self,
+        model: &mut Model,
+        moves: &mut [Moves],
+        sources: &Formula,
+    ) -> Result<bool> {
+        let mut seen: Vec<Vec<Int>> = Vec::new();
+        for form in candidates(model.coordinates().len()) {
+            if seen.iter().any(|drops| weigh(&form, drops.iter().cloned()) < Int::ZERO) {
+                continue;
+            }
+            let raised = moves_where(model, moves, &form, CompareOp::Lt)?;
+            if let Some(drops) = example_drops(model, &raised)? {
+                seen.push(drops);
+                continue;
+            }
+            let lowered = moves_where(model, moves, &form, CompareOp::Gt)?;
+            if model.decider.witness(&any(&lowered))?.is_none()
+                || !self.is_bounded(model, &form, sources)?
+            {
+                continue;
+            }
+            let level = moves_where(model, moves, &form, CompareOp::Eq)?;
+            moves.clone_from_slice(&level);
+            self.forms.push(form);
+            return Ok(true);
+        }
+        Ok(false)
+    }
+
+    pub fn describe(&self, rules: &Rules) -> String {
+        let forms: Vec<String> =
+            self.forms.iter().map(|form| show(rules, form, self.is_absolute)).collect();
+        match &forms[..] {
+            [] => "The game ends: no move leads to another position.".to_owned(),
+            [only] => format!("The game ends: every move lowers {only}, which is bounded below."),
+            _ => format!(
+                "The game ends: every move lowers ({}) in dictionary order, and cannot do so for ever.",
+                forms.join(", ")
+            ),
+        }
+    }
+
+    /// A setting of the set from which no other can be reached. `inside` is one of them.
+    pub fn lowest(
+        &self,
+        model: &mut Model,
+        set: &Formula,
+        mut inside: Assignment,
+    ) -> Result<Assignment> {
+        let pin = |track| Formula::equal(track, inside.get(&track).cloned().unwrap_or_default());
+        let mut set = set & Formula::all(model.tracks(false).into_iter().map(pin));
+        for form in &self.forms {
+            let rank = self.rank(model, form)?;
+            // The stride doubles after a success and halves after a failure.
+            let (mut stride, mut steps) = (Int::ONE, 0);
+            while !stride.is_zero() {
+                let goal = self.rank_at(model, form, &inside) - &stride;
+                let lower = &set & model.algebra().compare(CompareOp::Le, &rank, &goal.into())?;
+                match model.decider.witness(&lower)? {
+                    Some(found) => (inside, stride) = (found, stride << 1),
+                    None => stride >>= 1,
+                }
+                steps += 1;
+                if steps > DESCENT {
+                    return Err(Error::out_of_reach(
+                        "the claim fails somewhere, but no first such position was found",
+                    ));
+                }
+            }
+            let least = self.rank_at(model, form, &inside);
+            set = set & model.algebra().compare(CompareOp::Eq, &rank, &least.into())?;
+        }
+        Ok(inside)
+    }
+
+    pub fn is_the_position(&self) -> bool {
+        self.forms == [[1]] && !self.is_absolute
+    }
+
+    /// Whether ranks are bounded below even where the game is over.
+    pub fn has_floor(&self, model: &Model) -> bool {
+        self.forms.iter().all(|form| self.form_has_floor(model, form))
+    }
+}
+
+/// The moves by which the form's drop compares so with 0.
+fn moves_where(
+    model: &mut Model,
+    moves: &[Moves],
+    form: &Form,
+    op: CompareOp,
+) -> Result<Vec<Moves>> {
+    let narrow = |each: &Moves| {
+        let drop = model.algebra().weighted(form.iter().copied().zip(&each.item))?;
+        Ok(each.clone().when(&model.algebra().compare(op, &drop, &0.into())?))
+    };
+    moves.iter().map(narrow).collect()
+}
+
+fn any(moves: &[Moves]) -> Formula {
+    Formula::any(moves.iter().map(|each| each.some(true.into())))
+}
+
+/// How far each coordinate drops in one of the moves, if there is a move.
+fn example_drops(model: &mut Model, moves: &[Moves]) -> Result<Option<Vec<Int>>> {
+    for each in moves {
+        let Some(at) = model.decider.witness(&each.guard)? else { continue };
+        let pinned =
+            Formula::all(at.iter().map(|(&track, value)| Formula::equal(track, value.clone())));
+        let mut drops = vec![Int::ZERO; each.item.len()];
+        for (drop, term) in drops.iter_mut().zip(&each.item) {
+            for case in &term.cases {
+                if let Some(at) = model.decider.witness(&(&pinned & &case.guard))? {
+                    *drop = model.algebra().value(&case.item, &at);
+                }
+            }
+        }
+        return Ok(Some(drops));
+    }
+    Ok(None)
+}
+
+fn weigh(form: &Form, measures: impl Iterator<Item = Int>) -> Int {
+    measures.zip(form).map(|(measure, &weight)| measure * Int::from(weight)).sum()
+}
+
+/// The plain sum, and then all forms by the sum of their weights' sizes.
+fn candidates(coordinates: usize) -> Vec<Form> {
+    let (mut all, mut last) = (vec![vec![1; coordinates]], vec![vec![0; coordinates]]);
+    for _ in 0..HEAVIEST {
+        let mut next = Vec::new();
+        for form in last.iter().take(CANDIDATES / coordinates) {
+            let from = form.iter().rposition(|&weight| weight != 0).unwrap_or(0);
+            for (at, step) in (from..coordinates).flat_map(|at| [(at, 1), (at, -1)]) {
+                if form[at] * step >= 0 {
+                    let mut larger = form.clone();
+                    larger[at] += step;
+                    next.push(larger);
+                }
+            }
+        }
+        next.sort_by_key(|form| form.iter().filter(|&&weight| weight < 0).count());
+        all.extend(next.iter().take(CANDIDATES - all.len()).cloned());
+        last = next;
+    }
+    all
+}
+
+fn show(rules: &Rules, form: &Form, is_absolute: bool) -> String {
+    fn names(name: String, domain: &Domain) -> Vec<String> {
+        let Domain::Tuple(fields) = domain else { return vec![name] };
+        fields
+            .iter()
+            .enumerate()
+            .flat_map(|(at, field)| names(format!("{name}[{at}]"), field))
+            .collect()
+    }
+    let names = rules.state_variables().flat_map(|each| names(each.name.clone(), &each.domain));
+    let names = names.map(|name| if is_absolute { format!("abs({name})") } else { name });
+    let terms =
+        names.zip(form).filter(|(_, weight)| **weight != 0).map(|(name, weight)| match weight {
+            1 => name,
+            -1 => format!("-{name}"),
+            _ => format!("{weight} * {name}"),
+        });
+    terms.collect::<Vec<_>>().join(" + ").replace("+ -", "- ")
+}

@@ -1,0 +1,112 @@
+//! The equations that Grundy values and lengths satisfy.
+//!
+//! As for outcomes, a claimed value that reproduces itself is the true one if the game ends.
+
+use crate::automata::{Formula, Linear, Relation};
+use crate::error::{Error, Result};
+use crate::prove::symbolic::{Model, Step, Target, Term, Turn, Unknown};
+use crate::rules::{CompareOp, Outcome};
+
+/// A claimed value as a relation between the position and one more unknown.
+pub struct Graph {
+    /// It can be any natural number up to the claimed value of any position.
+    pub value: Unknown,
+    /// That the position is legal and has that value.
+    pub holds: Formula,
+}
+
+impl Graph {
+    pub fn new(model: &mut Model, claimed: &Term) -> Result<Self> {
+        let value = model.algebra().unknown_between(&0.into(), claimed)?;
+        let equal = model.algebra().compare(CompareOp::Eq, claimed, &value.term())?;
+        Ok(Self { holds: &model.legal & &value.domain & equal, value })
+    }
+
+    /// That the parts are legal, and the value is the xor of theirs (Sprague and Grundy).
+    pub fn of_sum(&self, model: &mut Model, parts: &[Target]) -> Result<Formula> {
+        let algebra = model.algebra();
+        let (first, others) = match parts {
+            [] => return algebra.compare(CompareOp::Eq, &self.value.term(), &0.into()),
+            [only] => return Ok(only.satisfies(&self.holds)),
+            [first, others @ ..] => (first, others),
+        };
+        let digits = algebra.digits_of(&self.value.value);
+        let track = digits.ok().and_then(|form| form.as_var()).ok_or(Error::out_of_reach(
+            "the parts of a split are combined by xor, which needs the binary digits of the claimed values",
+        ))?;
+        let has = |part: &Target, value| {
+            part.satisfies(&self.holds).substitute(vec![(track, Linear::from(value))])
+        };
+        let mut sum = algebra.track();
+        let mut formula = has(first, sum);
+        for part in others {
+            let (value, total) = (algebra.track(), algebra.track());
+            let xor =
+                Formula::relation(Relation::Xor, vec![sum.into(), value.into(), total.into()]);
+            formula = (formula & has(part, value) & xor).exists(&[sum, value]);
+            sum = total;
+        }
+        Ok(formula.substitute(vec![(sum, track.into())]))
+    }
+
+    /// That the formula holds for some value that compares so with the term.
+    fn some(
+        &self,
+        model: &mut Model,
+        op: CompareOp,
+        term: &Term,
+        formula: &Formula,
+    ) -> Result<Formula> {
+        let compares = model.algebra().compare(op, &self.value.term(), term)?;
+        Ok((&self.value.domain & compares & formula).exists(&self.value.tracks()))
+    }
+}
+
+/// The positions whose claimed value is not the least natural number that no move reaches.
+pub fn grundy_breaches(model: &mut Model, turn: &Turn, claimed: &Term) -> Result<Formula> {
+    let graph = Graph::new(model, claimed)?;
+    let reached = turn.some_move(|step| graph.of_sum(model, step.targets()))?;
+    Ok(Formula::any([
+        model.algebra().is_negative(claimed)?,
+        graph.some(model, CompareOp::Eq, claimed, &reached)?,
+        graph.some(model, CompareOp::Lt, claimed, &!reached)?,
+    ]))
+}
+
+/// The positions whose claimed length is not 0 at the end, one more than the quickest winning
+/// move's for the winner, or one more than the slowest move's for the loser.
+///
+/// `loses` must be the true losing positions of a game that has no draws and is not partisan.
+pub fn length_breaches(
+    model: &mut Model,
+    turn: &Turn,
+    claimed: &Term,
+    loses: &Formula,
+) -> Result<Formula> {
+    let (graph, rules) = (Graph::new(model, claimed)?, model.rules());
+    let at_once = graph.of_sum(model, &[])?;
+    let (losing, winning) = (&graph.holds & loses, &graph.holds & !loses);
+    let any = turn.some_move(|step| match step {
+        Step::End(_) => Ok(at_once.clone()),
+        _ => Ok(step.lands_in(&graph.holds)),
+    })?;
+    let good = turn.some_move(|step| {
+        Ok(match step {
+            Step::End(result) => &at_once & (*result == Outcome::Win),
+            Step::Go { again, .. } if rules.next_mover(turn.mover, *again) == turn.mover => {
+                step.lands_in(&winning)
+            }
+            _ => step.lands_in(&losing),
+        })
+    })?;
+    let rest = claimed.map(|length| length.plus(-1));
+    let mut missed = |moves: &Formula, better: CompareOp| {
+        Ok::<_, Error>(
+            !graph.some(model, CompareOp::Eq, &rest, moves)?
+                | graph.some(model, better, &rest, moves)?,
+        )
+    };
+    let in_play = loses.choose(&missed(&any, CompareOp::Gt)?, &missed(&good, CompareOp::Lt)?);
+    let at_end = model.algebra().compare(CompareOp::Ne, claimed, &0.into())?;
+    Ok(turn.is_over().choose(&at_end, &in_play))
+}
