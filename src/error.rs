@@ -84,17 +84,95 @@ pub enum ErrorKind {
     OutOfReach,
 }
 
+/// A change to the question that may get an answer. It displays in words that fit any front end,
+/// and a front end may word it with the names of its own options instead.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Advice {
+    /// Allow more time.
+    MoreTime,
+    /// Allow more memory.
+    MoreMemory,
+    /// Accept a law that has no proof.
+    AllowConjecture,
+    /// Do not restrict the method.
+    AnyMethod,
+    /// Ask for some decimals, or for another number of them.
+    Digits,
+    /// Ask for the residue modulo a number, such as this one.
+    Modulo(&'static str),
+    /// Ask for the quantity of this name.
+    Quantity(&'static str),
+    /// Ask how often each value occurs in a table, and not for its cells.
+    Summary,
+    /// Do not ask for all winning moves.
+    NoWinningMoves,
+    /// Export the code for arguments up to this number.
+    UpTo(String),
+    /// Export to Python, whose integers have no limit.
+    Python,
+    /// Name the letters of a race.
+    Letters,
+    /// Look for the law.
+    FindLaw,
+    /// Have a claim of one's own checked.
+    Prove,
+    /// Solve one position.
+    Solve,
+}
+
+impl fmt::Display for Advice {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::MoreTime => write!(out, "allow more time"),
+            Self::MoreMemory => write!(out, "allow more memory"),
+            Self::AllowConjecture => write!(out, "accept a law without a proof"),
+            Self::AnyMethod => write!(out, "allow every method, so that a law may be used"),
+            Self::Digits => write!(out, "ask for a few decimals"),
+            Self::Modulo(example) => {
+                write!(out, "ask for the residue modulo a number such as {example}")
+            }
+            Self::Quantity(name) => write!(out, "ask for the {name}"),
+            Self::Summary => {
+                write!(out, "count the positions of each value, which stores no table")
+            }
+            Self::NoWinningMoves => write!(out, "ask for one best move, not for all winning ones"),
+            Self::UpTo(limit) => write!(out, "export it for arguments up to {limit}"),
+            Self::Python => write!(out, "export it to Python, whose integers have no limit"),
+            Self::Letters => write!(out, "name the letters, such as `1-6` or `A-Z`"),
+            Self::FindLaw => write!(out, "let whowins look for the law"),
+            Self::Prove => write!(out, "have a guess of your own checked"),
+            Self::Solve => write!(out, "solve this one position"),
+        }
+    }
+}
+
+/// Where in a user's text an error is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Place {
+    /// What messages call the text, such as `rules` or `the value of n`.
+    pub source: String,
+    /// The line, from 1.
+    pub line: usize,
+    /// The column in characters, from 1.
+    pub column: usize,
+    /// The text that is at fault. It is empty where something is missing.
+    pub text: String,
+}
+
 /// What went wrong, where, and what to try. It displays in the style of rustc.
 #[derive(Clone, Debug)]
-pub struct Error(Box<Report>);
+pub struct Error(Box<Details>);
 
 #[derive(Clone, Debug)]
-struct Report {
+struct Details {
     kind: ErrorKind,
     message: String,
     span: Option<Span>,
     notes: Vec<String>,
     helps: Vec<String>,
+    advice: Vec<Advice>,
 }
 
 impl Error {
@@ -108,9 +186,27 @@ impl Error {
         &self.0.message
     }
 
+    /// The place in the rules, a binding or a claim, if the error has one.
+    pub fn place(&self) -> Option<Place> {
+        let span = self.0.span.as_ref()?;
+        let (line, column) = span.line_and_column();
+        Some(Place { source: span.source.name.clone(), line, column, text: span.text().to_owned() })
+    }
+
+    /// The changes to the question that may get an answer.
+    pub fn advice(&self) -> &[Advice] {
+        &self.0.advice
+    }
+
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        let message = message.into();
-        Self(Box::new(Report { kind, message, span: None, notes: Vec::new(), helps: Vec::new() }))
+        Self(Box::new(Details {
+            kind,
+            message: message.into(),
+            span: None,
+            notes: Vec::new(),
+            helps: Vec::new(),
+            advice: Vec::new(),
+        }))
     }
 
     pub(crate) fn input(message: impl Into<String>) -> Self {
@@ -138,8 +234,16 @@ impl Error {
         self
     }
 
+    /// Says what to try, in words that name no option. [`Self::advise`] is for options.
     pub(crate) fn help(mut self, help: impl Into<String>) -> Self {
         self.0.helps.push(help.into());
+        self
+    }
+
+    pub(crate) fn advise(mut self, advice: Advice) -> Self {
+        if !self.0.advice.contains(&advice) {
+            self.0.advice.push(advice);
+        }
         self
     }
 
@@ -151,8 +255,13 @@ impl Error {
         }
     }
 
-    pub(crate) fn render(&self, as_warning: bool, renderer: &Renderer) -> String {
-        let Report { message, span, notes, helps, .. } = &*self.0;
+    pub(crate) fn render(
+        &self,
+        as_warning: bool,
+        renderer: &Renderer,
+        wording: fn(&Advice) -> String,
+    ) -> String {
+        let Details { message, span, notes, helps, advice, .. } = &*self.0;
         let level = if as_warning { Level::WARNING } else { Level::ERROR };
         let mut group = Group::with_title(level.primary_title(quotable(message)));
         if let Some(Span { source, start, end }) = span {
@@ -160,7 +269,8 @@ impl Error {
             group = group.element(snippet.annotation(AnnotationKind::Primary.span(*start..*end)));
         }
         let notes = notes.iter().map(|note| Level::NOTE.message(quotable(note)));
-        let helps = helps.iter().map(|help| Level::HELP.message(quotable(help)));
+        let helps = helps.iter().cloned().chain(advice.iter().map(wording));
+        let helps = helps.map(|help| Level::HELP.message(quotable(&help)));
         // The renderer makes a snippet's ASCII controls harmless, and its own styles need the escape.
         let rendered = renderer.render(&[group.elements(notes.chain(helps))]);
         rendered.replace(|c| c != '\x1b' && steers_a_terminal(c), "\u{fffd}")
@@ -169,7 +279,7 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&printable(&self.render(false, &Renderer::plain())))
+        out.write_str(&printable(&self.render(false, &Renderer::plain(), Advice::to_string)))
     }
 }
 
@@ -211,4 +321,17 @@ pub(crate) fn abridged(text: &str, most: usize) -> String {
     let head: String = text.chars().take(most / 2).collect();
     let tail: String = text.chars().skip(length - most / 3).collect();
     format!("{head}…{tail}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_front_end_words_the_advice_once() {
+        let error = Error::out_of_reach("late").advise(Advice::MoreTime).advise(Advice::MoreTime);
+        assert_eq!(error.to_string().matches("help: allow more time").count(), 1);
+        let own = error.render(false, &Renderer::plain(), |_| "move the slider".to_owned());
+        assert!(own.ends_with("help: move the slider"), "{own}");
+    }
 }

@@ -47,7 +47,7 @@ pub use cli::fuzzing;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run as run_command_line;
-pub use error::{Error, ErrorKind};
+pub use error::{Advice, Error, ErrorKind, Place};
 pub use export::Target;
 pub use plan::{Method, Status};
 pub use rules::Quantity;

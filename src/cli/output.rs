@@ -8,7 +8,7 @@ use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
 use super::monitor;
-use crate::error::{Error, abridged, printable};
+use crate::error::{Advice, Error, abridged, printable};
 use crate::plan::{Basis, Status};
 
 pub const BOLD: Style = Style::new().bold();
@@ -62,11 +62,36 @@ pub fn tell(text: impl Display) {
 }
 
 pub fn warn(warning: &Error) {
-    tell(warning.render(true, &Renderer::styled()));
+    tell(warning.render(true, &Renderer::styled(), with_flags));
 }
 
 pub fn complain(error: &Error) {
-    tell(error.render(false, &Renderer::styled()));
+    tell(error.render(false, &Renderer::styled(), with_flags));
+}
+
+/// Advice in the terms of the command line.
+fn with_flags(advice: &Advice) -> String {
+    match advice {
+        Advice::MoreTime => "allow more with `--time`".into(),
+        Advice::MoreMemory => "allow more with `--memory`".into(),
+        Advice::AllowConjecture => "accept a law without a proof with `--conjecture`".into(),
+        Advice::AnyMethod => "leave out `--method`, so that a law may be used".into(),
+        Advice::Digits => "ask for a few decimals with `--digits`".into(),
+        Advice::Modulo(example) => format!("ask for the residue, as with `--mod {example}`"),
+        Advice::Quantity(name) => format!("ask for `--value {name}`"),
+        Advice::Summary => {
+            "`whowins table --summary` counts each value, and stores no table".into()
+        }
+        Advice::NoWinningMoves => "leave out `--moves`".into(),
+        Advice::UpTo(limit) => {
+            format!("`--up-to {limit}` exports it for arguments up to that size")
+        }
+        Advice::Python => "`--to python` exports it exactly".into(),
+        Advice::Letters => "name the letters, as in `--letters 1-6` or `--letters A-Z`".into(),
+        Advice::FindLaw => "`whowins law` looks for the true law".into(),
+        Advice::Prove => "`whowins prove` checks a guess of your own".into(),
+        Advice::Solve => "`whowins solve` gives this one value".into(),
+    }
 }
 
 /// With `-q` nothing else says that an answer is not certain, or not the fraction asked for.
