@@ -26,10 +26,14 @@ mod chance;
 #[cfg(feature = "cli")]
 mod cli;
 mod count;
+mod data;
 mod error;
 mod exact;
 mod export;
 mod families;
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzzing;
 mod guess;
 mod ir;
 mod law;
@@ -42,8 +46,6 @@ mod table;
 
 pub use api::{Answer, Game, Law, Question, Race, Recurrence, Table, Verdict};
 pub use budget::Budget;
-#[cfg(fuzzing)]
-pub use cli::fuzzing;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run as run_command_line;

@@ -6,11 +6,11 @@ use std::io::IsTerminal;
 use clap::Args;
 use serde_json::json;
 
-use super::input::terms;
-use super::input::text::{name_of, read_text};
+use super::files::{name_of, read_text};
 use super::options::{Context, FormatArgs, Reader};
 use super::output::{BOLD, DOUBT, Output, Page, short_number, styled, tell, warn};
 use crate::budget::Budget;
+use crate::data::terms;
 use crate::error::{Result, abridged};
 use crate::exact::closed_form::linear_combination;
 use crate::exact::guess::Guess;

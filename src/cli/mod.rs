@@ -3,11 +3,8 @@
 mod count;
 mod export;
 mod files;
-#[cfg(any(test, fuzzing))]
-pub mod fuzzing;
 mod games;
 mod guess;
-mod input;
 mod judge;
 mod law;
 mod listing;
@@ -18,6 +15,7 @@ mod options;
 mod output;
 mod picture;
 mod play;
+mod progress;
 mod prove;
 mod race;
 mod resources;
@@ -144,7 +142,7 @@ pub fn run() -> ExitCode {
     let arguments = arguments();
     let printed = arguments.run().and_then(|output| match output::print(&output.text) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Error::input(format!("cannot write the result: {}", input::text::cause(&error))))
+            Err(Error::input(format!("cannot write the result: {}", files::cause(&error))))
         }
         _ => Ok(output.exit_code),
     });

@@ -1,15 +1,17 @@
 //! The arguments that several commands share.
 
 use std::path::Path;
+use std::str::FromStr;
 use std::sync::Arc;
+use std::time::Duration;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::input::data::DataFile;
-use super::input::text::{decode, name_of, read_bytes, read_text};
+use super::files::{name_of, read_bytes, read_text};
 use super::output::warn;
 use crate::budget::Budget;
+use crate::data::{self, NamedText, decode};
 use crate::error::{Error, Result, abridged};
 use crate::exact::{Format, Int};
 use crate::plan::{Bindings, Method, Query};
@@ -76,7 +78,7 @@ impl GameArgs {
 
 /// The text of GAME. A file hides a built-in game of the same name, if it could hold rules.
 pub fn rules_text(game: &str, budget: &Budget) -> Result<String> {
-    let read = || decode(name_of(game), read_bytes(game, 4 * SOURCE_BYTES as u64, budget)?);
+    let read = || decode(name_of(game), &read_bytes(game, 4 * SOURCE_BYTES as u64, budget)?);
     match library::rules_of(game) {
         Ok(text) => Ok(read().unwrap_or(text)),
         Err(_) if game == "-" || Path::new(game).exists() => read(),
@@ -105,20 +107,10 @@ fn unknown_game(game: &str) -> Error {
 
 /// Reads bindings, and the files that they name.
 pub fn bind(rules: &Arc<Rules>, words: &[&str], budget: &Budget) -> Result<Bindings> {
-    let mut bindings = Bindings::new(rules);
-    for word in words.iter().flat_map(|word| Bindings::words(word)) {
-        match Bindings::split(word).and_then(|(name, text)| Some((name, text.strip_prefix('@')?))) {
-            None => bindings.bind(word, budget)?,
-            Some((name, path)) => {
-                let variable = bindings.variable(name)?;
-                let mut file = DataFile { name: name_of(path), budget, warnings: Vec::new() };
-                let value =
-                    file.value(&read_text(path, budget)?, &rules.variables[variable].domain)?;
-                bindings.warnings.extend(file.warnings);
-                bindings.bind_value(variable, value)?;
-            }
-        }
-    }
+    let load = |path: &str| {
+        Ok(NamedText { name: name_of(path).to_owned(), text: read_text(path, budget)? })
+    };
+    let bindings = data::bind(rules, words, &load, budget)?;
     bindings.warnings.iter().for_each(warn);
     Ok(bindings)
 }
@@ -156,7 +148,7 @@ pub struct MethodArgs {
 #[derive(Args, Debug)]
 pub struct FormatArgs {
     /// Print D decimals, every one of them right
-    #[arg(long, value_name = "D")]
+    #[arg(long, value_name = "D", value_parser = integer::<u32>)]
     digits: Option<u32>,
     /// Print the value modulo M, such as `1e9+7`
     #[arg(long = "mod", value_name = "M", conflicts_with = "digits")]
@@ -203,6 +195,18 @@ impl QueryArgs {
             budget: budget.clone(),
         })
     }
+}
+
+/// Parses an integer as a binding does, so that `1e1` is 10.
+pub fn integer<T: FromStr>(text: &str) -> Result<T, &'static str> {
+    let evaluated = || {
+        let budget = Budget::new().time(Duration::from_secs(1));
+        constant("the option", text, &budget).ok()?.to_string().parse().ok()
+    };
+    text.parse()
+        .ok()
+        .or_else(evaluated)
+        .ok_or("write a whole number in range, such as `10` or `1e3`")
 }
 
 pub fn player() -> impl TypedValueParser<Value = Player> {

@@ -7,7 +7,7 @@ use annotate_snippets::Renderer;
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
-use super::monitor;
+use super::progress;
 use crate::error::{Advice, Error, abridged, printable};
 use crate::plan::{Basis, Status};
 
@@ -57,8 +57,7 @@ pub fn print(text: &str) -> io::Result<()> {
 
 /// Writes a line to standard error, which may be closed.
 pub fn tell(text: impl Display) {
-    let _held = monitor::clear_progress();
-    let _ = writeln!(anstream::stderr().lock(), "{text}");
+    let _ = progress::hidden(|| writeln!(anstream::stderr().lock(), "{text}"));
 }
 
 pub fn warn(warning: &Error) {

@@ -7,15 +7,14 @@ use clap::Args;
 use dashu_int::UBig;
 use fastrand::Rng;
 
-use super::input::data::DataFile;
-use super::input::rows;
-use super::options::{Context, GameArgs, MethodArgs, MoverArg, Reader, bind};
+use super::options::{Context, GameArgs, MethodArgs, MoverArg, Reader, bind, integer};
 use super::output::{
     BAD, BOLD, DIM, DOUBT, GOOD, Output, Page, complain, print, short_number, styled,
 };
 use super::resources::BudgetArgs;
 use super::{monitor, words};
 use crate::budget::Budget;
+use crate::data;
 use crate::error::{Error, ErrorKind, Result};
 use crate::exact::integer::bit_length;
 use crate::exact::{Format, Int};
@@ -40,7 +39,7 @@ pub struct Play {
     #[arg(long, value_parser = ["first", "second"])]
     side: Option<String>,
     /// Makes chance repeatable
-    #[arg(long)]
+    #[arg(long, value_parser = integer::<u64>)]
     seed: Option<u64>,
     #[command(flatten)]
     mover: MoverArg,
@@ -122,7 +121,7 @@ fn ask(prompt: &str) -> Option<String> {
         .read_until(b'\n', &mut line)
         .ok()
         .filter(|&length| length > 0)?;
-    Some(rows::plain_text(&String::from_utf8_lossy(&line)).trim().to_owned())
+    Some(data::plain_text(&String::from_utf8_lossy(&line)).trim().to_owned())
 }
 
 impl Match {
@@ -328,20 +327,7 @@ impl Match {
             bindings.keep(&self.game.start().parts[0])?;
             return Ok(bindings.start()?.place(rules, &mut Interpreter::new(budget))?.parts);
         }
-        let file = DataFile { name: "the move", budget, warnings: Vec::new() };
-        let cells: Vec<&str> =
-            rows::rows(line).flat_map(|row| row.cells).filter(|&cell| cell != "+").collect();
-        if !cells.len().is_multiple_of(rules.state.len()) {
-            return Err(Error::input(format!("a position has {} values", rules.state.len())));
-        }
-        let part = |cells: &[&str]| {
-            cells
-                .iter()
-                .zip(rules.state_variables())
-                .map(|(cell, each)| file.cell(cell, 1, &each.domain))
-                .collect()
-        };
-        cells.chunks(rules.state.len()).map(part).collect()
+        data::position_in_bare_values(rules, line, budget)
     }
 }
 

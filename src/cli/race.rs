@@ -5,12 +5,11 @@ use std::fmt::Write;
 use clap::Args;
 use serde_json::json;
 
-use super::input::patterns;
-use super::input::rows::plain_text;
-use super::input::text::{name_of, read_text};
+use super::files::{name_of, read_text};
 use super::options::{Context, FormatArgs, Reader, one_of};
 use super::output::{BOLD, CODE, DIM, GOOD, Output, Page, short_number, styled, width, window};
 use crate::budget::Budget;
+use crate::data::{patterns, plain_text};
 use crate::error::{Error, Result, abridged, printable};
 use crate::exact::format::{approximation, decimal};
 use crate::exact::{Format, Fraction, Int};

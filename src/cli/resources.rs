@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use clap::Args;
-use sysinfo::{MemoryRefreshKind, RefreshKind, System};
+use sysinfo::{
+    MemoryRefreshKind, Pid, Process, ProcessRefreshKind, ProcessesToUpdate, RefreshKind, System,
+};
 
 use crate::budget::Budget;
 
@@ -31,12 +33,16 @@ impl BudgetArgs {
     }
 }
 
-/// The machine's memory, or its container's.
+/// The machine's memory, or the limit of this process's own control group if that is less.
 fn machine_memory() -> Option<u64> {
     let memory = MemoryRefreshKind::nothing().with_ram();
-    let system = System::new_with_specifics(RefreshKind::nothing().with_memory(memory)).ok()?;
+    let mut system = System::new_with_specifics(RefreshKind::nothing().with_memory(memory)).ok()?;
     let total = Some(system.total_memory()).filter(|&total| total > 0)?;
-    Some(system.cgroup_limits().map_or(total, |limits| limits.total_memory.min(total)))
+    let own = Pid::from_u32(std::process::id());
+    let no_details = ProcessRefreshKind::nothing().without_tasks();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[own]), false, no_details);
+    let limits = system.process(own).and_then(Process::cgroup_limits);
+    Some(limits.map_or(total, |limits| limits.total_memory.min(total)))
 }
 
 /// What `ulimit -v` allows, on Linux.
@@ -59,19 +65,16 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 fn size(text: &str) -> Result<u64, &'static str> {
-    let text = text.to_ascii_uppercase();
-    let text = text.trim_end_matches("IB").trim_end_matches('B');
-    let number = text.strip_suffix(['K', 'M', 'G', 'T']).unwrap_or(text);
-    let unit = text[number.len()..]
-        .chars()
-        .next()
-        .and_then(|unit| "KMGT".find(unit))
-        .map_or(1.0, |at| 1024f64.powi(at as i32 + 1));
-    let bytes = number
-        .trim()
-        .parse::<f64>()
-        .ok()
-        .map(|number| number * unit)
-        .filter(|&bytes| bytes >= f64::from(1 << 20));
-    bytes.map(|bytes| bytes as u64).ok_or("write a size of at least 1M, such as `500M` or `2G`")
+    let bytes = parse_size::Config::new().with_binary().parse_size(text).ok();
+    bytes
+        .filter(|&bytes| bytes >= 1 << 20)
+        .ok_or("write a size of at least 1M, such as `500M` or `2G`")
+}
+
+#[test]
+fn sizes_are_binary_in_every_spelling() {
+    for text in ["1.5G", "1536m", "1536 MB", "1.5GiB", "1610612736"] {
+        assert_eq!(size(text), Ok(3 << 29), "{text}");
+    }
+    assert!(size("500").is_err() && size("-1G").is_err());
 }

@@ -5,15 +5,13 @@ use std::fmt::Write;
 use clap::Args;
 use serde_json::{Map, json};
 
-use super::input::batch::Batch;
-use super::input::data::DataFile;
-use super::input::rows::at_line;
-use super::input::text::{name_of, read_text};
+use super::files::{name_of, read_text};
 use super::options::{Context, GameArgs, QueryArgs, Reader};
 use super::output::{
     BAD, BOLD, DOUBT, GOOD, Output, Page, how, short_number, styled, warn, warn_if_uncertain, width,
 };
 use super::{odds, words};
+use crate::data::{Batch, DataFile, at_line};
 use crate::error::{Error, Result, printable};
 use crate::exact::{Format, format};
 use crate::plan::{Answer, Bindings, Query, Solver, Start, Status, Want, Worth};

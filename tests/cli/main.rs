@@ -4,6 +4,7 @@ mod chance;
 mod classics;
 mod count;
 mod export;
+mod files;
 mod kernels;
 mod law;
 mod limits;

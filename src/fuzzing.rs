@@ -5,12 +5,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::input::batch::Batch;
-use super::input::data::DataFile;
-use super::input::text::decode;
-use super::input::{patterns, terms};
-use super::judge::PROBLEMS;
 use crate::budget::Budget;
+use crate::data::judge::PROBLEMS;
+use crate::data::{Batch, DataFile, decode, patterns, terms};
 use crate::error::Result;
 use crate::families::race::Letters;
 use crate::plan::{Bindings, Grid, Method, Query, Solver, Start, Want};
@@ -24,7 +21,7 @@ const EVERY_KIND: &str = "param k >= 1 = 2, steps: [nat] = [1], edges: [(nat, in
 /// Rules, and a brief try to solve one position of theirs.
 pub fn rules(bytes: &[u8]) {
     run(|budget| {
-        let rules = Arc::new(Rules::parse("rules", &decode("rules", bytes.to_vec())?)?);
+        let rules = Arc::new(Rules::parse("rules", &decode("rules", bytes)?)?);
         let mut scope = Scope::new(&rules);
         for (slot, variable) in scope.slots.iter_mut().zip(&rules.variables) {
             if *slot == Slot::Free {
@@ -61,7 +58,7 @@ pub fn files(bytes: &[u8]) {
     let Some((&kind, bytes)) = bytes.split_first() else { return };
     run(|budget| {
         let (name, rules) = ("file", every_kind());
-        let text = &decode(name, bytes.to_vec())?;
+        let text = &decode(name, bytes)?;
         let (mut file, scope) =
             (DataFile { name, budget, warnings: Vec::new() }, Scope::new(&rules));
         match usize::from(kind) % (4 + rules.variables.len()) {
@@ -78,7 +75,7 @@ pub fn files(bytes: &[u8]) {
 pub fn judges(bytes: &[u8]) {
     let Some((&kind, bytes)) = bytes.split_first() else { return };
     let problem = &PROBLEMS[usize::from(kind) % PROBLEMS.len()];
-    run(|budget| problem.solve(bytes.to_vec(), true, budget).map(drop));
+    run(|budget| problem.solve(bytes, true, budget).map(drop));
 }
 
 /// Runs a job under a small budget. Its error must render too, and briefly.

@@ -1,4 +1,4 @@
-//! Rows of cells, as judges, people and spreadsheets write them.
+//! The cells of a line as people type it, and the values that they hold.
 
 use std::borrow::Cow;
 
@@ -17,15 +17,7 @@ const SPREADSHEET_ERRORS: [&str; 10] = [
 const MISSING_VALUES: [&str; 9] =
     ["nan", "na", "n/a", "<na>", "null", "none", "inf", "infinity", "∞"];
 
-#[derive(Debug)]
-pub struct Row<'a> {
-    /// From 1.
-    pub line: usize,
-    /// Never empty, though a cell between two separators may be.
-    pub cells: Vec<&'a str>,
-}
-
-/// The text with full-width and typeset characters made plain, for [`rows`].
+/// The text with full-width and typeset characters made plain.
 pub fn plain_text(text: &str) -> Cow<'_, str> {
     if text.is_ascii() {
         text.into()
@@ -34,31 +26,45 @@ pub fn plain_text(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// The rows that have any cells. Blanks, commas, semicolons and tabs separate cells, but not
-/// inside quotes or brackets. A `#` starts a comment.
-pub fn rows(text: &str) -> impl Iterator<Item = Row<'_>> {
-    let lines =
-        text.lines().zip(1..).filter(|(text, line)| !(*line == 1 && text.starts_with("sep=")));
-    lines.map(|(text, line)| Row { line, cells: cells(text) }).filter(|row| !row.cells.is_empty())
+/// Splits at blanks, commas and semicolons, but not inside quotes or brackets, and stops at a
+/// comment. A comma or semicolon with nothing on one side has an empty cell there.
+pub fn split(line: &str) -> Vec<&str> {
+    let mut cells = Vec::new();
+    let mut rest = line.trim_start();
+    let mut awaits_cell = true;
+    while !rest.is_empty() && !is_comment(rest) {
+        if let Some(after) = rest.strip_prefix([',', ';']) {
+            cells.extend(awaits_cell.then_some(""));
+            awaits_cell = true;
+            rest = after.trim_start();
+        } else {
+            let (cell, after) = first_cell(rest);
+            cells.push(cell.trim());
+            awaits_cell = false;
+            rest = after.trim_start();
+        }
+    }
+    cells.extend(awaits_cell.then_some(""));
+    cells
 }
 
-fn cells(line: &str) -> Vec<&str> {
-    let (mut cells, mut rest, mut separated) = (Vec::new(), line.trim_start(), false);
-    while let Some(first) = rest.chars().next().filter(|_| !is_comment(rest)) {
-        let is_separator = matches!(first, ',' | ';');
-        let (cell, after) = if is_separator { ("", &rest[1..]) } else { first_cell(rest) };
-        if !is_separator || separated {
-            cells.push(cell.trim());
-        }
-        (rest, separated) = (after.trim_start(), is_separator);
-    }
-    let end = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
-    cells.truncate(end);
+/// The cells of [`split`], without the empty ones at either end.
+pub fn filled(line: &str) -> Vec<&str> {
+    let mut cells = split(line);
+    while cells.pop_if(|cell| cell.is_empty()).is_some() {}
     cells.drain(..cells.iter().take_while(|cell| cell.is_empty()).count());
     cells
 }
 
-fn is_comment(text: &str) -> bool {
+/// A field of a delimited file, without the blanks and further quotes around its value.
+pub fn bare(field: &str) -> &str {
+    match first_cell(field.trim()) {
+        (cell, "") => cell.trim(),
+        _ => field.trim(),
+    }
+}
+
+pub fn is_comment(text: &str) -> bool {
     text.starts_with('#') && !SPREADSHEET_ERRORS.iter().any(|error| text.starts_with(error))
 }
 
@@ -104,11 +110,6 @@ pub fn is_missing(cell: &str) -> bool {
     marks.any(|mark| mark.eq_ignore_ascii_case(cell))
 }
 
-/// An error in a file, with its place.
-pub fn at_line(name: &str, line: usize, error: Error) -> Error {
-    error.within(&format!("{name}, line {line}"))
-}
-
 /// Digits, perhaps with a sign or a zero fraction (`9.0`), or a power such as `1e18` or `10^18+7`.
 /// What a spreadsheet may have rounded or grouped is refused.
 pub fn integer(cell: &str, budget: &Budget) -> Result<Int> {
@@ -144,6 +145,7 @@ pub fn integer(cell: &str, budget: &Budget) -> Result<Int> {
         }
         None if cell.is_empty() => Err(Error::input("a cell is empty")),
         None if !is_word(cell)
+            && !cell.contains(QUOTES)
             && (cell.contains(['e', 'E', '^', '*', '_', 'x', 'b']) || is_digits(digits)) =>
         {
             constant("the cell", cell.trim_start_matches('+'), budget)
@@ -166,10 +168,10 @@ mod tests {
 
     #[test]
     fn separators_quotes_and_brackets() {
-        assert_eq!(cells(" \"8\" ; '3';;  # note"), ["8", "3"]);
-        assert_eq!(cells("#N/A,1,#DIV/0! #note"), ["#N/A", "1", "#DIV/0!"]);
-        assert_eq!(cells(",3\t, 4,,5"), ["3", "4", "", "5"]);
-        assert_eq!(cells("[1, (2, 3)] \"1,3\" ='7' '8 '9"), ["[1, (2, 3)]", "1,3", "7", "8", "9"]);
+        assert_eq!(filled(" \"8\" ; '3';;  # note"), ["8", "3"]);
+        assert_eq!(filled("#N/A,1,#DIV/0! #note"), ["#N/A", "1", "#DIV/0!"]);
+        assert_eq!(filled(",3\t, 4,,5"), ["3", "4", "", "5"]);
+        assert_eq!(filled("[1, (2, 3)] \"1,3\" ='7' '8 '9"), ["[1, (2, 3)]", "1,3", "7", "8", "9"]);
     }
 
     #[test]
@@ -192,6 +194,7 @@ mod tests {
             "",
             "n",
             "-",
+            "1*'a'",
         ] {
             assert_eq!(read(cell), None, "{cell}");
         }

@@ -1,16 +1,13 @@
 //! `whowins judge`: a classic problem in its judge's own format.
 
-mod problems;
-mod tokens;
-
 use clap::Args;
 use serde_json::json;
 
-use super::input::text::{DATA_BYTES, read_bytes};
+use super::files::{DATA_BYTES, read_bytes};
 use super::options::{Context, Reader};
 use super::output::{BOLD, DIM, Output, Page, styled, tell};
+use crate::data::judge::PROBLEMS;
 use crate::error::{Error, Result, abridged, printable};
-pub use problems::PROBLEMS;
 
 #[derive(Args, Debug)]
 #[command(after_help = "Examples:
@@ -39,16 +36,16 @@ impl Judge {
                 .suggest(id, ids)
         })?;
         let input = read_bytes(&self.file, DATA_BYTES, &context.budget)?;
-        let verdict = problem.solve(input, self.explain, &context.budget)?;
-        if !verdict.reasons.is_empty() {
-            tell(printable(&verdict.reasons.join("\n")));
+        let solution = problem.solve(&input, self.explain, &context.budget)?;
+        if !solution.reasons.is_empty() {
+            tell(printable(&solution.reasons.join("\n")));
         }
         Ok(if context.reader == Reader::Json {
-            let lines: Vec<&str> = verdict.output.lines().collect();
+            let lines: Vec<&str> = solution.output.lines().collect();
             let status = problem.status.to_string();
             Output::json(&json!({ "problem": problem.id, "output": lines, "status": status }))
         } else {
-            verdict.output.into()
+            solution.output.into()
         })
     }
 }

@@ -1,6 +1,7 @@
 //! The terms of a sequence, as people type them and programs print them.
 
-use super::rows::{Row, at_line, integer, is_missing, is_word, plain_text, rows};
+use super::cells::{integer, is_missing, is_word, plain_text};
+use super::rows::{Row, at_line, is_table, refuse_empty_cells, rows};
 use crate::budget::Budget;
 use crate::error::{Error, Result, abridged};
 use crate::exact::{Fraction, Int, parse};
@@ -24,7 +25,7 @@ pub fn read(name: &str, text: &str, budget: &Budget) -> Result<Terms> {
             Error::input(format!("`{gap}` stands where a term is missing")),
         ));
     }
-    let mut rows: Vec<Row> = rows(text).collect();
+    let mut rows = rows(name, text)?;
     // A title may hold a number, but the last line of a header holds none.
     let is_label = |cell: &&str| is_word(cell) && parse::number(cell).is_none() && *cell != ".";
     let titles = rows.iter().take_while(|row| is_label(&row.cells[0])).count();
@@ -39,6 +40,7 @@ pub fn read(name: &str, text: &str, budget: &Budget) -> Result<Terms> {
             at_line(name, row.line, Error::input(format!("`{words}` is taken for a header")))
         }));
     }
+    refuse_empty_cells(name, &rows)?;
     let mut table = Vec::new();
     for row in &rows {
         let terms = row.cells.iter().map(|cell| term(cell, budget)).collect::<Result<Vec<_>>>();
@@ -48,7 +50,7 @@ pub fn read(name: &str, text: &str, budget: &Budget) -> Result<Terms> {
     match &table[..] {
         [] => {
             return Err(Error::input(format!("{name} has no terms"))
-                .help("give them as in `whowins guess 1 3 7 15 31 63`"));
+                .help("give them as in `1 3 7 15 31 63`"));
         }
         [count, rest] if count[..] == [rest.len().into()] && rest.len() > 1 => {
             let error = Error::input("this could be a term, or the number of terms");
@@ -65,6 +67,9 @@ pub fn read(name: &str, text: &str, budget: &Budget) -> Result<Terms> {
             }
             found.warnings.push(in_row(0, warning));
             table.iter_mut().for_each(|row| drop(row.remove(0)));
+        }
+        [_, _, _, ..] if let Some(at) = lone_index(&rows, &table) => {
+            return Err(in_row(at, Error::input("this index has no term beside it")));
         }
         _ => refuse_inner_commas(name, text, &rows)?,
     }
@@ -99,10 +104,17 @@ fn term(cell: &str, budget: &Budget) -> Result<Fraction> {
 
 /// Whether the rows are equally wide, and start with numbers that count up by one.
 fn is_indexed(table: &[Vec<Fraction>]) -> bool {
-    let follows = |rows: &[Vec<Fraction>]| {
-        rows[0].len() == rows[1].len() && rows[1][0] == &rows[0][0] + Int::ONE
-    };
-    table[0].len() > 1 && table.windows(2).all(follows)
+    table[0].len() > 1 && table.iter().all(|row| row.len() == table[0].len()) && counts_up(table)
+}
+
+/// The first row of an indexed table whose other cells are empty.
+fn lone_index(rows: &[Row], table: &[Vec<Fraction>]) -> Option<usize> {
+    let has_indices = is_table(rows) && counts_up(table) && table.iter().any(|row| row.len() > 1);
+    table.iter().position(|row| row.len() == 1).filter(|_| has_indices)
+}
+
+fn counts_up(table: &[Vec<Fraction>]) -> bool {
+    table.windows(2).all(|rows| rows[1][0] == &rows[0][0] + Int::ONE)
 }
 
 /// A comma between digits parts terms only where nothing else does. Beside blanks, semicolons or

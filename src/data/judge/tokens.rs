@@ -16,8 +16,8 @@ impl<'a> Tokens<'a> {
         Self { text, start: 0, end: 0 }
     }
 
-    /// The same error, said of the line of the last token read.
-    pub fn blame(&self, error: &Error) -> Error {
+    /// The same error, placed on the line of the last token read.
+    pub fn locate(&self, error: &Error) -> Error {
         self.error(error.message())
     }
 
@@ -72,7 +72,7 @@ impl<'a> Tokens<'a> {
         number.filter(|number| *number >= least.into()).ok_or_else(wrong)
     }
 
-    /// How many things follow. That many could, so the input's size bounds it.
+    /// A number of things that follow. Each takes a byte, so it cannot exceed the input's length.
     pub fn count(&mut self, least: u8, what: &str) -> Result<usize> {
         let count = self.integer(least, what)?;
         usize::try_from(&count).ok().filter(|&count| count <= self.text.len()).ok_or_else(|| {
@@ -95,7 +95,8 @@ impl<'a> Tokens<'a> {
     /// Reads the next token if it is up to 18 digits between plain blanks, as nearly all are.
     #[inline]
     fn short_number(&mut self) -> Option<u64> {
-        let (bytes, mut start) = (self.text.as_bytes(), self.end);
+        let bytes = self.text.as_bytes();
+        let mut start = self.end;
         while bytes.get(start)?.is_ascii_whitespace() {
             start += 1;
         }

@@ -1,6 +1,7 @@
 //! The patterns of a race, from a file.
 
-use super::rows::{Row, at_line, plain_text, rows};
+use super::cells::plain_text;
+use super::rows::{Row, at_line, refuse_empty_cells, rows};
 use crate::error::{Error, Result};
 use crate::families::race::{Letter, Letters};
 
@@ -9,8 +10,7 @@ const HEADERS: [&str; 4] = ["pattern", "patterns", "word", "words"];
 /// A pattern on each line, or all on one line. A pattern's letters may stand apart.
 pub fn read(name: &str, text: &str, letters: &Letters) -> Result<Vec<Vec<Letter>>> {
     let text = plain_text(text);
-    let rows: Vec<Row> = rows(&text).collect();
-    let is_header = |row: &Row| matches!(row.cells[..], [cell] if HEADERS.contains(&cell.trim_end_matches(':').to_lowercase().as_str()));
+    let rows = rows(name, &text)?;
     // What stands above a header is a title. A header that spells a pattern could be one.
     let header = rows.iter().position(is_header);
     if let Some(at) = header
@@ -18,10 +18,11 @@ pub fn read(name: &str, text: &str, letters: &Letters) -> Result<Vec<Vec<Letter>
             rows[..=at].iter().find(|row| letters.pattern(&row.cells.join(" ")).is_ok())
     {
         let error = Error::input("this could be a pattern, or part of a header")
-            .help("remove the header, or give that word on the command line");
+            .help("remove the header, or give that word apart from the file");
         return Err(at_line(name, row.line, error));
     }
     let rows = &rows[header.map_or(0, |at| at + 1)..];
+    refuse_empty_cells(name, rows)?;
     let mut patterns = Vec::new();
     for row in rows {
         let found = in_row(row, rows.len() == 1, letters);
@@ -30,14 +31,22 @@ pub fn read(name: &str, text: &str, letters: &Letters) -> Result<Vec<Vec<Letter>
     if patterns.is_empty() {
         return Err(Error::input(format!("{name} has no patterns")).help("write one on each line"));
     }
-    let is_even = |rest: &[Vec<Letter>]| rest.iter().all(|other| other.len() > patterns[0].len());
-    if rows.len() > 2 && rows[0].cells == [(rows.len() - 1).to_string()] && is_even(&patterns[1..])
+    let are_longer =
+        |rest: &[Vec<Letter>]| rest.iter().all(|other| other.len() > patterns[0].len());
+    if rows.len() > 2
+        && rows[0].cells == [(rows.len() - 1).to_string()]
+        && are_longer(&patterns[1..])
     {
         let error = Error::input("this could be a pattern, or the number of patterns")
             .help("remove a count; move a pattern to another line");
         return Err(at_line(name, rows[0].line, error));
     }
     Ok(patterns)
+}
+
+fn is_header(row: &Row) -> bool {
+    let [cell] = row.cells[..] else { return false };
+    HEADERS.iter().any(|header| header.eq_ignore_ascii_case(cell.trim_end_matches(':')))
 }
 
 fn in_row(row: &Row, is_only_row: bool, letters: &Letters) -> Result<Vec<Vec<Letter>>> {

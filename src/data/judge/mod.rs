@@ -1,9 +1,9 @@
 //! The judges' formats: thin readers and printers over the families.
 
-use super::tokens::Tokens;
+mod tokens;
+
+use super::{decode, plain_text};
 use crate::budget::Budget;
-use crate::cli::input::rows::plain_text;
-use crate::cli::input::text::decode;
 use crate::error::{Error, ErrorKind, Result};
 use crate::exact::modular::ratio;
 use crate::exact::{Format, Int};
@@ -16,6 +16,7 @@ use crate::families::tree::{Edge, Tree, Vertex, first_cycle};
 use crate::parallel;
 use crate::plan::Status;
 use crate::rules::Player;
+use tokens::Tokens;
 
 /// Up to this many words, the reasoning gives a race's chances as fractions.
 const MOST_FRACTIONS_SHOWN: usize = 12;
@@ -26,7 +27,7 @@ pub struct Problem {
     pub game: &'static str,
     pub input: &'static str,
     pub status: Status,
-    solve: fn(&mut Sitting) -> Result<()>,
+    solve: fn(&mut Run) -> Result<()>,
 }
 
 pub const PROBLEMS: [Problem; 8] = [
@@ -97,7 +98,7 @@ pub const PROBLEMS: [Problem; 8] = [
 ];
 
 #[derive(Debug, Default)]
-pub struct Verdict {
+pub struct Solution {
     /// What the judge expects.
     pub output: String,
     /// The reasoning, line by line, if it was asked for.
@@ -105,13 +106,13 @@ pub struct Verdict {
 }
 
 impl Problem {
-    pub fn solve(&self, input: Vec<u8>, explain: bool, budget: &Budget) -> Result<Verdict> {
+    pub fn solve(&self, input: &[u8], explain: bool, budget: &Budget) -> Result<Solution> {
         let text = decode("the input", input)?;
         let text = plain_text(&text);
-        let mut sitting =
-            Sitting { input: Tokens::new(&text), explain, budget, verdict: Verdict::default() };
-        let solved = (self.solve)(&mut sitting).and_then(|()| sitting.input.finish());
-        solved.map(|()| sitting.verdict).map_err(|error| match error.kind() {
+        let mut run =
+            Run { input: Tokens::new(&text), explain, budget, solution: Solution::default() };
+        let solved = (self.solve)(&mut run).and_then(|()| run.input.finish());
+        solved.map(|()| run.solution).map_err(|error| match error.kind() {
             ErrorKind::BadInput => error.note(format!("{} reads {}", self.id, self.input)),
             _ => error,
         })
@@ -119,21 +120,21 @@ impl Problem {
 }
 
 /// The work on one input.
-struct Sitting<'a> {
+struct Run<'a> {
     input: Tokens<'a>,
     explain: bool,
     budget: &'a Budget,
-    verdict: Verdict,
+    solution: Solution,
 }
 
-impl Sitting<'_> {
+impl Run<'_> {
     fn answer(&mut self, line: &str) {
-        self.verdict.output.extend([line, "\n"]);
+        self.solution.output.extend([line, "\n"]);
     }
 
-    fn because(&mut self, reasons: impl FnOnce() -> Vec<String>) {
+    fn explain_with(&mut self, reasons: impl FnOnce() -> Vec<String>) {
         if self.explain {
-            self.verdict.reasons.extend(reasons());
+            self.solution.reasons.extend(reasons());
         }
     }
 
@@ -141,7 +142,7 @@ impl Sitting<'_> {
         let mut ticker = self.budget.ticker();
         for number in 1..=count {
             ticker.tick()?;
-            self.because(|| vec![format!("Case {number}:")]);
+            self.explain_with(|| vec![format!("Case {number}:")]);
             case(self)?;
         }
         Ok(())
@@ -153,14 +154,15 @@ impl Sitting<'_> {
     }
 }
 
-fn chase(sitting: &mut Sitting) -> Result<()> {
-    let input = &mut sitting.input;
+fn chase(run: &mut Run) -> Result<()> {
+    let input = &mut run.input;
     let size = input.count(1, "the number of vertices")?;
-    sitting.budget.fits_items::<[u64; 7]>(size)?;
+    run.budget.fits_items::<[u64; 7]>(size)?;
     let last = Vertex::try_from(size)
         .map_err(|_| Error::out_of_reach("a tree has at most 4e9 vertices"))?;
     let (alice, bob) = (input.index(last, "Alice's vertex")?, input.index(last, "Bob's vertex")?);
-    let (before_red, red) = (input.clone(), edges(input, last, size - 1)?);
+    let before_red = input.clone();
+    let red = edges(input, last, size - 1)?;
     // The red tree is built while the blue one is read.
     let red_tree = move || tree(&red, alice, before_red, "red");
     let blue_tree = || {
@@ -169,8 +171,8 @@ fn chase(sitting: &mut Sitting) -> Result<()> {
     };
     let (blue, red) = parallel::join(blue_tree, red_tree);
     let chase = Chase::new(&red?, &blue?, (alice, bob), Player::Alice);
-    sitting.answer(&chase.length().map_or("-1".to_owned(), |length| length.to_string()));
-    sitting.because(|| chase.explain());
+    run.answer(&chase.length().map_or("-1".to_owned(), |length| length.to_string()));
+    run.explain_with(|| chase.explain());
     Ok(())
 }
 
@@ -191,9 +193,9 @@ fn tree(list: &[Edge], root: Vertex, mut input: Tokens, colour: &str) -> Result<
     Err(input.error(&format!("the {colour} edges are not a tree: `{a} {b}` closes a cycle")))
 }
 
-fn blackout(sitting: &mut Sitting) -> Result<()> {
-    sitting.cases(|sitting| {
-        let input = &mut sitting.input;
+fn blackout(run: &mut Run) -> Result<()> {
+    run.cases(|run| {
+        let input = &mut run.input;
         let height = input.count(1, "the number of rows")?;
         let width = input.count(1, "the number of columns")?;
         let mut row = || {
@@ -206,25 +208,25 @@ fn blackout(sitting: &mut Sitting) -> Result<()> {
         for _ in 1..height {
             board.push_row(row()?);
         }
-        let blackout = board.solve(sitting.budget)?;
-        sitting.answer(if blackout.mover_wins() { "I" } else { "J" });
-        sitting.because(|| blackout.explain());
+        let blackout = board.solve(run.budget)?;
+        run.answer(if blackout.mover_wins() { "I" } else { "J" });
+        run.explain_with(|| blackout.explain());
         Ok(())
     })
 }
 
-fn die_race(sitting: &mut Sitting) -> Result<()> {
+fn die_race(run: &mut Run) -> Result<()> {
     let die = Letters::parse("1-6")?;
-    sitting.cases(|sitting| {
-        let (count, length) = race_size(&mut sitting.input)?;
-        let mut word = |_| (0..length).map(|_| Ok(sitting.input.index(6, "a face")? - 1)).collect();
+    run.cases(|run| {
+        let (count, length) = race_size(&mut run.input)?;
+        let mut word = |_| (0..length).map(|_| Ok(run.input.index(6, "a face")? - 1)).collect();
         let words = (0..count).map(&mut word).collect::<Result<_>>()?;
-        race(sitting, die.clone(), words, 6, " ")
+        race(run, die.clone(), words, 6, " ")
     })
 }
 
-fn biased_race(sitting: &mut Sitting) -> Result<()> {
-    let input = &mut sitting.input;
+fn biased_race(run: &mut Run) -> Result<()> {
+    let input = &mut run.input;
     let (count, length) = race_size(input)?;
     let names = ('A'..).take(input.count(1, "the number of letters")?.min(1 << 20));
     let letter = |name: char| {
@@ -232,15 +234,16 @@ fn biased_race(sitting: &mut Sitting) -> Result<()> {
         Ok((name.to_string(), chance))
     };
     let letters = names.map(letter).collect::<Result<_>>()?;
-    let letters = Letters::new(letters).map_err(|error| input.blame(&error))?;
+    let letters = Letters::new(letters).map_err(|error| input.locate(&error))?;
     let words = words(input, &letters, count, length)?;
-    race(sitting, letters, words, 2, "\n")
+    race(run, letters, words, 2, "\n")
 }
 
-fn coin_race(sitting: &mut Sitting) -> Result<()> {
-    let ((count, length), coin) = (race_size(&mut sitting.input)?, Letters::parse(Letters::COIN)?);
-    let words = words(&mut sitting.input, &coin, count, length)?;
-    race(sitting, coin, words, 10, "\n")
+fn coin_race(run: &mut Run) -> Result<()> {
+    let (count, length) = race_size(&mut run.input)?;
+    let coin = Letters::parse(Letters::COIN)?;
+    let words = words(&mut run.input, &coin, count, length)?;
+    race(run, coin, words, 10, "\n")
 }
 
 fn race_size(input: &mut Tokens) -> Result<(usize, usize)> {
@@ -256,24 +259,25 @@ fn words(
     let word = |_| match letters.pattern(input.word_of(length, "a word")?) {
         Ok(word) if word.len() == length => Ok(word),
         Ok(_) => Err(input.expected("a word of letters alone")),
-        Err(error) => Err(input.blame(&error)),
+        Err(error) => Err(input.locate(&error)),
     };
     (0..count).map(word).collect()
 }
 
 fn race(
-    sitting: &mut Sitting,
+    run: &mut Run,
     letters: Letters,
     words: Vec<Vec<Letter>>,
     digits: usize,
     separator: &str,
 ) -> Result<()> {
-    let (count, budget) = (words.len(), sitting.budget);
+    let count = words.len();
+    let budget = run.budget;
     let race = Race::new(letters, words, budget)?;
-    sitting.answer(&race.wins(&Format::Digits(digits), budget)?.join(separator));
-    let show_fractions = sitting.explain && count <= MOST_FRACTIONS_SHOWN;
+    run.answer(&race.wins(&Format::Digits(digits), budget)?.join(separator));
+    let show_fractions = run.explain && count <= MOST_FRACTIONS_SHOWN;
     let fractions = if show_fractions { race.wins(&Format::Exact, budget)? } else { Vec::new() };
-    sitting.because(|| {
+    run.explain_with(|| {
         let method = if race.ends() {
             "How each word's start overlaps the words' ends gives one of Conway's equations."
         } else {
@@ -289,32 +293,32 @@ fn race(
     Ok(())
 }
 
-fn pieces_with_own_steps(sitting: &mut Sitting) -> Result<()> {
-    sitting.cases(|sitting| {
-        let step = sitting.input.integer(1, "the diagonal step")?;
-        piece(sitting, step, ["cubelover", "koosaga"])
+fn pieces_with_own_steps(run: &mut Run) -> Result<()> {
+    run.cases(|run| {
+        let step = run.input.integer(1, "the diagonal step")?;
+        piece(run, step, ["cubelover", "koosaga"])
     })
 }
 
-fn pieces_with_one_step(sitting: &mut Sitting) -> Result<()> {
-    let count = sitting.input.count(0, "the number of cases")?;
-    let step = sitting.input.integer(1, "the diagonal step")?;
-    sitting.each_case(count, |sitting| piece(sitting, step.clone(), ["-", "+"]))
+fn pieces_with_one_step(run: &mut Run) -> Result<()> {
+    let count = run.input.count(0, "the number of cases")?;
+    let step = run.input.integer(1, "the diagonal step")?;
+    run.each_case(count, |run| piece(run, step.clone(), ["-", "+"]))
 }
 
-fn piece(sitting: &mut Sitting, k: Int, lose_and_win: [&str; 2]) -> Result<()> {
-    let mut side = || sitting.input.integer(1, "a side of the board");
+fn piece(run: &mut Run, k: Int, lose_and_win: [&str; 2]) -> Result<()> {
+    let mut side = || run.input.integer(1, "a side of the board");
     let piece = Piece { k, n: side()?, m: side()? };
-    sitting.answer(lose_and_win[usize::from(piece.mover_wins())]);
-    sitting.because(|| {
+    run.answer(lose_and_win[usize::from(piece.mover_wins())]);
+    run.explain_with(|| {
         let advice = |to: Piece| format!("Move so that {} by {} is left.", to.n, to.m);
         [piece.explain()].into_iter().chain(piece.winning_move().map(advice)).collect()
     });
     Ok(())
 }
 
-fn hanoi(sitting: &mut Sitting) -> Result<()> {
-    let input = &mut sitting.input;
+fn hanoi(run: &mut Run) -> Result<()> {
+    let input = &mut run.input;
     let discs = input.integer(1, "the number of discs")?;
     let mut order = Vec::new();
     for _ in 0..6 {
@@ -332,7 +336,7 @@ fn hanoi(sitting: &mut Sitting) -> Result<()> {
     }
     let law =
         Hanoi::new(&order).ok_or_else(|| input.error("the moves are not an order of all six"))?;
-    sitting.answer(&law.length(&discs, None, sitting.budget)?.to_string());
-    sitting.because(|| law.explain(&discs, ['A', 'B', 'C']));
+    run.answer(&law.length(&discs, None, run.budget)?.to_string());
+    run.explain_with(|| law.explain(&discs, ['A', 'B', 'C']));
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! A value in a file: bracketed, or bare numbers with a row for each inner list or tuple.
 
-use super::rows::{self, Row, at_line, is_missing, is_word};
+use super::cells;
+use super::rows::{self, Row, at_line};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::plan::grouped_digits_warning;
@@ -13,6 +14,7 @@ enum Datum<'a> {
     Group(Vec<Datum<'a>>, usize),
 }
 
+/// A file that is being read, with the warnings about it so far.
 pub struct DataFile<'a> {
     pub name: &'a str,
     pub budget: &'a Budget,
@@ -22,27 +24,29 @@ pub struct DataFile<'a> {
 impl DataFile<'_> {
     /// The value of `text` in the domain. For an integer domain it is a list, which is a sum.
     pub fn value(&mut self, text: &str, domain: &Domain) -> Result<Value> {
-        let text = rows::plain_text(text);
+        let text = cells::plain_text(text);
         self.budget.fits(32 * text.len() as u64)?;
         let as_sum = Domain::List(Domain::Int.into());
         let domain = if *domain == Domain::Int { &as_sum } else { domain };
-        let first_cell = rows::rows(&text).next().map(|row| row.cells[0]);
+        let first_cell = text.lines().find_map(|line| cells::filled(line).first().copied());
         if first_cell.is_some_and(|cell| cell.starts_with(['[', '('])) {
             return self.bracketed(&text, 1, domain);
         }
-        let table: Vec<Row> = rows::rows(&text)
-            .skip_while(|row| row.cells.iter().all(|cell| is_word(cell) && !is_missing(cell)))
-            .collect();
+        let rows = rows::rows(self.name, &text)?;
+        let (headings, table) =
+            rows.split_at(rows.iter().take_while(|row| row.is_heading()).count());
         if table.is_empty() {
             return Err(Error::input(format!("{} holds no numbers", self.name))
                 .help("an empty list is written `[]`"));
         }
+        rows::refuse_empty_cells(self.name, table)?;
+        self.warn_of_row_numbers(headings, &table[0]);
         match domain {
             Domain::List(item) if is_compound(item) => {
-                self.check_no_gaps(&table, item)?;
+                self.check_no_gaps(table, item)?;
                 self.list(table.iter().map(|row| self.shaped(&group_of(row), item)), 1)
             }
-            Domain::List(_) => self.one_line(&text, &table, domain),
+            Domain::List(_) => self.one_line(&text, table, domain),
             Domain::Tuple(_) if table.len() == 1 => self.shaped(&group_of(&table[0]), domain),
             _ => self.outermost(table.iter().map(group_of).collect(), 1, domain),
         }
@@ -54,6 +58,18 @@ impl DataFile<'_> {
             self.bracketed(cell, line, domain)
         } else {
             self.shaped(&Datum::Cell(cell, line), domain)
+        }
+    }
+
+    /// Pandas and R write the rows' numbers in a first column that has no name.
+    fn warn_of_row_numbers(&mut self, headings: &[Row], first: &Row) {
+        let starts_empty = |row: &Row| row.fields.first().is_some_and(String::is_empty);
+        if let Some(header) =
+            headings.last().filter(|&row| starts_empty(row) && !starts_empty(first))
+        {
+            let warning = Error::input("the first column has no name, and is read as values")
+                .help("if it numbers the rows, remove it");
+            self.warnings.push(at_line(self.name, header.line, warning));
         }
     }
 
@@ -102,7 +118,7 @@ impl DataFile<'_> {
         for (text, line) in text.lines().zip(first_line..) {
             let fail = |message: &str| Err(at_line(self.name, line, Error::input(message)));
             let ends_piece = |c: char| c.is_whitespace() || "[](),;".contains(c);
-            for piece in rows::without_comment(text).split_inclusive(ends_piece) {
+            for piece in cells::without_comment(text).split_inclusive(ends_piece) {
                 let (cell, depth) = (piece.trim_end_matches(ends_piece), open.len());
                 if !cell.is_empty() {
                     open[depth - 1].0.push(Datum::Cell(cell, line));
@@ -149,9 +165,9 @@ impl DataFile<'_> {
         let (Datum::Cell(_, line) | Datum::Group(_, line)) = datum;
         let value = match (datum, domain) {
             (Datum::Cell(cell, _), Domain::Nat | Domain::Int) => {
-                rows::integer(cell, self.budget).map(Value::Int)
+                cells::integer(cell, self.budget).map(Value::Int)
             }
-            (Datum::Cell(cell, _), Domain::Bool) => rows::boolean(cell).map(Value::Bool),
+            (Datum::Cell(cell, _), Domain::Bool) => cells::boolean(cell).map(Value::Bool),
             (Datum::Cell(cell, _), _) if cell.starts_with(['[', '(']) => {
                 return self.bracketed(cell, *line, domain);
             }
@@ -220,6 +236,8 @@ mod tests {
             "1 2\n3 4",
             "from,to\n1,2\n\n3,4\n",
             "[(1, 2),\n (3, 4)]",
+            "end 1,\"end\n\"\"2\"\"\"\n1,2\n3,4",
+            ",1,2\n,3,4",
             "[1,2],[3,4]",
             "（1，2）\n（3，4）",
         ] {
@@ -241,6 +259,10 @@ mod tests {
             ("nat", "NaN\n5\n7", 1),
             ("[(nat, nat)]", "1,2\n#REF!,3", 2),
             ("[nat]", "[1,\n#N/A,\n2]", 2),
+            ("[[nat]]", "1,2,3\n,5,6", 2),
+            ("[[nat]]", "1\t\t3\n4\t5\t6", 1),
+            ("nat", "5,\n,7", 2),
+            ("nat", "\"heaps\n5\n7", 1),
         ] {
             assert!(
                 read(ty, text).unwrap_err().message().contains(&format!("line {line}:")),
