@@ -145,7 +145,7 @@ impl Budget {
     }
 
     pub(crate) fn ticker(&self) -> Ticker {
-        Ticker { budget: self.clone(), work: 0 }
+        Ticker { budget: self.clone(), work: 0, earlier_work: 0 }
     }
 }
 
@@ -153,7 +153,9 @@ impl Budget {
 #[derive(Clone, Debug)]
 pub(crate) struct Ticker {
     budget: Budget,
+    /// The steps since the last check, and those before it.
     work: usize,
+    earlier_work: usize,
 }
 
 impl Ticker {
@@ -168,8 +170,15 @@ impl Ticker {
         if self.work < 4096 {
             return Ok(());
         }
+        self.earlier_work = self.spent();
         self.work = 0;
         self.budget.check()
+    }
+
+    /// All steps so far. The count wraps around, so only differences have a meaning.
+    #[inline]
+    pub fn spent(&self) -> usize {
+        self.earlier_work.wrapping_add(self.work)
     }
 
     pub fn budget(&self) -> &Budget {

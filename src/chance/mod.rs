@@ -55,6 +55,7 @@ pub struct Question {
 pub struct Chance {
     question: Question,
     explorer: Explorer,
+    interpreter: Interpreter,
     reach: Reach,
 }
 
@@ -110,7 +111,12 @@ impl Chance {
                 Reach::Whole(Box::new(Whole { survey, valuer, misses }))
             }
         };
-        Ok(Self { question: question.clone(), explorer, reach })
+        Ok(Self {
+            question: question.clone(),
+            explorer,
+            interpreter: Interpreter::new(budget),
+            reach,
+        })
     }
 
     /// How many positions there are, or `None` if they were too many to visit.
@@ -156,7 +162,7 @@ impl Chance {
         if options.ending.is_some() {
             return Ok(Advice::default());
         }
-        let all_moves = Interpreter::new(budget).moves(rules, &setting, mover)?;
+        let all_moves = self.interpreter.moves(rules, &setting, mover)?;
         let all_forms = forms(options, *quantity, &whole.valuer.model);
         let distinct = Builder::distinct_moves(node, options).into_iter();
         let (moves, forms): (_, Vec<_>) =

@@ -9,7 +9,7 @@ use crate::budget::Budget;
 use crate::chance::{Chance, Estimate, Question};
 use crate::error::{Error, Result};
 use crate::exact::{Format, Fraction, Int};
-use crate::rules::{Interpreter, Player, Quantity, Rules, Value};
+use crate::rules::{Interpreter, Parameters, Player, Quantity, Rules, Value};
 use crate::search::{Engine, Search};
 use crate::table::{self, ILLEGAL};
 
@@ -22,7 +22,7 @@ pub struct Tabulator<'a> {
     quantity: Quantity,
     /// A law that spares the search where it applies.
     known: Option<&'a Law>,
-    searches: FxHashMap<Vec<Value>, Search>,
+    searches: FxHashMap<Parameters, Search>,
     /// How many games of chance have been solved.
     systems: usize,
     pub interpreter: Interpreter,
@@ -63,14 +63,9 @@ impl<'a> Tabulator<'a> {
         if self.rules.traits.chance {
             return self.expectation(setting, mover);
         }
-        let parameters =
-            self.rules.variables.iter().zip(setting).filter(|(variable, _)| !variable.is_state);
-        let search = self
-            .searches
-            .entry(parameters.map(|(_, value)| value.clone()).collect())
-            .or_insert_with(|| {
-                Search::new(&self.rules, setting, Engine::Compiled, self.interpreter.budget())
-            });
+        let search = self.searches.entry(self.rules.parameters(setting)).or_insert_with(|| {
+            Search::new(&self.rules, setting, Engine::Compiled, self.interpreter.budget())
+        });
         let position = self.rules.position_of(setting);
         let value: Option<Int> = match self.quantity {
             Quantity::Grundy => Some(search.grundy(&position)?.into()),

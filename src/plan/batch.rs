@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::{Answer, Solver, Start, Want};
 use crate::error::{Error, Result};
 use crate::parallel;
+use crate::rules::{Parameters, Slot};
 
 /// Rows are answered in turn for this long, so that a law that serves all is sought only once.
 const IN_TURN: Duration = Duration::from_millis(200);
@@ -61,8 +62,12 @@ impl Solver {
         let mut shares = Vec::<Vec<usize>>::new();
         for (row, start) in starts.iter().enumerate().skip(first) {
             let slots = variables.iter().zip(&start.parts[0]).filter(|(each, _)| !each.is_state);
-            let (parameters, next) =
-                (slots.map(|(_, slot)| slot).collect::<Vec<_>>(), numbers.len());
+            let given = slots.filter_map(|(_, slot)| match slot {
+                Slot::Fixed(value) => Some(value.clone()),
+                Slot::Default | Slot::Free => None,
+            });
+            let parameters: Parameters = given.collect();
+            let next = numbers.len();
             let share = *numbers.entry(parameters).or_insert(next) % parallel::threads();
             shares.resize(shares.len().max(share + 1), Vec::new());
             shares[share].push(row);

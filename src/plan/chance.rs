@@ -9,7 +9,7 @@ use crate::chance::{Chance, Estimate, FALLBACK_DIGITS, Miss, Question, certain_d
 use crate::error::{Error, ErrorKind, Result};
 use crate::exact::format::{decimal, decimals_around};
 use crate::exact::{Format, Fraction};
-use crate::rules::{Interpreter, Value};
+use crate::rules::{Interpreter, Parameters, Value};
 use crate::search::{Engine, PartMove};
 
 /// How many moves of a position get their values, besides the best.
@@ -97,11 +97,9 @@ impl ChanceSolver {
 
     /// The numbers of the places, by their parameters.
     fn groups(&self, places: &[Placed]) -> Vec<Vec<usize>> {
-        let mut groups: FxHashMap<Vec<&Value>, Vec<usize>> = FxHashMap::default();
+        let mut groups: FxHashMap<Parameters, Vec<usize>> = FxHashMap::default();
         for (at, placed) in places.iter().enumerate() {
-            let named = self.query.rules().variables.iter().zip(&placed.setting);
-            let parameters = named.filter(|(each, _)| !each.is_state).map(|(_, value)| value);
-            groups.entry(parameters.collect()).or_default().push(at);
+            groups.entry(self.query.rules().parameters(&placed.setting)).or_default().push(at);
         }
         let mut groups: Vec<_> = groups.into_values().collect();
         groups.sort();

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{Placed, Query};
 use crate::law;
-use crate::rules::{Effect, Interpreter, Quantity, Value};
+use crate::rules::{Effect, Interpreter, Parameters, Quantity, Value};
 use crate::table::Plan;
 
 /// Rough seconds for search to follow a move.
@@ -14,6 +14,26 @@ const COUNTING_TIME: Duration = Duration::from_millis(150);
 const MANY_MOVES: usize = 1000;
 /// A change of at most this, or of a hundredth, is no leap. From a small start, doubling is none either.
 const STRIDE: f64 = 100.0;
+
+/// Parameters with this many numbers are bulk data.
+const BULK: usize = 1000;
+
+/// Up to how many positions a search costs about as much as reading the parameters. 0 unless they
+/// are bulk data.
+pub fn data_reach(parameters: &Parameters) -> f64 {
+    let size = parameters.size();
+    if size < BULK { 0.0 } else { 8.0 * size as f64 }
+}
+
+/// How many positions lie below the largest part, or below a parameter that play may climb towards.
+/// A position with a list has no such bound.
+pub fn positions(placed: &Placed) -> f64 {
+    if placed.parts.iter().flatten().any(|value| matches!(value, Value::List(_))) {
+        return f64::INFINITY;
+    }
+    let parts = placed.parts.iter().map(|part| volume(part));
+    parts.chain(placed.setting.chunks(1).map(volume)).fold(1.0, f64::max)
+}
 
 /// Rough seconds for a search that visits all smaller positions, if they are integers.
 pub fn search_seconds(query: &Query, placed: &Placed, quantity: Quantity) -> Option<f64> {
@@ -26,9 +46,7 @@ pub fn search_seconds(query: &Query, placed: &Placed, quantity: Quantity) -> Opt
     let range = |value: &Value| value.to_i64().map(|n| n.min(0)..=n.max(0));
     let region: Option<Vec<_>> = largest.iter().map(range).collect();
     let plan = region.and_then(|region| Plan::new(rules, &setting, quantity, &region, budget));
-    // Play may also climb towards a parameter.
-    let parameters = placed.setting.iter().map(|value| volume(std::slice::from_ref(value)));
-    let positions = parameters.fold(volume(largest), f64::max);
+    let positions = positions(placed);
     if let Some(plan) = plan.filter(|_| positions <= volume(largest)) {
         return Some(plan.cost() * 1e-9);
     }

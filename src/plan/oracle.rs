@@ -17,7 +17,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::exact::Int;
 use crate::guess::{self, Wish};
 use crate::law::{Form, Guide, Law};
-use crate::rules::{Domain, Interpreter, Quantity, Scope, Slot, Value};
+use crate::rules::{Domain, Interpreter, Parameters, Quantity, Scope, Slot, Value};
 
 /// How long search runs, over all questions, before a law is sought.
 const MOMENT: Duration = Duration::from_millis(150);
@@ -50,6 +50,8 @@ pub struct Oracle {
     current: Option<Guide>,
     /// At how many positions a conjecture has been tested.
     vetted: usize,
+    /// With these parameters, positions up to this volume go straight to search.
+    searched: Option<(Parameters, f64)>,
 }
 
 impl Oracle {
@@ -65,6 +67,7 @@ impl Oracle {
             sought: FxHashMap::default(),
             current: None,
             vetted: 0,
+            searched: None,
         }
     }
 
@@ -204,6 +207,9 @@ impl Oracle {
         {
             return Ok(found);
         }
+        if self.is_within_data(placed) {
+            return by_search(&mut self.visitor);
+        }
         let seconds = search_seconds(&self.query, placed, quantity);
         if seconds.is_some_and(|seconds| seconds < law_seconds) {
             return by_search(&mut self.visitor);
@@ -231,7 +237,24 @@ impl Oracle {
         }
         let is_hopeless = seconds.is_some_and(|seconds| seconds > HOPELESS)
             && estimate::creeps(&self.query, placed);
-        self.fall_back(is_hopeless, failure, by_search)
+        let found = self.fall_back(is_hopeless, failure, by_search)?;
+        if let Some((_, most)) = &mut self.searched
+            && !is_hopeless
+            && *most > 0.0
+        {
+            *most = most.max(2.0 * estimate::positions(placed)).min(f64::MAX);
+        }
+        Ok(found)
+    }
+
+    /// Whether the parameters are bulk data, such as a graph, and the position is small beside
+    /// them or beside one that was searched. Even an estimate would then cost as much as a search.
+    fn is_within_data(&mut self, placed: &Placed) -> bool {
+        let parameters = self.query.rules().parameters(&placed.setting);
+        let known = self.searched.take().filter(|(known, _)| *known == parameters);
+        let most = known.map_or_else(|| estimate::data_reach(&parameters), |(_, most)| most);
+        self.searched = Some((parameters, most));
+        estimate::positions(placed) <= most
     }
 
     /// Refuses a conjecture that fails near the position.

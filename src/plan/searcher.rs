@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Answer, Basis, LISTED_MOVES, Method, Placed, Query, Want, Worth};
 use crate::error::Result;
-use crate::rules::{Outcome, Quantity, Value};
+use crate::rules::{Outcome, Parameters, Quantity, Value};
 use crate::search::{Engine, Search};
 
 /// Searches for other parameters are dropped once there are this many, or they hold this many positions.
@@ -14,8 +14,8 @@ const KEPT_POSITIONS: usize = 1 << 20;
 /// For a game without chance.
 pub struct Searcher {
     query: Query,
-    current: Option<(Vec<Value>, Search)>,
-    earlier: FxHashMap<Vec<Value>, Search>,
+    current: Option<(Parameters, Box<Search>)>,
+    earlier: FxHashMap<Parameters, Box<Search>>,
     /// The positions in searches that were dropped.
     dropped: usize,
 }
@@ -27,35 +27,23 @@ impl Searcher {
 
     fn search(&mut self, setting: &[Value]) -> &mut Search {
         let rules = self.query.rules();
-        let parameters = || {
-            rules
-                .variables
-                .iter()
-                .zip(setting)
-                .filter(|(each, _)| !each.is_state)
-                .map(|(_, value)| value)
-        };
-        if let Some((others, search)) =
-            self.current.take_if(|(others, _)| !others.iter().eq(parameters()))
-        {
+        let parameters = rules.parameters(setting);
+        if let Some((others, search)) = self.current.take_if(|(others, _)| *others != parameters) {
             self.earlier.insert(others, search);
-            let positions: usize = self.earlier.values().map(Search::positions).sum();
+            let positions: usize = self.earlier.values().map(|search| search.positions()).sum();
             if self.earlier.len() > KEPT_SEARCHES || positions > KEPT_POSITIONS {
                 self.dropped += positions;
                 self.earlier.clear();
             }
         }
-        let (_, search) = self.current.get_or_insert_with(|| {
-            let parameters: Vec<Value> = parameters().cloned().collect();
+        let search = self.current.take().map(|(_, search)| search);
+        let search = search.or_else(|| self.earlier.remove(&parameters)).unwrap_or_else(|| {
             let engine =
                 if self.query.method == Method::Plain { Engine::Plain } else { Engine::Compiled };
-            let search = self.earlier.remove(&parameters);
-            (
-                parameters,
-                search.unwrap_or_else(|| Search::new(rules, setting, engine, &self.query.budget)),
-            )
+            Box::new(Search::new(rules, setting, engine, &self.query.budget))
         });
-        search
+        // The newest copy of the parameters is kept, so that the next comparison is by address.
+        &mut self.current.insert((parameters, search)).1
     }
 
     pub fn worth(&mut self, placed: &Placed) -> Result<Worth> {
@@ -101,9 +89,16 @@ impl Searcher {
     pub fn basis(&self) -> Basis {
         let current = self.current.iter().map(|(_, search)| search);
         let positions = self.dropped
-            + current.clone().chain(self.earlier.values()).map(Search::positions).sum::<usize>();
-        let method =
-            if current.clone().any(Search::met_cycles) { "retrograde analysis" } else { "search" };
+            + current
+                .clone()
+                .chain(self.earlier.values())
+                .map(|search| search.positions())
+                .sum::<usize>();
+        let method = if current.clone().any(|search| search.met_cycles()) {
+            "retrograde analysis"
+        } else {
+            "search"
+        };
         let plural = if positions == 1 { "" } else { "s" };
         Basis::Computed { method, account: format!("{method} of {positions} position{plural}") }
     }

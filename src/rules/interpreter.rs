@@ -1,6 +1,7 @@
 //! The plain interpreter of expressions: the definition that every fast path is tested against.
 
 use super::limits::{RECURSION, SEARCHED_LOOP};
+use super::memo::{COSTLY_STEPS, Memo};
 use super::operations::{self, check_length};
 use super::{Builtin, Expr, ExprKind, Function, Loop, Player, Value};
 use crate::budget::{Budget, Ticker};
@@ -10,6 +11,7 @@ use crate::exact::integer::bit_length;
 
 pub struct Interpreter {
     pub(super) ticker: Ticker,
+    pub(super) memo: Memo,
     locals: Vec<Value>,
     depth: usize,
     longest_loop: Option<Int>,
@@ -36,7 +38,13 @@ pub(super) type Body<'a> = dyn FnMut(&mut Interpreter) -> Result<bool> + 'a;
 
 impl Interpreter {
     pub fn new(budget: &Budget) -> Self {
-        Self { ticker: budget.ticker(), locals: Vec::new(), depth: 0, longest_loop: None }
+        Self {
+            ticker: budget.ticker(),
+            memo: Memo::default(),
+            locals: Vec::new(),
+            depth: 0,
+            longest_loop: None,
+        }
     }
 
     /// An interpreter for work that never leaves a loop early, and so refuses a hopeless one.
@@ -77,6 +85,11 @@ impl Interpreter {
         Frame { setting, mover, base: 0, function: None }
     }
 
+    /// A frame for another setting, which leaves the loop names in scope as they are.
+    pub(super) fn beside<'a>(&self, setting: &'a [Value]) -> Frame<'a> {
+        Frame { setting, mover: Player::Alice, base: self.locals.len(), function: None }
+    }
+
     pub(super) fn int(&mut self, expr: &Expr, frame: Frame<'_>) -> Result<Int> {
         Ok(match self.value(expr, frame)? {
             Value::Int(n) => n,
@@ -92,7 +105,24 @@ impl Interpreter {
         guard.map_or(Ok(true), |guard| self.holds(guard, frame))
     }
 
+    #[inline]
     pub(super) fn value(&mut self, expr: &Expr, frame: Frame<'_>) -> Result<Value> {
+        if expr.may_be_costly() { self.memoised(expr, frame) } else { self.compute(expr, frame) }
+    }
+
+    fn memoised(&mut self, expr: &Expr, frame: Frame<'_>) -> Result<Value> {
+        if let Some(value) = self.memo.get(expr, frame.setting) {
+            return Ok(value);
+        }
+        let before = self.ticker.spent();
+        let value = self.compute(expr, frame)?;
+        if self.ticker.spent().wrapping_sub(before) >= COSTLY_STEPS {
+            self.memo.insert(expr, self.locals.len() - frame.base, frame.setting, &value);
+        }
+        Ok(value)
+    }
+
+    fn compute(&mut self, expr: &Expr, frame: Frame<'_>) -> Result<Value> {
         use ExprKind::*;
         let here = |error: Error| error.at(&expr.span);
         Ok(match &expr.kind {
@@ -202,7 +232,9 @@ impl Interpreter {
         let list = self.value(list, frame)?;
         let first = first.map(|end| self.int(end, frame)).transpose()?;
         let last = last.map(|end| self.int(end, frame)).transpose()?;
-        operations::slice(list.items(), first.as_ref(), last.as_ref())
+        let slice = operations::slice(list.items(), first.as_ref(), last.as_ref())?;
+        self.ticker.spend(slice.items().len())?;
+        Ok(slice)
     }
 
     fn build_range(&mut self, range: &Expr, frame: Frame<'_>) -> Result<Value> {

@@ -8,7 +8,9 @@ mod lexer;
 pub mod library;
 pub mod limits;
 mod load;
+mod memo;
 pub mod operations;
+mod parameters;
 mod parser;
 mod play;
 mod scope;
@@ -28,6 +30,7 @@ pub use form::{
 pub use interpreter::Interpreter;
 pub use lexer::{normal_name, plain_character};
 pub use load::{QUERY_NAMES, constant};
+pub use parameters::Parameters;
 pub use play::{Effect, Move};
 pub use scope::{Scope, Slot};
 pub use traits::Traits;

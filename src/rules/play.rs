@@ -58,14 +58,12 @@ impl Breach<'_> {
 
 impl Interpreter {
     pub fn is_legal(&mut self, rules: &Rules, setting: &[Value]) -> Result<bool> {
-        let breach =
-            self.breach(rules, setting).map_err(|error| in_setting(error, rules, setting))?;
-        Ok(breach.is_none())
+        Ok(self.first_breach(rules, setting)?.is_none())
     }
 
     /// Refuses an illegal setting, naming the rule it breaks.
     pub fn check_legal(&mut self, rules: &Rules, setting: &[Value]) -> Result<()> {
-        match self.breach(rules, setting).map_err(|error| in_setting(error, rules, setting))? {
+        match self.first_breach(rules, setting)? {
             None => Ok(()),
             Some(breach) => {
                 let setting = rules.show_setting(setting);
@@ -75,12 +73,22 @@ impl Interpreter {
         }
     }
 
-    fn breach<'a>(&mut self, rules: &'a Rules, setting: &[Value]) -> Result<Option<Breach<'a>>> {
-        for (variable, value) in rules.variables.iter().zip(setting) {
+    fn first_breach<'a>(
+        &mut self,
+        rules: &'a Rules,
+        setting: &[Value],
+    ) -> Result<Option<Breach<'a>>> {
+        let frame = self.enter(setting, Player::Alice, &[]);
+        self.breach(rules, frame).map_err(|error| in_setting(error, rules, setting))
+    }
+
+    fn breach<'a>(&mut self, rules: &'a Rules, frame: Frame<'_>) -> Result<Option<Breach<'a>>> {
+        for (at, (variable, value)) in rules.variables.iter().zip(frame.setting).enumerate() {
+            let is_member = self.memo.is_member(at, &variable.domain, value);
             let mut bound = |bound: &Option<Expr>| {
-                bound.as_ref().map(|bound| self.eval(bound, setting)).transpose()
+                bound.as_ref().map(|bound| self.value(bound, frame)).transpose()
             };
-            if !variable.domain.holds(value)
+            if !is_member
                 || bound(&variable.low)?.is_some_and(|low| *value < low)
                 || bound(&variable.high)?.is_some_and(|high| *value > high)
             {
@@ -88,7 +96,7 @@ impl Interpreter {
             }
         }
         for condition in &rules.conditions {
-            if !self.eval(condition, setting)?.is_true() {
+            if !self.holds(condition, frame)? {
                 return Ok(Some(Breach::Condition(condition)));
             }
         }
@@ -120,7 +128,7 @@ impl Interpreter {
         mover: Player,
         visit: &mut dyn FnMut(Move) -> Result<bool>,
     ) -> Result<()> {
-        let mut turn = Turn::new(self, rules, setting);
+        let mut turn = Turn::new(rules, setting);
         let frame = self.enter(setting, mover, &[]);
         for (at, line) in rules.moves.iter().enumerate() {
             let go_on = self.for_each(&line.loops, frame, &mut |this| {
@@ -159,7 +167,7 @@ impl Interpreter {
         line: usize,
         locals: &[Value],
     ) -> Result<Option<Effect>> {
-        let (line, mut turn) = (&rules.moves[line], Turn::new(self, rules, setting));
+        let (line, mut turn) = (&rules.moves[line], Turn::new(rules, setting));
         let frame = self.enter(setting, mover, locals);
         let effect = match self.passes(line.guard.as_ref(), frame) {
             Ok(true) => turn.effect(self, &line.result, frame, false),
@@ -176,25 +184,28 @@ fn in_setting(error: Error, rules: &Rules, setting: &[Value]) -> Error {
 /// Turns move results into effects.
 struct Turn<'a> {
     rules: &'a Rules,
-    /// Judges the targets, since the first interpreter holds the loop names meanwhile.
-    referee: Interpreter,
     target: Vec<Value>,
 }
 
 impl<'a> Turn<'a> {
-    fn new(interpreter: &Interpreter, rules: &'a Rules, setting: &[Value]) -> Self {
-        let referee = Interpreter::new(interpreter.ticker.budget());
-        Self { rules, referee, target: setting.to_vec() }
+    fn new(rules: &'a Rules, setting: &[Value]) -> Self {
+        Self { rules, target: setting.to_vec() }
     }
 
     /// The position that `value` stands for, if it is legal. Chance must land on a legal one.
-    fn legal(&mut self, value: Value, by_chance: bool, expr: &Expr) -> Result<Option<Position>> {
+    fn legal(
+        &mut self,
+        this: &mut Interpreter,
+        value: Value,
+        by_chance: bool,
+        expr: &Expr,
+    ) -> Result<Option<Position>> {
         let position =
             if self.rules.state.len() == 1 { vec![value] } else { value.items().to_vec() };
         for (&at, value) in self.rules.state.iter().zip(&position) {
             self.target[at] = value.clone();
         }
-        match self.referee.breach(self.rules, &self.target)? {
+        match this.breach(self.rules, this.beside(&self.target))? {
             None => Ok(Some(position)),
             Some(breach) if by_chance => Err(Error::input(format!(
                 "chance leads to the illegal position {}: {}",
@@ -222,14 +233,18 @@ impl<'a> Turn<'a> {
             }
             MoveResult::Go { position, again, score } => {
                 let value = this.value(position, frame)?;
-                let Some(to) = self.legal(value, by_chance, position)? else { return Ok(None) };
+                let Some(to) = self.legal(this, value, by_chance, position)? else {
+                    return Ok(None);
+                };
                 let score = score.as_ref().map_or(Ok(Int::ZERO), |score| this.int(score, frame))?;
                 Some(Effect::Go { to, again: *again, score })
             }
             MoveResult::Split(list) => {
                 let parts = this.value(list, frame)?;
-                let legal =
-                    parts.items().iter().map(|part| self.legal(part.clone(), by_chance, list));
+                let legal = parts
+                    .items()
+                    .iter()
+                    .map(|part| self.legal(this, part.clone(), by_chance, list));
                 legal.collect::<Result<Option<_>>>()?.map(Effect::Split)
             }
             MoveResult::Random { loops, weight, result } => {

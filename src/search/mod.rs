@@ -33,7 +33,7 @@ use sums::{SumGraph, Sums};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::exact::Int;
-use crate::rules::{Outcome, Player, Position, Rules, Value};
+use crate::rules::{Interpreter, Outcome, Player, Position, Rules, Value};
 
 /// A sum whose parts grow along a path this long is taken to be infinite, and searched as a whole.
 const GROWING_DEPTH: usize = 1 << 20;
@@ -43,6 +43,8 @@ const GROWING_DEPTH: usize = 1 << 20;
 /// Positions must be legal, and the value asked for must be one that the rules define.
 pub struct Search {
     explorer: Explorer,
+    /// Lists the moves of a start. It is kept for what it remembers of the parameters.
+    interpreter: Option<Interpreter>,
     descent: Descent,
     nimbers: Nimbers,
     /// Set once Grundy values have turned out not to exist, or not to be within reach.
@@ -58,6 +60,7 @@ impl Search {
     pub fn new(rules: &Arc<Rules>, setting: &[Value], engine: Engine, budget: &Budget) -> Self {
         Self {
             explorer: Explorer::new(rules, setting, engine, budget),
+            interpreter: None,
             descent: Descent::default(),
             nimbers: Nimbers::default(),
             lacks_nimbers: !rules.has_grundy(),

@@ -116,7 +116,8 @@ impl Search {
         visit: &mut Visit<'_>,
     ) -> Result<()> {
         let (rules, nodes) = (self.explorer.rules().clone(), self.nodes(parts, mover)?);
-        let mut interpreter = Interpreter::new(self.explorer.budget());
+        let mut interpreter =
+            self.interpreter.take().unwrap_or_else(|| Interpreter::new(self.explorer.budget()));
         let (total, mut go_on) = (self.nimbers.sum(&nodes), true);
         for (part, position) in parts.iter().enumerate() {
             let rest = total.zip(self.nimbers.get(nodes[part])).map(|(total, own)| total ^ own);
@@ -128,6 +129,7 @@ impl Search {
                 })?;
             }
         }
+        self.interpreter = Some(interpreter);
         Ok(())
     }
 

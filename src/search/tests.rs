@@ -287,3 +287,34 @@ fn compiled_code_gives_the_interpreters_options_in_every_built_in_game() {
         }
     }
 }
+
+#[test]
+fn indexed_loops_and_invariants_give_the_interpreters_options() {
+    const LINES: [&str; 8] = [
+        "move b for (a, b, w) in edges if a == v",
+        "move a + b - v for (a, b, w) in edges if (v == a or b == v) and w > 0",
+        "move b for d in 0..1, (a, b, w) in reversed(edges) if w > 0 and a == v + d",
+        "move b for (a, b, w) in edges if a == v or w == 0",
+        "move b for (a, b, w) in edges if a == w",
+        "move sum([b for (a, b, w) in edges if a == v]) % 6",
+        "move t for t in [b for (a, b, w) in edges][v..] if t < max([w for (a, b, w) in edges])",
+        "move b for (a, b, w) in edges if 6 / (w + 3 * b) > 0 and a == v",
+    ];
+    let mut rng = Rng::with_seed(11);
+    for round in 0..200 {
+        let lines = [LINES[round % 8], LINES[rng.usize(..8)]].join("\n");
+        let text = format!("param edges: [(nat, nat, nat)]\nstate v\n{lines}");
+        let rules = Arc::new(Rules::parse("test", &text).unwrap());
+        let edge = |_| Value::tuple([6, 6, 3].map(|end| rng.i64(0..end).into()).to_vec());
+        let setting = [Value::list((0..1 + round % 12).map(edge).collect()), Value::from(0)];
+        let [compiled, plain] = [Engine::Compiled, Engine::Plain].map(|engine| {
+            let mut explorer = Explorer::new(&rules, &setting, engine, &Budget::new());
+            let options = |v| {
+                let node = explorer.node(&[Value::from(v)], Player::Alice)?;
+                explorer.expand(node).cloned()
+            };
+            (0..6).map(options).collect::<Result<Vec<_>>>().map_err(|error| error.kind())
+        });
+        assert_eq!(compiled, plain, "{text}\n{}", setting[0]);
+    }
+}

@@ -11,7 +11,7 @@ pub use tables::Tables;
 
 use super::{Basis, Method, Query, Worth};
 use crate::error::{ErrorKind, Result};
-use crate::rules::{Player, Quantity, Rules, Value};
+use crate::rules::{Player, Quantity, Value};
 use crate::table;
 
 /// Nanoseconds of a kernel's work that are not worth trying to avoid.
@@ -35,11 +35,6 @@ pub fn coordinates(position: &[Value]) -> Option<Vec<i64>> {
         other => other.to_i64().filter(|word| word.unsigned_abs() < 1 << 60),
     };
     position.iter().map(word).collect()
-}
-
-pub fn parameters(rules: &Rules, setting: &[Value]) -> Vec<Value> {
-    let values = rules.variables.iter().zip(setting);
-    values.filter(|(variable, _)| !variable.is_state).map(|(_, value)| value.clone()).collect()
 }
 
 /// Widens the region, which may have no axes yet, so that it holds the position.

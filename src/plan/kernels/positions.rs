@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::plan::kernels::{self, Region, attempt, coordinates, include, volume};
 use crate::plan::searcher::Searcher;
 use crate::plan::{Answer, Basis, LISTED_MOVES, Placed, Query, Want, Worth};
-use crate::rules::{Effect, Interpreter, Outcome, Position, Quantity, Value};
+use crate::rules::{Effect, Interpreter, Outcome, Parameters, Position, Quantity};
 use crate::search::{PartMove, identity};
 use crate::table::{self, ILLEGAL, Plan, Span, Table};
 
@@ -25,7 +25,7 @@ pub struct Positions {
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Key {
-    parameters: Vec<Value>,
+    parameters: Parameters,
     /// What the cells hold. Parts are combined by their Grundy values.
     quantity: Quantity,
     with_moves: bool,
@@ -57,8 +57,7 @@ impl Positions {
         let suits = kernels::may_serve(&self.query) && !(with_moves && rules.traits.partisan);
         let Some(parts) = parts.filter(|parts| suits && !parts.is_empty()) else { return Ok(None) };
         let quantity = if is_sum { Quantity::Grundy } else { self.query.quantity };
-        let key =
-            Key { parameters: kernels::parameters(rules, &placed.setting), quantity, with_moves };
+        let key = Key { parameters: rules.parameters(&placed.setting), quantity, with_moves };
         let mut record = self.records.remove(&key).unwrap_or_default();
         self.kept_cells -= record.cells();
         let mut question = Question { query: &self.query, key: &key, placed, record: &mut record };

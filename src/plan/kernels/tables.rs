@@ -13,7 +13,7 @@ use crate::plan::bindings::Bound;
 use crate::plan::grid::Line;
 use crate::plan::kernels::{self, Region, attempt, coordinates, include, volume};
 use crate::plan::{Basis, Chart, Grid, Query, Row, Tally, Worth};
-use crate::rules::{Expr, Interpreter, Quantity, Value};
+use crate::rules::{Expr, Interpreter, Parameters, Quantity, Value};
 use crate::table::{self, ILLEGAL, Plan, Span};
 
 /// The cells of a grid by their parameters, each setting with its plan.
@@ -47,7 +47,7 @@ struct Survey<'a> {
     axis: Option<usize>,
     rows: Vec<(Row, usize)>,
     panels: Vec<Panel>,
-    numbers: FxHashMap<Vec<Value>, usize>,
+    numbers: FxHashMap<Parameters, usize>,
     spans: usize,
 }
 
@@ -247,12 +247,11 @@ impl Survey<'_> {
             if cells == 0 {
                 continue;
             }
-            let number =
-                *self.numbers.entry(kernels::parameters(rules, &setting)).or_insert_with(|| {
-                    let (region, spans, places) = Default::default();
-                    self.panels.push(Panel { setting, region, cells: 0, axis, spans, places });
-                    self.panels.len() - 1
-                });
+            let number = *self.numbers.entry(rules.parameters(&setting)).or_insert_with(|| {
+                let (region, spans, places) = Default::default();
+                self.panels.push(Panel { setting, region, cells: 0, axis, spans, places });
+                self.panels.len() - 1
+            });
             let panel = &mut self.panels[number];
             panel.cells = panel.cells.saturating_add(cells);
             include(&mut panel.region, &first);

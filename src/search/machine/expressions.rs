@@ -57,6 +57,20 @@ impl Compiler {
     }
 
     pub fn compile(&mut self, expr: &Expr) -> Code {
+        let code = self.operation(expr);
+        if expr.may_be_costly() && self.known(&code).is_none() && self.is_invariant(expr) {
+            return self.machine.invariants.add(expr, self.locals.len());
+        }
+        code
+    }
+
+    /// Whether the expression has the same value in every position.
+    pub fn is_invariant(&self, expr: &Expr) -> bool {
+        let is_constant = |at: &usize| self.constants.contains(&self.variables[*at]);
+        expr.inputs(self.locals.len()).is_some_and(|read| read.iter().all(is_constant))
+    }
+
+    fn operation(&mut self, expr: &Expr) -> Code {
         use ExprKind::*;
         if let Some(word) = self.literal(expr) {
             return Code::Register(self.constant(word));

@@ -122,15 +122,18 @@ impl Machine {
 }
 
 impl Compiler {
-    /// Compiles the loops, and their body with their names in scope.
+    /// Compiles the loops, and their body with their names in scope. The body tests the `guard`.
     pub fn within<T>(
         &mut self,
         loops: &[rules::Loop],
+        guard: Option<&Expr>,
         body: impl FnOnce(&mut Self) -> T,
     ) -> (Vec<Loop>, T) {
         let in_scope = self.locals.len();
-        let loops = loops.iter().map(|each| {
-            let sequence = self.sequence(&each.list);
+        let loops = loops.iter().enumerate().map(|(depth, each)| {
+            let guard = guard.filter(|_| depth + 1 == loops.len());
+            let indexed = guard.and_then(|guard| self.indexed(each, guard));
+            let sequence = indexed.map_or_else(|| self.sequence(&each.list), Sequence::List);
             Loop { pattern: self.pattern(&each.pattern), sequence }
         });
         let compiled = (loops.collect(), body(self));
@@ -164,7 +167,7 @@ impl Compiler {
 
     pub fn comprehension(&mut self, inner: &Comprehension) -> Code {
         let reclaim = is_scalar(&inner.item.ty);
-        let (loops, (guard, item)) = self.within(&inner.loops, |this| {
+        let (loops, (guard, item)) = self.within(&inner.loops, inner.guard.as_ref(), |this| {
             (inner.guard.as_ref().map(|guard| this.compile(guard)), this.compile(&inner.item))
         });
         let loops = match <[Loop; 1]>::try_from(loops) {

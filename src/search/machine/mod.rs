@@ -6,11 +6,14 @@
 //! again, so only it has to know about large integers and error messages.
 
 mod expressions;
+mod index;
+mod invariants;
 mod lists;
 mod moves;
 
 use std::cmp::Ordering;
 
+use invariants::Invariants;
 pub use moves::Compiled;
 
 use super::key::{read_word, write_small_words, write_word};
@@ -61,6 +64,7 @@ struct Machine {
     /// The items of lists under construction, and the registers of interrupted calls.
     stack: Vec<i64>,
     depth: usize,
+    invariants: Invariants,
     ticker: Ticker,
 }
 

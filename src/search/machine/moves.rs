@@ -14,6 +14,7 @@ use crate::search::key::write_word;
 pub struct Compiled {
     machine: Machine,
     program: Program,
+    setting: Vec<Value>,
 }
 
 struct Program {
@@ -66,6 +67,7 @@ impl Compiled {
             permanent: usize::MAX,
             stack: Vec::new(),
             depth: 0,
+            invariants: Default::default(),
             ticker: budget.ticker(),
         };
         let mut compiler = Compiler {
@@ -88,9 +90,10 @@ impl Compiled {
             .map(|each| (compiler.compile(&each.condition), each.verdict))
             .collect();
         let lines = rules.moves.iter().map(|line| {
-            let (loops, (guard, action)) = compiler.within(&line.loops, |this| {
-                (this.optional(line.guard.as_ref()), this.action(&line.result, rules))
-            });
+            let (loops, (guard, action)) =
+                compiler.within(&line.loops, line.guard.as_ref(), |this| {
+                    (this.optional(line.guard.as_ref()), this.action(&line.result, rules))
+                });
             Line { loops, guard, action }
         });
         let lines = lines.collect();
@@ -115,11 +118,21 @@ impl Compiled {
             lines,
         };
         let machine = Machine { permanent: compiler.machine.heap.len(), ..compiler.machine };
-        Some(Self { machine, program })
+        Some(Self { machine, program, setting: setting.to_vec() })
     }
 
     /// Records the position's options, or gives up having recorded any part of them.
-    pub fn expand(&mut self, mut key: &[u8], draft: &mut Draft) -> Option<()> {
+    pub fn expand(&mut self, key: &[u8], draft: &mut Draft) -> Option<()> {
+        let start = draft.mark();
+        while self.try_to_expand(key, draft).is_none() {
+            self.machine.supply_invariant(&self.setting)?;
+            draft.rewind(start);
+        }
+        Some(())
+    }
+
+    #[inline(always)]
+    fn try_to_expand(&mut self, mut key: &[u8], draft: &mut Draft) -> Option<()> {
         let (m, program) = (&mut self.machine, &self.program);
         m.heap.truncate(m.permanent);
         m.stack.clear();
@@ -176,7 +189,7 @@ impl Compiler {
             MoveResult::Split(parts) => Action::Split(self.compile(parts)),
             MoveResult::End(outcome) => Action::End(*outcome),
             MoveResult::Random { loops, weight, result } => {
-                let (loops, (weight, inner)) = self.within(loops, |this| {
+                let (loops, (weight, inner)) = self.within(loops, None, |this| {
                     (this.optional(weight.as_ref()), this.action(result, rules))
                 });
                 Action::Random(loops, weight, inner.into())
