@@ -6,6 +6,7 @@ pub mod field;
 pub mod format;
 pub mod guess;
 pub mod integer;
+mod interval;
 pub mod linear;
 pub mod modular;
 pub mod parse;
@@ -20,3 +21,4 @@ pub type Int = dashu_int::IBig;
 pub type Fraction = dashu_ratio::RBig;
 
 pub use format::Format;
+pub use interval::Interval;
