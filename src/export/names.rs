@@ -15,41 +15,49 @@ const RESERVED: &str = "\
     assert complex errno i386 linux math_errhandling mips sched_priority sparc std stderr stdin \
     stdout sun unix \
     as async await def del elif except finally from global import in is lambda nonlocal pass raise \
-    with yield abs bin enumerate len math max min pow print range sum sys zip \
+    with yield abs bin enumerate hasattr len math max min pow print range sum sys zip \
     abstract become box crate dyn final fn gen i64 i128 impl let loop macro match mod move mut \
     override priv pub ref self super trait type unsafe unsized use usize where \
-    distinct div divisible exists forall ite par rem select store to_int to_real is_int \
-    alice bound wanted value legal wins outcome grundy length probability score \
-    main is_covered decimal row text words";
+    wins outcome grundy length probability score \
+    main is_covered decimal next_rows read_boolean read_integer refuse row words";
 
 /// The C library makes macros of many names that begin so.
 const RESERVED_STARTS: [&str; 5] = ["sa_", "si_", "sigev_", "st_", "d_"];
 
 #[derive(Clone)]
-pub struct Names(FxHashSet<String>);
+pub struct Names {
+    taken: FxHashSet<String>,
+    /// Whether a name may be a word, or else only a letter with digits.
+    allows_words: bool,
+}
 
 impl Names {
-    /// `own` are further names that are taken.
-    pub fn new(own: impl IntoIterator<Item = String>) -> Self {
-        Self(RESERVED.split_whitespace().map(str::to_owned).chain(own).collect())
+    /// For a programming language, in which `own` are taken too.
+    pub fn for_code(own: impl IntoIterator<Item = String>) -> Self {
+        let taken = RESERVED.split_whitespace().map(str::to_owned).chain(own).collect();
+        Self { taken, allows_words: true }
     }
 
-    /// An unused name in lower-case ASCII, as like `wish` as can be.
-    pub fn fresh(&mut self, wish: &str) -> String {
-        let pieces = wish.split(|character: char| !character.is_ascii_alphanumeric());
-        let mut stem = pieces
-            .filter(|piece| !piece.is_empty())
-            .collect::<Vec<_>>()
-            .join("_")
-            .to_ascii_lowercase();
+    /// Each SMT solver reserves words of its own, and more with each release. None is a single
+    /// letter with digits, or ends in `_`.
+    pub fn for_solvers() -> Self {
+        Self { taken: FxHashSet::default(), allows_words: false }
+    }
+
+    /// An unused name in lower-case ASCII, as close to `wanted` as can be.
+    pub fn fresh(&mut self, wanted: &str) -> String {
+        let pieces = wanted.split(|character: char| !character.is_ascii_alphanumeric());
+        let pieces: Vec<&str> = pieces.filter(|piece| !piece.is_empty()).collect();
+        let mut stem = pieces.join("_").to_ascii_lowercase();
         if !stem.starts_with(char::is_alphabetic)
             || RESERVED_STARTS.iter().any(|start| stem.starts_with(start))
         {
             stem.insert(0, 'x');
         }
-        let mut candidates = [stem.clone(), format!("{stem}_")]
-            .into_iter()
-            .chain((2_usize..).map(|n| format!("{stem}_{n}")));
-        candidates.find(|name| self.0.insert(name.clone())).unwrap_or(stem)
+        let is_word = !stem[1..].bytes().all(|byte| byte.is_ascii_digit());
+        let plain = (self.allows_words || !is_word).then(|| stem.clone());
+        let numbered = (2_usize..).map(|n| format!("{stem}_{n}"));
+        let mut candidates = plain.into_iter().chain([format!("{stem}_")]).chain(numbered);
+        candidates.find(|name| self.taken.insert(name.clone())).unwrap_or(stem)
     }
 }

@@ -219,6 +219,27 @@ impl Trials {
             self.add(&law, &request(&law, target), [setting].into_iter()).unwrap();
         }
     }
+
+    /// Gives the arguments every name that a program uses for itself.
+    fn clashing_names(&mut self, target: Target) {
+        let helpers = "abs(a - 9) + gcd(a, 6) + isqrt(a) + popcount(a) + bitlen(a) + ctz(a) \
+            + low_fib(a) + floor_phi(a) + min(a, 3) + max(a, 5) + (a - 9) / (a - 8) + (a - 9) % 4 \
+            + [4, 9][a % 2] + 3 ** (a % 5) + sum([is_prime(a)])";
+        let law = claimed("state a; move a", &format!("grundy == {helpers}"));
+        let code = export(&law, &request(&law, target), &Budget::new()).unwrap();
+        let words = code.split(|character: char| !character.is_alphanumeric() && character != '_');
+        let is_name =
+            |word: &&str| Rules::parse("test", &format!("state {word}; move {word}")).is_ok();
+        let names: std::collections::BTreeSet<&str> = words.filter(is_name).collect();
+        let names: Vec<&str> = names.into_iter().filter(|&name| name != "a").collect();
+        for names in names.chunks(24) {
+            let list = names.join(", ");
+            let claim = format!("grundy == {helpers} + ({}) % 11", names.join(" + "));
+            let law = claimed(&format!("state a, {list}; move (a, {list})"), &claim);
+            let setting = vec![Value::from(7); 1 + names.len()];
+            self.add(&law, &request(&law, target), [setting].into_iter()).unwrap();
+        }
+    }
 }
 
 fn agrees_with_the_interpreter(target: Target, formulas: usize) {
@@ -227,6 +248,12 @@ fn agrees_with_the_interpreter(target: Target, formulas: usize) {
     trials.other_forms(target, &mut rng);
     trials.automata(target, &mut rng);
     trials.awkward_text(target);
+    trials.clashing_names(target);
+    if target == Target::Python {
+        let law =
+            claimed("state n >= 3; move n - 1", "grundy == (n - 10 ** 5000) % 7 + 10 ** 4400");
+        trials.along(&law, &request(&law, target), &mut rng);
+    }
     let printed = toolchain::run_all(target.name(), &trials.programs);
     assert_eq!(printed.len(), trials.wanted.len());
     for (((code, input), wanted), printed) in

@@ -1,4 +1,4 @@
-//! `whowins export`: the code is built, run and compared with `solve`, and z3 judges the proofs.
+//! `whowins export`: the code is built, run and compared with `solve`, and solvers judge the proofs.
 
 mod toolchain;
 
@@ -99,16 +99,67 @@ fn python_agrees_with_solve() {
     agrees_with_solve("python");
 }
 
-/// The different answers that z3 gives, in alphabetical order.
-fn z3(script: &str) -> String {
-    let printed = toolchain::output(tempfile::tempdir().unwrap().path(), "z3 -in -T:120", script);
+/// Builds a program with `build`, and feeds `command` good and bad rows.
+fn reads_rows_strictly(language: &str, file: &str, build: Option<&str>, command: &str) {
+    let folder = tempfile::tempdir().unwrap();
+    let game = "-e 'param odd: bool; state n; move n - 1; move n - 2; claim lose iff n % 3 == 0'";
+    let code = answer(&format!("export {game} --to {language} --main --up-to 1e18"));
+    std::fs::write(folder.path().join(file), code + "\n").unwrap();
+    if let Some(build) = build {
+        toolchain::output(folder.path(), build, "");
+    }
+    for good in ["true 3\nfalse 4", "true 3 false +4\n", "\ntrue\r\n\n\t3\nfalse\n04\n\n"] {
+        assert_eq!(toolchain::output(folder.path(), command, good), "lose\nwin\n", "{good}");
+    }
+    let words = ["", "1e18", "x", "-", "4x", "1_0", "0x10", "4.0", "٤", "4\0", "-1", "4 true"];
+    let large = ["1000000000000000001", "-9223372036854775808", "99999999999999999999999"];
+    let rows = words.iter().chain(&large).map(|word| format!("true {word}").into_bytes());
+    for bad in rows.chain([&b"1 4"[..], b"true \xff", b"true\n4 true 4\n"].map(Vec::from)) {
+        let done = toolchain::run(folder.path(), command, &[b"true 3\n", &bad[..]].concat());
+        let printed = String::from_utf8_lossy(&done.stdout);
+        assert_eq!((done.status.code(), printed.trim()), (Some(2), "lose"), "{bad:?}");
+        assert!(done.stderr.starts_with(b"error: "), "{bad:?}");
+    }
+}
+
+#[test]
+fn rust_reads_rows_strictly() {
+    reads_rows_strictly("rust", "a.rs", Some("rustc -D warnings a.rs"), "./a");
+}
+
+#[test]
+#[ignore = "needs g++"]
+fn cpp_reads_rows_strictly() {
+    reads_rows_strictly("cpp", "a.cpp", Some("g++ -std=c++11 -Wall -Werror a.cpp -o a"), "./a");
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn python_reads_rows_strictly() {
+    reads_rows_strictly("python", "a.py", None, "python3 a.py");
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn python_takes_numbers_of_any_length() {
+    let long = format!("7{}\n", "0".repeat(5000));
+    let code = answer("export nim --value grundy --to python --main") + "\n";
+    assert_eq!(toolchain::run_all("python", &[(code, long.clone())]), [long]);
+}
+
+const Z3: &str = "z3 -in -T:120";
+const CVC5: &str = "cvc5 --incremental --tlimit=120000";
+
+/// The different answers that a solver gives, in alphabetical order.
+fn verdicts(solver: &str, script: &str) -> String {
+    let printed = toolchain::output(tempfile::tempdir().unwrap().path(), solver, script);
     let answers: std::collections::BTreeSet<&str> = printed.lines().collect();
     Vec::from_iter(answers).join(" ")
 }
 
 #[test]
-#[ignore = "needs z3"]
-fn z3_confirms_proofs() {
+#[ignore = "needs z3 and cvc5"]
+fn solvers_confirm_proofs() {
     let games = [
         "subtraction",
         "subtraction steps=2,5,7 --value grundy",
@@ -125,17 +176,28 @@ fn z3_confirms_proofs() {
         "-e 'param top; state x in 0..top, y in 0..top = 0; move (x + t, y) for t in 1..top; move (x, y + t) for t in 1..top'",
     ];
     for game in games {
-        assert_eq!(
-            z3(&answer(&format!("export {game} --to smtlib --time 300"))),
-            "unsat",
-            "{game}"
-        );
+        let script = answer(&format!("export {game} --to smtlib --time 300"));
+        assert_eq!(verdicts(Z3, &script), "unsat", "{game}");
+        // cvc5 1.0 does not finish that one.
+        if game != "piece k=3" {
+            assert_eq!(verdicts(CVC5, &script), "unsat", "{game}");
+        }
     }
 }
 
 #[test]
-#[ignore = "needs z3"]
-fn z3_finds_fault_with_an_altered_proof() {
+#[ignore = "needs z3 and cvc5"]
+fn solvers_take_any_names() {
+    for name in "bag exp tuple char is pi re value wanted t T x1 _ 石 é".split(' ') {
+        let game = format!("-e 'state {name}; move {name} - taken for taken in 1..40'");
+        let script = answer(&format!("export {game} --value grundy --to smtlib --time 300"));
+        assert_eq!([Z3, CVC5].map(|solver| verdicts(solver, &script)), ["unsat"; 2], "{script}");
+    }
+}
+
+#[test]
+#[ignore = "needs z3 and cvc5"]
+fn solvers_find_fault_with_an_altered_proof() {
     let alterations = [
         ("subtraction", "(mod n 7)", "(mod n 8)"),
         ("subtraction", "(distinct (mod n 7) 2)", "true"),
@@ -150,7 +212,10 @@ fn z3_finds_fault_with_an_altered_proof() {
     for (game, right, wrong) in alterations {
         let script = answer(&format!("export {game} --to smtlib"));
         assert!(script.contains(right), "{script}");
-        assert_eq!(z3(&script.replace(right, wrong)), "sat unsat", "{game}: {wrong}");
+        for solver in [Z3, CVC5] {
+            let verdicts = verdicts(solver, &script.replace(right, wrong));
+            assert_eq!(verdicts, "sat unsat", "{solver}: {game}: {wrong}");
+        }
     }
 }
 

@@ -82,7 +82,7 @@ impl Language {
             }
             (Cpp, Width::Word) => (format!("{n}LL"), level),
             (Rust, Width::Word | Width::Wide) => (format!("{n}_{}", self.type_name(width)), level),
-            _ => (n.to_string(), level),
+            _ => (self.digits(n), level),
         };
         Text { text, level, width, literal: Some(n.clone()) }
     }

@@ -176,7 +176,7 @@ impl<'a> Function<'a> {
         let name = if language == Rust { name.to_uppercase() } else { name };
         let write = |n: &Int| match language {
             Cpp if bit_length(n) >= 64 => language.literal(n, width).text,
-            _ => n.to_string(),
+            _ => language.digits(n),
         };
         let type_name = if width == Width::Small { "int" } else { language.type_name(width) };
         let (count, entries_text) =
@@ -238,10 +238,12 @@ impl<'a> Function<'a> {
                     return Err(Error::out_of_reach("the modulus does not fit in 64 bits"));
                 }
                 let write = |n: &Fraction| {
+                    let numerator = language.digits(n.numerator());
+                    let denominator = language.digits(&n.denominator().clone().into());
                     if n.is_int() {
-                        n.to_string()
+                        numerator
                     } else {
-                        format!("Fraction({}, {})", n.numerator(), n.denominator())
+                        format!("Fraction({numerator}, {denominator})")
                     }
                 };
                 let blanks = vec![
@@ -250,7 +252,10 @@ impl<'a> Function<'a> {
                     ("ORDER", recurrence.order().to_string()),
                     (
                         "REDUCED",
-                        modulus.as_ref().map(|modulus| format!(" % {modulus}")).unwrap_or_default(),
+                        modulus
+                            .iter()
+                            .map(|modulus| " % ".to_owned() + &language.digits(modulus))
+                            .collect(),
                     ),
                 ];
                 ("term", blanks)

@@ -1,6 +1,11 @@
 //! What differs between the languages. Their fixed text is in `templates/`, in named parts.
 
 use super::expression::Width;
+use crate::exact::Int;
+use crate::exact::integer::bit_length;
+
+/// Python refuses a decimal literal of more than 4,300 digits, which is a little over this many bits.
+const LONGEST_DECIMAL: usize = 14_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
@@ -33,6 +38,15 @@ impl Language {
             Width::Bool => "bool",
             Width::Small | Width::Word => self.pick("long long", "int", "i64"),
             Width::Wide => self.pick("__int128", "int", "i128"),
+        }
+    }
+
+    /// A number without a type.
+    pub fn digits(self, n: &Int) -> String {
+        if self == Self::Python && bit_length(n) > LONGEST_DECIMAL {
+            format!("{n:#x}")
+        } else {
+            n.to_string()
         }
     }
 
@@ -73,8 +87,11 @@ impl Language {
             &[
                 ("std::min", "#include <algorithm>"),
                 ("std::max", "#include <algorithm>"),
+                ("errno", "#include <cerrno>"),
+                ("std::exit", "#include <cstdlib>"),
                 ("std::cin", "#include <iostream>"),
                 ("std::string", "#include <string>"),
+                ("std::vector", "#include <vector>"),
             ],
             &[
                 ("math.", "import math"),

@@ -74,7 +74,7 @@ struct Program<'a> {
 
 impl<'a> Program<'a> {
     fn new(law: &'a Law, request: &'a Request, language: Language, limit: Option<u64>) -> Self {
-        let mut names = Names::new(language.helper_names());
+        let mut names = Names::for_code(language.helper_names());
         let argument = |at: usize| {
             let variable = &request.scope.rules.variables[at];
             let width = if variable.domain == Domain::Bool { Width::Bool } else { Width::Word };
@@ -160,14 +160,17 @@ impl<'a> Program<'a> {
 
     fn main(&self, function: &str, width: Width) -> String {
         let language = self.language;
-        let for_each = |part: &str, between: &str| {
+        let for_each = |part: &str| {
             let fill = |(at, Argument { name, width }): (usize, &Argument)| {
                 let part =
                     if *width == Width::Bool { format!("{part} bool") } else { part.to_owned() };
                 language.template(&part, &[("NAME", name), ("AT", &at.to_string())])
             };
-            self.arguments.iter().enumerate().map(fill).collect::<Vec<_>>().join(between)
+            self.arguments.iter().enumerate().map(fill).collect::<Vec<_>>()
         };
+        let mut readers = for_each("reader");
+        readers.sort();
+        readers.dedup();
         let names: Vec<&str> =
             self.arguments.iter().map(|argument| argument.name.as_str()).collect();
         let show = match (self.request.quantity, width) {
@@ -179,14 +182,14 @@ impl<'a> Program<'a> {
         let main = language.template(
             "main",
             &[
-                ("READ", &for_each("read", "\n")),
+                ("READERS", &readers.join(&format!("\n{}", language.gap()))),
+                ("READ", &for_each("read").join("\n")),
                 (
                     "SHOW",
                     &language
                         .template(show, &[("CALL", &format!("{function}({})", names.join(", ")))]),
                 ),
                 ("ARGUMENTS", &names.join(", ")),
-                ("STREAM", &names.join(" >> ")),
                 ("COUNT", &names.len().to_string()),
             ],
         );

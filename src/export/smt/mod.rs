@@ -25,7 +25,8 @@ use crate::rules::{ArithOp, Domain, Player, Quantity, Scope, Slot};
 /// Solvers need no hints for a modulus up to this.
 const SMALL_MODULUS: u8 = 8;
 const PREFACE: &str = "Each (check-sat) below asks for a counterexample to one step of a proof by \
-    induction. If the answer is `unsat` every time, the law holds. Run: z3 FILE";
+    induction. If the answer is `unsat` every time, the law holds. Run `z3 FILE` or \
+    `cvc5 --incremental FILE`.";
 
 pub fn script(law: &Law, request: &Request, budget: &Budget) -> Result<String> {
     let (asked, rules) = (&request.scope, &request.scope.rules);
@@ -113,7 +114,7 @@ struct Script<'a> {
 
 impl<'a> Script<'a> {
     fn new(scope: &'a Scope, budget: &Budget) -> Result<Self> {
-        let mut names = Names::new([]);
+        let mut names = Names::for_solvers();
         let constant = |at: usize| {
             let variable = &scope.rules.variables[at];
             (
@@ -141,7 +142,11 @@ impl<'a> Script<'a> {
             residues: Vec::new(),
         };
         script.remark("The position that each step is about, and which positions are legal.");
-        for (name, sort) in &script.constants {
+        for ((name, sort), at) in script.constants.iter().zip(scope.free()) {
+            let own = &scope.rules.variables[at].name;
+            if own != name.trim_end_matches('_') {
+                script.text += &comment(";", &[format!("{own} is called {name}.")]);
+            }
             script.text += &format!("(declare-const {name} {sort})\n");
         }
         script.define("legal", 0, "Bool", &script.write(&legal)?);

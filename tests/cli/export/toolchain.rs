@@ -2,16 +2,21 @@
 
 use std::fs::{self, File};
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Output};
 
-/// What a command prints, given this input. It must succeed without a complaint.
-pub fn output(folder: &Path, command: &str, input: &str) -> String {
+/// Runs a command in the folder, on this input.
+pub fn run(folder: &Path, command: &str, input: &[u8]) -> Output {
     let mut words = command.split(' ');
     let program = words.next().unwrap();
     let program = program.strip_prefix("./").map_or(program.into(), |name| folder.join(name));
     fs::write(folder.join("input"), input).unwrap();
     let input = File::open(folder.join("input")).unwrap();
-    let done = Command::new(program).args(words).current_dir(folder).stdin(input).output().unwrap();
+    Command::new(program).args(words).current_dir(folder).stdin(input).output().unwrap()
+}
+
+/// What a command prints, given this input. It must succeed without a complaint.
+pub fn output(folder: &Path, command: &str, input: &str) -> String {
+    let done = run(folder, command, input.as_bytes());
     let (out, err) = (String::from_utf8_lossy(&done.stdout), String::from_utf8_lossy(&done.stderr));
     assert!(done.status.success() && err.is_empty(), "{command}\n{err}{out}");
     out.into_owned()
