@@ -84,6 +84,16 @@ pub enum ErrorKind {
     OutOfReach,
 }
 
+/// What was lacking, for a question that is out of reach.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Shortage {
+    Time,
+    Memory,
+    Cancelled,
+    /// No method applies, or one met a limit of its own.
+    Method,
+}
+
 /// A change to the question that may get an answer. It displays in words that fit any front end,
 /// and a front end may word it with the names of its own options instead.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -168,6 +178,7 @@ pub struct Error(Box<Details>);
 #[derive(Clone, Debug)]
 struct Details {
     kind: ErrorKind,
+    shortage: Shortage,
     message: String,
     span: Option<Span>,
     notes: Vec<String>,
@@ -201,6 +212,7 @@ impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         Self(Box::new(Details {
             kind,
+            shortage: Shortage::Method,
             message: message.into(),
             span: None,
             notes: Vec::new(),
@@ -215,6 +227,24 @@ impl Error {
 
     pub(crate) fn out_of_reach(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::OutOfReach, message)
+    }
+
+    pub(crate) fn short_of(shortage: Shortage, message: impl Into<String>) -> Self {
+        let mut error = Self::out_of_reach(message);
+        error.0.shortage = shortage;
+        error
+    }
+
+    /// What was lacking, if the question is out of reach.
+    pub(crate) fn shortage(&self) -> Option<Shortage> {
+        (self.0.kind == ErrorKind::OutOfReach).then_some(self.0.shortage)
+    }
+
+    /// Drops all that the error says to try, for a caller that knows better.
+    pub(crate) fn without_advice(mut self) -> Self {
+        self.0.helps.clear();
+        self.0.advice.clear();
+        self
     }
 
     /// Names the place, unless a more exact one is known already.
