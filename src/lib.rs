@@ -43,6 +43,7 @@ mod prove;
 mod rules;
 mod search;
 mod table;
+mod value;
 
 pub use api::{Answer, Game, Law, Question, Race, Recurrence, Table, Verdict};
 pub use budget::Budget;

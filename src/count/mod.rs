@@ -9,12 +9,11 @@ use crate::automata::{Distribution, Formula, Numeration, Points, Var, Weights, W
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::exact::{Fraction, Int};
-use crate::law::Law;
 use crate::prove::symbolic::{Model, Term, numeration_for};
+use crate::prove::{Law, Valuation, Values};
 use crate::rules::{Expr, ExprKind, Quantity, Scope, Value};
 use residues::reduced;
 use tally::Tally;
-use values::Values;
 
 /// What to add up. The expressions are queries: they see the variables and the position's value.
 #[derive(Clone, Debug)]
@@ -109,14 +108,16 @@ impl Counter<'_> {
     ) -> Result<T> {
         let Space { scope, within, largest } = self.space;
         let asked = within.iter().chain([&self.question.condition, &self.question.weight]);
-        let numeration = values::numeration(self.law, numeration_for(&scope.rules, asked));
+        let numeration = numeration_for(&scope.rules, asked);
+        let numeration = self.law.map_or(numeration, |law| Valuation::numeration(law, numeration));
         Model::with(scope, numeration, self.budget, |model| {
-            let values = Values::read(model, self.law, self.question.quantity)?;
+            let valuation = values::read(model, self.law, self.question.quantity)?;
             let mut ranges = Vec::new();
             for condition in within {
                 ranges.push(model.value(condition)?.0.formula()?);
             }
-            let (ranges, grundy) = (Formula::all(ranges), values.name(model));
+            let ranges = Formula::all(ranges);
+            let grundy = values::name(model, &valuation.values)?;
             let tracks = [model.tracks(false), model.tracks(true)].concat();
             // A lifted number's remainder is below the divisor, even if the number is negative.
             let tops = tracks.iter().map(|&track| (track, largest.clone())).collect();
@@ -130,7 +131,7 @@ impl Counter<'_> {
                     return Err(Error::out_of_reach("the rules fail somewhere in the ranges"));
                 }
                 let positions = frame.narrow(&ranges, &[], &legal)?;
-                if !frame.narrow(&positions, &[], &!&values.known)?.is_empty() {
+                if !frame.narrow(&positions, &[], &!&valuation.known)?.is_empty() {
                     return Err(Error::out_of_reach("the law does not cover the ranges"));
                 }
                 job(frame, positions, &grundy)
@@ -198,7 +199,7 @@ pub fn total_of_values(
 ) -> Result<Total> {
     Model::with(scope, Numeration::BINARY, budget, |model| {
         let track = model.algebra().track();
-        Values::of_grundy(model, track.into(), true.into())?.name(model);
+        values::name(model, &Values::Grundy(track.into()))?;
         widening(model, values.length(), |mut frame| {
             let weights = values.on_track(&mut frame.window, track)?;
             frame.total(&weights, question)

@@ -3,9 +3,8 @@
 use super::hunt::{Hunt, may_draw};
 use super::settle;
 use crate::budget::Budget;
-use crate::error::{Error, ErrorKind, Result};
-use crate::law::{Form, Law, Standing};
-use crate::prove::Judgement;
+use crate::error::{Advice, Error, ErrorKind, Result};
+use crate::prove::{Judgement, Law};
 use crate::rules::{Claim, Domain, Quantity, Scope, Slot, Value};
 
 /// The laws that the rules claim, proved or at least unrefuted. A false claim is an error.
@@ -25,19 +24,19 @@ pub fn claimed(asked: &Scope, budget: &Budget) -> Result<Vec<Law>> {
                 scope.slots[at] = Slot::Free;
             }
         }
-        let (quantity, form) = (claim.quantity(), Form::Formula(claim.clone()));
         let law = match settle(&scope, claim, &budget.share(2))?.judgement {
-            Judgement::Proved(proof) => {
-                Some(Law::new(&scope, quantity, form, Standing::Proved(proof)))
-            }
+            Judgement::Proved(proof) => Law::of_claim(&proof),
             Judgement::Refuted(counterexample) => {
                 return Err(false_claim(&scope, claim, &counterexample.setting));
             }
             Judgement::Unknown(_) if claim.when.is_some() => None,
+            // Where there are draws, one claim leaves two outcomes open.
+            Judgement::Unknown(_) if claim.quantity() == Quantity::Outcome && may_draw(rules) => {
+                None
+            }
             Judgement::Unknown(reason) => Hunt::test_claim(&scope, claim, reason, budget),
         };
-        // Where there are draws, one claim leaves two outcomes open.
-        laws.extend(law.filter(|_| quantity != Quantity::Outcome || !may_draw(rules)));
+        laws.extend(law);
     }
     Ok(laws)
 }
@@ -46,5 +45,6 @@ fn false_claim(scope: &Scope, claim: &Claim, setting: &[Value]) -> Error {
     let message = format!("the claim is false at {}", scope.rules.show_setting(setting));
     Error::new(ErrorKind::FalseClaim, message)
         .at(&claim.span)
-        .help("`whowins law` without this line looks for the true one")
+        .help("without this line the true law can be sought")
+        .advise(Advice::FindLaw)
 }

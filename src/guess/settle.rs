@@ -3,7 +3,6 @@
 use super::{Wish, find};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::law::Law;
 use crate::prove::{Exhaustion, Judgement, Prover, Rule, Subject};
 use crate::rules::{Claim, Scope};
 
@@ -59,10 +58,6 @@ fn by_all_means(
 fn by_law(prover: &Prover, claim: &Claim, budget: &Budget) -> Option<Judgement> {
     let wish = Wish { formula: false, conjecture: false };
     let law = find(prover.scope(), claim.quantity(), wish, budget).ok()?;
-    let mut judgements = law
-        .family()
-        .into_iter()
-        .filter_map(Law::proof)
-        .map(|proof| prover.deduce(proof, claim, budget));
+    let mut judgements = law.family().into_iter().map(|known| prover.infer(known, claim, budget));
     judgements.find(|judgement| !matches!(judgement, Judgement::Unknown(_)))
 }

@@ -1,15 +1,15 @@
-//! What a law is, and the values and moves that it gives at any size.
+//! What a law says, and the values that it gives at any size.
 
 pub mod digits;
 mod form;
-mod moves;
 pub mod period;
 pub mod sequence;
 pub mod tabulate;
 pub mod turn;
 
-pub use form::{Evidence, Form, Law, Standing};
-pub use moves::{Aim, Guide, Request};
+pub use form::Form;
 pub use period::Period;
 pub use sequence::Sequence;
 pub use turn::count_moves;
+
+pub use crate::prove::{Aim, Evidence, Guide, Law, Request, Standing};

@@ -1,9 +1,16 @@
 //! Values in one variable that repeat, perhaps rising by a constant with each period.
 
+use crate::automata::{Machine, Numeration};
+use crate::budget::Budget;
+use crate::error::Result;
 use crate::exact::Int;
 use crate::exact::integer::floor_div_rem;
 use crate::guess::formula::{Binary, Term};
-use crate::table::ILLEGAL;
+use crate::rules::{Claim, Quantity, Rules};
+use crate::table::{DRAW, ILLEGAL, LOSE, WIN};
+
+/// A period with more numbers than this is not written as a claim.
+const LONGEST_CLAIMED: usize = 1200;
 
 /// The values from `first` on: those of `head` once, and then those of `cycle` for ever.
 /// Both are as short as they can be. An illegal position has the value [`ILLEGAL`].
@@ -89,6 +96,51 @@ impl Period {
             floor_div_rem(&(n - Int::from(self.preperiod())), &self.cycle.len().into());
         let place = usize::try_from(place).expect("a remainder by a length is an index");
         turns * Int::from(self.saltus) + Int::from(self.cycle[place])
+    }
+
+    /// The values of the head and of the first cycle.
+    pub fn cells(&self) -> impl Iterator<Item = u32> {
+        self.head.iter().chain(&self.cycle).copied()
+    }
+
+    pub fn has_draws(&self, quantity: Quantity) -> bool {
+        quantity == Quantity::Outcome && self.cells().any(|cell| cell == DRAW)
+    }
+
+    /// Claims that give the same values: two if there are draws, and none if they would be too long.
+    pub fn claims(&self, rules: &Rules, quantity: Quantity) -> Vec<Claim> {
+        if self.cycle.len() + self.exceptions().take(LONGEST_CLAIMED).count() > LONGEST_CLAIMED {
+            return Vec::new();
+        }
+        let names = [rules.variables[self.variable].name.clone()];
+        let mut texts = vec![match quantity {
+            Quantity::Outcome => format!("lose iff {}", self.condition(LOSE).text(&names)),
+            _ => format!("{} == {}", quantity.name(), self.formula().text(&names)),
+        }];
+        if self.has_draws(quantity) {
+            texts.push(format!("win iff {}", self.condition(WIN).text(&names)));
+        }
+        texts.iter().map(|text| rules.claim(text)).collect::<Result<_>>().unwrap_or_default()
+    }
+
+    /// The period as a single claim, unless it is too long or has draws.
+    pub fn claim(&self, rules: &Rules, quantity: Quantity) -> Option<Claim> {
+        self.claims(rules, quantity).pop().filter(|_| !self.has_draws(quantity))
+    }
+
+    /// A machine that reads the variable in binary. The values must not rise, nor start below 0.
+    ///
+    /// A state is the number read so far, less whole periods once it is past the head.
+    /// Appending a digit keeps two such numbers past the head, and equal modulo the period.
+    pub fn machine(&self, budget: &Budget) -> Result<Machine> {
+        let start = usize::try_from(self.preperiod()).unwrap_or(usize::MAX);
+        let length = self.cycle.len();
+        budget.fits_items::<[u32; 16]>(start.saturating_add(length))?;
+        let before = std::iter::repeat_n(0, start - self.head.len());
+        let outputs: Vec<u32> = before.chain(self.cells()).collect();
+        let reduced = |n: usize| if n < start { n } else { start + (n - start) % length } as u32;
+        let next: Vec<u32> = (0..2 * outputs.len()).map(reduced).collect();
+        Machine::new(Numeration::BINARY, 1, &next, &outputs, budget)
     }
 
     /// The law of a function of the values, which must not rise.

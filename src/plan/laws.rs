@@ -5,7 +5,8 @@ use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::exact::{Format, Int};
 use crate::guess::{self, Wish};
-use crate::law::{Aim, Form, Guide, Law, Request, Sequence};
+use crate::law::{Form, Sequence};
+use crate::prove::{Aim, Guide, Law, Request};
 use crate::rules::{Domain, Outcome, Quantity, Scope, Slot, Value};
 use crate::search::PartMove;
 use crate::table;
@@ -18,13 +19,7 @@ pub fn law(scope: &Scope, quantity: Quantity, budget: &Budget) -> Result<Law> {
         return Ok(law);
     }
     let (budget, scope) = (budget.for_laws(), &with_something_free(scope));
-    let covers = |law: &Law| {
-        let mut slots = law.scope.slots.iter().zip(&scope.slots);
-        law.quantity == quantity
-            && law.scope.mover == scope.mover
-            && law.form.claims().iter().all(|claim| claim.when.is_none())
-            && slots.all(|(wide, asked)| *wide == Slot::Free || wide == asked)
-    };
+    let covers = |law: &Law| law.quantity == quantity && law.covers_scope(scope, quantity);
     let claimed = guess::claimed(scope, &budget.share(2))?.into_iter().filter(covers);
     let own = claimed.min_by_key(|law| law.proof().is_none());
     match own {
@@ -132,10 +127,7 @@ impl<'a> Reading<'a> {
         if want == Want::WinningMoves {
             answer.winning = Some(self.winning_moves(guide)?);
         }
-        answer.best = answer.winning.as_ref().and_then(|(_, listed)| listed.first().cloned());
-        if answer.best.is_none()
-            && let Some(outcome) = answer.outcome
-        {
+        if let Some(outcome) = answer.outcome {
             answer.best = self.best_move(outcome, guide)?;
         }
         // Any move will do to show that there is one.
@@ -167,10 +159,8 @@ impl<'a> Reading<'a> {
             if matches!(&aim, Aim::Grundy(wanted) if wanted > value) {
                 continue;
             }
-            let (setting, mover) = (&self.setting(part), self.query.scope.mover);
-            let options =
-                guide.options(Request { setting, mover, aim: &aim, most: 1, is_counted: false })?;
-            if let Some(action) = options.listed.into_iter().next() {
+            let mover = self.query.scope.mover;
+            if let Some(action) = guide.best_move(&self.setting(part), mover, &aim)? {
                 return Ok(Some(PartMove { part, action }));
             }
         }

@@ -4,12 +4,10 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::automata::{Formula, Linear, Machine, Numeration, Var};
-use crate::error::{Error, Result, abridged};
+use crate::error::{Error, Result};
 use crate::exact::Int;
 use crate::prove::symbolic::{Model, Term, numeration_for};
-use crate::rules::{
-    Claim, CompareOp, MoveResult, Outcome, Quantity, Rules, Scope, Slot, Statement, Verdict,
-};
+use crate::rules::{Claim, MoveResult, Outcome, Quantity, Rules, Scope, Slot, Statement, Verdict};
 
 /// A law, and the settings that it is about.
 #[derive(Clone, Debug)]
@@ -59,16 +57,6 @@ impl Subject {
         match &self.rule {
             Rule::Claim(claim) => claim.quantity(),
             Rule::Machine(_, quantity) => *quantity,
-        }
-    }
-
-    /// The law in a few words.
-    pub fn text(&self) -> String {
-        match &self.rule {
-            Rule::Claim(claim) => format!("`{}`", abridged(claim.span.text(), 160)),
-            Rule::Machine(machine, _) => {
-                format!("an automaton of {} states", machine.outputs().len())
-            }
         }
     }
 
@@ -142,30 +130,9 @@ impl Subject {
     }
 }
 
-impl Assertion {
-    /// Where the mover has this outcome, `Win` or `Lose`, if the assertion tells.
-    /// It is for a game that always ends.
-    pub fn outcome(&self, outcome: Outcome, model: &mut Model) -> Result<Formula> {
-        let (told, formula) = match self {
-            Self::Iff(told, formula) => (*told, formula.clone()),
-            Self::Grundy(value) => {
-                (Outcome::Lose, model.algebra().compare(CompareOp::Eq, value, &0.into())?)
-            }
-            Self::Length(_) => {
-                return Err(Error::out_of_reach("a law of lengths does not tell who wins"));
-            }
-        };
-        match told == outcome {
-            true => Ok(formula),
-            false if !can_draw(&model.rules()) => Ok(!formula),
-            false => Err(Error::out_of_reach("the law does not tell draws from the other results")),
-        }
-    }
-}
-
 /// Whether a line of the rules can end the game in a draw.
 pub fn can_draw(rules: &Rules) -> bool {
     let mut results = rules.moves.iter().flat_map(|line| line.result.parts());
-    results.any(|result| *result == MoveResult::End(Outcome::Draw))
+    results.any(|result| matches!(result, MoveResult::End(Outcome::Draw, ..)))
         || rules.endings.iter().any(|ending| ending.verdict == Verdict::Mover(Outcome::Draw))
 }

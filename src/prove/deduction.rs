@@ -4,58 +4,63 @@ use std::sync::Arc;
 
 use super::assertion::{Assertion, Subject};
 use super::induction::{check_region, how_decided};
-use super::proof::Proof;
-use super::{Counterexample, Judgement};
-use crate::automata::Numeration;
+use super::law::Law;
+use super::proof::{Counterexample, Judgement, Proof};
+use super::symbolic::Model;
+use super::valuation::{Valuation, Values};
 use crate::budget::Budget;
-use crate::error::{Error, Result};
-use crate::prove::symbolic::Model;
-use crate::rules::{CompareOp, Scope};
+use crate::error::{Error, Result, abridged};
+use crate::law::Form;
+use crate::rules::{CompareOp, Outcome, Scope};
 
 /// `within` is the subject's scope, or the same with more legal positions.
-pub fn judge(
-    known: &Proof,
-    subject: &Subject,
-    within: &Scope,
-    budget: &Budget,
-) -> Result<Judgement> {
-    let (scope, rules) = (&subject.scope, &subject.scope.rules);
-    let fits = |law: &&Subject| {
-        Arc::ptr_eq(&law.scope.rules, rules)
-            && (law.scope.mover == scope.mover || !rules.traits.partisan)
-    };
-    let law = known
-        .subject()
-        .filter(fits)
-        .ok_or(Error::out_of_reach("the known law is about another game"))?;
-    let numeration =
-        if law.numeration() == Numeration::BINARY { subject } else { law }.numeration();
-    Model::with(within, numeration, budget, |model| {
-        let (truth, claim) = (law.read(model)?, subject.read(model)?);
+pub fn judge(known: &Law, subject: &Subject, within: &Scope, budget: &Budget) -> Result<Judgement> {
+    let proof = known.proof().ok_or(Error::out_of_reach("the known law is only a conjecture"))?;
+    if !Arc::ptr_eq(&known.scope.rules, &subject.scope.rules) || !known.is_for(within.mover) {
+        return Err(Error::out_of_reach("the known law is about another game"));
+    }
+    Model::with(within, Valuation::numeration(known, subject.numeration()), budget, |model| {
+        let truth = Valuation::read(model, known)?;
+        let claim = subject.read(model)?;
         check_region(model, &claim)?;
-        let differs = match (&claim.assertion, &truth.assertion) {
-            (Assertion::Iff(outcome, set), truth) => {
-                set.differs_from(&truth.outcome(*outcome, model)?)
+        let mut drawn = false.into();
+        let differs = match (&claim.assertion, &truth.values) {
+            (Assertion::Iff(outcome, set), values) => {
+                drawn = &claim.region & values.outcome(Outcome::Draw, model)?;
+                set.differs_from(&values.outcome(*outcome, model)?)
             }
-            (Assertion::Grundy(claimed), Assertion::Grundy(value))
-            | (Assertion::Length(claimed), Assertion::Length(value)) => {
+            (Assertion::Grundy(claimed), Values::Grundy(value))
+            | (Assertion::Length(claimed), Values::Length(value)) => {
                 model.algebra().compare(CompareOp::Ne, claimed, value)?
             }
             _ => return Err(Error::out_of_reach("the known law is about another value")),
         };
-        let covered = &truth.region & !&truth.region_fails & !&truth.undefined;
-        if let Some(wrong) = model.decider.witness(&(&claim.region & &covered & &differs))? {
+        if let Some(wrong) = model.decider.witness(&(&claim.region & &truth.known & differs))? {
             let setting = model.setting(&wrong)?;
             return Ok(Judgement::Refuted(Counterexample { setting, is_smallest: false }));
         }
-        let breaches = &claim.region & (!covered | differs);
-        if let Some(example) = model.example(&breaches)? {
+        if let Some(example) = model.example(&(&claim.region & !truth.known))? {
             return Err(Error::out_of_reach(format!("the known law says nothing of {example}")));
         }
-        let mut lines = vec![format!("First, a wider law: {}.", law.text())];
-        lines.extend(known.lines().iter().cloned());
+        let has_no_draws = model.decider.witness(&drawn)?.is_none();
+        let mut lines = vec![format!("First, a wider law: {}.", in_brief(known))];
+        lines.extend(proof.lines().iter().cloned());
         lines.push("The claim agrees with that law wherever it applies.".to_owned());
         lines.extend(how_decided(model));
-        Ok(Judgement::Proved(Proof::new(known.method(), lines).about(subject.clone())))
+        let deduced = Proof::new(proof.method(), lines).showing_end(proof.shows_end());
+        Ok(Judgement::Proved(deduced.about(subject, has_no_draws)))
     })
+}
+
+fn in_brief(law: &Law) -> String {
+    let claims = law.claim_texts();
+    match &law.form {
+        Form::Automaton(machine, _) => {
+            format!("an automaton of {} states", machine.outputs().len())
+        }
+        Form::Period(period, _) if claims.is_empty() => {
+            format!("a period of {}", period.cycle.len())
+        }
+        _ => format!("`{}`", abridged(&claims.join("` and `"), 160)),
+    }
 }

@@ -5,7 +5,7 @@
 //! the smallest counterexample. If none is left, the claim is proved.
 
 use super::assertion::{Rule, Subject};
-use super::{Counterexample, Judgement, Proof};
+use super::proof::{Counterexample, Judgement, Proof};
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
 use crate::exact::Int;
@@ -23,6 +23,8 @@ pub struct Exhaustion<'a> {
     pub size: i64,
     /// How many of those it is about.
     pub checked: usize,
+    /// Whether one of them is drawn.
+    has_draws: bool,
 }
 
 /// The settings of one size.
@@ -35,6 +37,7 @@ struct Shell<'a> {
     setting: Vec<Value>,
     visited: usize,
     checked: usize,
+    has_draws: bool,
     /// Whether a larger setting may exist.
     is_clipped: bool,
 }
@@ -45,6 +48,7 @@ impl<'a> Exhaustion<'a> {
             scope: Subject::new(scope, Rule::Claim(claim.clone())).scope,
             claim,
             size: 0,
+            has_draws: false,
             checked: 0,
         }
     }
@@ -72,6 +76,7 @@ impl<'a> Exhaustion<'a> {
                 visited: 1,
                 checked: 0,
                 is_clipped: false,
+                has_draws: false,
             };
             if !shell.holds(self.size == 0)? {
                 return Ok(Some(Judgement::Refuted(Counterexample {
@@ -81,6 +86,7 @@ impl<'a> Exhaustion<'a> {
             }
             (self.size, self.checked) = (self.size + 1, self.checked + shell.checked);
             visited += shell.visited;
+            self.has_draws |= shell.has_draws;
             if !shell.is_clipped {
                 return self.complete().map(Some);
             }
@@ -100,7 +106,9 @@ impl<'a> Exhaustion<'a> {
                 format!("The claim is about {count} positions, and a search confirms it in each.")
             }
         };
-        Ok(Judgement::Proved(Proof::new("exhaustion", vec![line])))
+        let subject = Subject::new(&self.scope, Rule::Claim(self.claim.clone()));
+        let proof = Proof::new("exhaustion", vec![line]);
+        Ok(Judgement::Proved(proof.about(&subject, !self.has_draws)))
     }
 }
 
@@ -228,7 +236,10 @@ impl Shell<'_> {
             (eval(self.claim.formula())?, self.tabulator.value(setting, self.scope.mover)?);
         let is = |number: Int| truth == Some(number.into());
         Ok(match self.claim.statement {
-            Statement::Iff(outcome, _) => claimed.is_true() == is(table::cell(outcome).into()),
+            Statement::Iff(outcome, _) => {
+                self.has_draws |= is(table::DRAW.into());
+                claimed.is_true() == is(table::cell(outcome).into())
+            }
             Statement::Grundy(_) | Statement::Length(_) => is(claimed.int().clone()),
         })
     }

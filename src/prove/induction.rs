@@ -2,14 +2,13 @@
 
 use super::assertion::{Assertion, Reading, Subject, can_draw};
 use super::outcomes::Outcomes;
-use super::proof::Proof;
+use super::proof::{Counterexample, Judgement, Proof};
 use super::termination::Ranking;
 use super::values::{grundy_breaches, length_breaches};
-use super::{Counterexample, Judgement};
 use crate::automata::{Assignment, Formula, Test};
 use crate::error::{Error, Result};
 use crate::prove::symbolic::{Model, Term, Turn};
-use crate::rules::Outcome;
+use crate::rules::{Outcome, Quantity};
 
 struct Induction<'a> {
     model: &'a mut Model,
@@ -29,7 +28,10 @@ pub fn judge(model: &mut Model, subject: &Subject, ranking: &Ranking) -> Result<
     }
     let Induction { model, mut lines, .. } = induction;
     lines.extend(how_decided(model));
-    Ok(Judgement::Proved(Proof::new("induction", lines).about(subject.clone())))
+    // All play ends, so only a line of the rules can make a draw.
+    let gives_values = subject.quantity() != Quantity::Outcome || !can_draw(&model.rules());
+    let proof = Proof::new("induction", lines).showing_end(true);
+    Ok(Judgement::Proved(proof.about(subject, gives_values)))
 }
 
 /// Refuses a law that is about nothing, or that cannot be evaluated everywhere it should be.
@@ -181,13 +183,10 @@ impl Induction<'_> {
     /// whatever the other positions are. Sets within the true ones give sets within the true ones.
     fn holds_by_itself(&mut self, assertion: &Assertion, region: &Formula) -> Result<bool> {
         let rules = self.model.rules();
-        if !matches!(assertion, Assertion::Iff(..)) || can_draw(&rules) {
+        let (Assertion::Iff(outcome, set), false) = (assertion, can_draw(&rules)) else {
             return Ok(false);
-        }
-        let mut claimed = Vec::new();
-        for outcome in [Outcome::Win, Outcome::Lose] {
-            claimed.push((outcome, region & assertion.outcome(outcome, self.model)?));
-        }
+        };
+        let claimed = [(*outcome, region & set), (outcome.opposite(), region & !set)];
         let [mut direct, mut wider] =
             [0; 2].map(|_| Outcomes::new(self.model, &rules, &self.turns));
         claimed.iter().for_each(|(outcome, set)| direct.suppose(*outcome, set));

@@ -1,160 +1,36 @@
-//! Checks laws. Nothing outside this folder can make a [`Proof`].
+//! Checks laws. Nothing outside this folder can make a [`Proof`], or a [`Law`] that is proved.
 //!
 //! A law is proved when the game is shown to end (`termination`) and the law reproduces itself
 //! across one move (`outcomes`, `values`), both for all settings at once by automata.
 
 mod assertion;
 mod deduction;
+mod establish;
 mod exhaustion;
 mod induction;
+mod law;
+mod moves;
 mod outcomes;
 mod period;
 mod period_far;
 mod period_steps;
 mod proof;
+mod prover;
 pub mod symbolic;
 mod termination;
 #[cfg(test)]
 pub mod tests;
+mod valuation;
 mod values;
 
-use std::sync::{Arc, Mutex, PoisonError};
-
-pub use assertion::{Assertion, Reading, Rule, Subject, can_draw};
+pub use assertion::{Rule, Subject, can_draw};
+pub use establish::By;
 pub use exhaustion::Exhaustion;
-pub use outcomes::Outcomes;
+pub use law::{Evidence, Law, Standing};
+pub use moves::{Aim, Guide, Request};
 pub use period::Periodicity;
-pub use proof::Proof;
-use termination::Ranking;
-pub use values::Graph;
+pub use proof::{Counterexample, Judgement, Proof};
+pub use prover::Prover;
+pub use valuation::{Valuation, Values};
 
-use crate::automata::Machine;
-use crate::budget::Budget;
-use crate::error::{Error, Result};
-use crate::rules::{Claim, Interpreter, Quantity, Scope, Slot, Value};
-use symbolic::{Model, numeration_for, or_without_limits};
-
-#[derive(Clone, Debug)]
-pub enum Judgement {
-    Proved(Proof),
-    Refuted(Counterexample),
-    /// Why the claim is neither proved nor refuted.
-    Unknown(String),
-}
-
-/// A setting, of all variables, that a claim is about and in which it is false.
-#[derive(Clone, Debug)]
-pub struct Counterexample {
-    pub setting: Vec<Value>,
-    /// Whether it is known to come first: by the largest absolute value, then in dictionary order.
-    pub is_smallest: bool,
-}
-
-/// Why the game ends, or why that cannot be shown.
-type Termination = Result<Arc<Ranking>>;
-
-/// Judges laws about one scope.
-pub struct Prover {
-    scope: Scope,
-    /// By the slots that were asked about, since a claim can free a parameter.
-    rankings: Mutex<Vec<(Vec<Slot>, Termination)>>,
-}
-
-impl Prover {
-    pub fn new(scope: &Scope) -> Self {
-        Self { scope: scope.clone(), rankings: Mutex::default() }
-    }
-
-    pub fn scope(&self) -> &Scope {
-        &self.scope
-    }
-
-    /// Fails with the reason why no law of these rules can be proved by induction.
-    pub fn reach(&self, budget: &Budget) -> Result<()> {
-        self.ranking(&self.scope, budget).map(drop)
-    }
-
-    /// Why play ends: weights of the state variables, whose sums fall in dictionary order.
-    pub fn ranks(&self, budget: &Budget) -> Result<Vec<Vec<i32>>> {
-        let ranking = self.ranking(&self.scope, budget)?;
-        match ranking.is_absolute {
-            true => Err(Error::out_of_reach("play ends only because an absolute value falls")),
-            false => Ok(ranking.forms.clone()),
-        }
-    }
-
-    pub fn prove(&self, claim: &Claim, budget: &Budget) -> Judgement {
-        self.judge(Rule::Claim(claim.clone()), budget)
-    }
-
-    /// The machine reads the free variables: see [`Rule::Machine`].
-    pub fn prove_machine(
-        &self,
-        machine: &Arc<Machine>,
-        quantity: Quantity,
-        budget: &Budget,
-    ) -> Judgement {
-        self.judge(Rule::Machine(Arc::clone(machine), quantity), budget)
-    }
-
-    /// Settles a claim by a law that is proved for the same rules, in any scope.
-    pub fn deduce(&self, known: &Proof, claim: &Claim, budget: &Budget) -> Judgement {
-        let subject = Subject::new(&self.scope, Rule::Claim(claim.clone()));
-        conclude(&subject.scope, budget, |scope| deduction::judge(known, &subject, scope, budget))
-    }
-
-    fn judge(&self, rule: Rule, budget: &Budget) -> Judgement {
-        let subject = Subject::new(&self.scope, rule);
-        let scope = &subject.scope;
-        let ranking = scope
-            .rules
-            .check_quantity(subject.quantity())
-            .and_then(|()| self.ranking(scope, budget));
-        conclude(scope, budget, |scope| {
-            let ranking = ranking.as_ref().map_err(Error::clone)?;
-            Model::with(scope, subject.numeration(), budget, |model| {
-                induction::judge(model, &subject, ranking)
-            })
-        })
-    }
-
-    fn ranking(&self, scope: &Scope, budget: &Budget) -> Result<Arc<Ranking>> {
-        let rankings = || self.rankings.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, known)) = rankings().iter().find(|(slots, _)| *slots == scope.slots) {
-            return known.clone();
-        }
-        let traits = scope.rules.traits;
-        if traits.chance || traits.scored {
-            return Err(Error::out_of_reach(
-                "the prover does not follow games with chance or scores",
-            ));
-        }
-        let ranking = Model::with(scope, numeration_for(&scope.rules, []), budget, Ranking::find)
-            .map(Arc::new);
-        if ranking.is_err() {
-            budget.check()?;
-        }
-        rankings().push((scope.slots.clone(), ranking.clone()));
-        ranking
-    }
-}
-
-/// What is true without a game's limits is true within them, but a counterexample must be legal.
-fn conclude(
-    scope: &Scope,
-    budget: &Budget,
-    judge: impl Fn(&Scope) -> Result<Judgement>,
-) -> Judgement {
-    let judgement =
-        or_without_limits(scope, budget, judge).and_then(|judgement| match &judgement {
-            Judgement::Refuted(found)
-                if !Interpreter::new(budget).is_legal(&scope.rules, &found.setting)? =>
-            {
-                Err(Error::out_of_reach(
-                    "the claim fails once the bounds of the rules are taken away",
-                ))
-            }
-            _ => Ok(judgement),
-        });
-    judgement.unwrap_or_else(|error| Judgement::Unknown(error.message().to_owned()))
-}
+pub use crate::law::tabulate::Tabulator;

@@ -2,15 +2,16 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Proof;
+use super::assertion::{Rule, Subject};
+use super::law::Law;
 use super::period_steps::{Steps, Track};
+use super::proof::Proof;
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::guess::hunt::period_claim;
 use crate::ir::TakeAndBreak;
+use crate::law::Form;
 use crate::law::period::{Period, repeats};
 use crate::law::tabulate::Tabulator;
-use crate::law::{Form, Law, Standing};
 use crate::rules::{Domain, ExprKind, Interpreter, Quantity, Scope, Slot, Value};
 use crate::table::{Heaps, WIN};
 
@@ -43,7 +44,8 @@ impl Periodicity {
         let is_alone = defaults
             .flat_map(|(variable, _)| &variable.default)
             .all(|default| !default.mentions(heap));
-        if !declared.is_state
+        if !matches!(quantity, Quantity::Outcome | Quantity::Grundy)
+            || !declared.is_state
             || declared.domain != Domain::Int
             || declared.high.is_some()
             || !is_alone
@@ -148,12 +150,8 @@ impl Periodicity {
                 reason,
             ];
             let period = Period::ending_in(self.heap, shape.least as i64, cells.collect(), length);
-            return Ok(Some(self.law(
-                &self.scope,
-                Quantity::Grundy,
-                period,
-                &Proof::new(method, lines),
-            )));
+            let proof = Proof::new(method, lines);
+            return Ok(Some(self.law(&self.scope, Quantity::Grundy, period, &proof, Vec::new())));
         }
         Ok(None)
     }
@@ -206,23 +204,18 @@ impl Periodicity {
             let mut cells = vec![&[][..]; names.len()];
             names.iter().for_each(|(layer, &name)| cells[name as usize] = layer);
             let proof = self.steps_proof(steps, first, first + count as i64, length);
-            let mut laws = steps.tracks.iter().enumerate().map(|(at, track)| {
+            let law = |at: usize, support| {
+                let track = &steps.tracks[at];
                 let values = layers.iter().map(|&name| cells[name as usize][at]).collect();
                 let mut scope = Scope { mover: track.mover, ..self.scope.clone() };
                 for &other in rules.state.iter().filter(|&&other| at > 0 && other != self.heap) {
                     scope.slots[other] = Slot::Fixed(track.setting[other].clone());
                 }
-                self.law(
-                    &scope,
-                    quantity,
-                    Period::ending_in(self.heap, first, values, length),
-                    &proof,
-                )
-            });
-            return Ok(laws.next().map(|mut law| {
-                law.support.extend(laws);
-                law
-            }));
+                let period = Period::ending_in(self.heap, first, values, length);
+                self.law(&scope, quantity, period, &proof, support)
+            };
+            let others = (1..steps.tracks.len()).map(|at| law(at, Vec::new()));
+            return Ok(Some(law(0, others.collect())));
         }
         Ok(None)
     }
@@ -254,18 +247,29 @@ impl Periodicity {
     }
 
     /// The law that was asked for, from the period of `quantity`.
-    fn law(&self, scope: &Scope, quantity: Quantity, period: Period, proof: &Proof) -> Law {
-        let plain = |quantity, period: Period| {
-            let claim = period_claim(&scope.rules, quantity, &period);
-            let proof =
-                claim.iter().fold(proof.clone(), |proof, claim| proof.of(scope, claim.clone()));
-            Law::new(scope, quantity, Form::Period(period, claim), Standing::Proved(proof))
+    fn law(
+        &self,
+        scope: &Scope,
+        quantity: Quantity,
+        period: Period,
+        proof: &Proof,
+        mut support: Vec<Law>,
+    ) -> Law {
+        // Positions have Grundy values only if all play from them ends.
+        let proof = proof.clone().showing_end(quantity == Quantity::Grundy);
+        let law = |quantity, period: Period, support| {
+            let claim = period.claim(&scope.rules, quantity);
+            let proof = claim.iter().fold(proof.clone(), |proof, claim| {
+                proof.about(&Subject::new(scope, Rule::Claim(claim.clone())), true)
+            });
+            Law::proved(scope, quantity, Form::Period(period, claim), proof, support)
         };
         if quantity == self.quantity {
-            return plain(quantity, period);
+            return law(quantity, period, support);
         }
-        let outcomes = plain(self.quantity, period.map(|value| value.min(WIN)));
-        Law { support: vec![plain(quantity, period)], ..outcomes }
+        let outcomes = period.map(|value| value.min(WIN));
+        support.insert(0, law(quantity, period, Vec::new()));
+        law(self.quantity, outcomes, support)
     }
 }
 

@@ -119,7 +119,7 @@ impl Survey<'_> {
 
     fn result(&mut self, evaluator: &mut Evaluator, result: &MoveResult, view: &View) -> Step<()> {
         let (positions, again) = match result {
-            MoveResult::End(_) => return Ok(()),
+            MoveResult::End(..) => return Ok(()),
             MoveResult::If { condition, then, otherwise } => {
                 let branch = if evaluator.holds(condition, view)? { then } else { otherwise };
                 return self.result(evaluator, branch, view);

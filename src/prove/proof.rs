@@ -1,16 +1,53 @@
-//! The evidence that a law holds. Only this folder can make it.
+//! The argument that a claim or a law holds. Only this folder can make one.
 
 use std::sync::Arc;
 
-use super::assertion::{Rule, Subject};
+use super::assertion::Subject;
 use crate::families::Theorem;
-use crate::rules::{Claim, Scope};
+use crate::rules::Value;
 
 #[derive(Clone, Debug)]
 pub struct Proof {
     method: String,
     lines: Vec<String>,
+    /// What was proved, if that was a single claim.
     subject: Option<Arc<Subject>>,
+    /// Whether it shows the value of each position that it is about. A proof of `lose iff` does so
+    /// only if it also shows that none of them is drawn.
+    gives_values: bool,
+    /// Whether it shows that all play from those positions ends.
+    shows_end: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Judgement<T = Proof> {
+    Proved(T),
+    Refuted(Counterexample),
+    /// Why the claim is neither proved nor refuted.
+    Unknown(String),
+}
+
+/// A setting, of all variables, that a claim is about and in which it is false.
+#[derive(Clone, Debug)]
+pub struct Counterexample {
+    pub setting: Vec<Value>,
+    /// Whether it is known to come first: by the largest absolute value, then in dictionary order.
+    pub is_smallest: bool,
+}
+
+impl<T> Judgement<T> {
+    /// Goes on from what is proved, and passes any other judgement through.
+    pub fn and_then<U>(self, next: impl FnOnce(T) -> Judgement<U>) -> Judgement<U> {
+        match self {
+            Self::Proved(proved) => next(proved),
+            Self::Refuted(found) => Judgement::Refuted(found),
+            Self::Unknown(reason) => Judgement::Unknown(reason),
+        }
+    }
+
+    pub fn proved(self) -> Option<T> {
+        if let Self::Proved(proved) = self { Some(proved) } else { None }
+    }
 }
 
 impl Proof {
@@ -19,16 +56,21 @@ impl Proof {
     }
 
     pub(super) fn new(method: &str, lines: Vec<String>) -> Self {
-        Self { method: method.to_owned(), lines, subject: None }
+        let method = method.to_owned();
+        Self { method, lines, subject: None, gives_values: false, shows_end: false }
     }
 
-    /// Records what was proved, so that more can be deduced from it. The game must always end.
-    pub(super) fn of(self, scope: &Scope, claim: Claim) -> Self {
-        self.about(Subject::new(scope, Rule::Claim(claim)))
+    pub(super) fn about(self, subject: &Subject, gives_values: bool) -> Self {
+        Self { subject: Some(Arc::new(subject.clone())), gives_values, ..self }
     }
 
-    pub(super) fn about(self, subject: Subject) -> Self {
-        Self { subject: Some(Arc::new(subject)), ..self }
+    pub(super) fn showing_end(self, shows_end: bool) -> Self {
+        Self { shows_end, ..self }
+    }
+
+    pub(super) fn then(mut self, line: &str) -> Self {
+        self.lines.push(line.to_owned());
+        self
     }
 
     pub fn method(&self) -> &str {
@@ -40,8 +82,15 @@ impl Proof {
         &self.lines
     }
 
-    /// What was proved, if it was recorded.
-    pub fn subject(&self) -> Option<&Subject> {
+    pub(super) fn subject(&self) -> Option<&Subject> {
         self.subject.as_deref()
+    }
+
+    pub(super) fn gives_values(&self) -> bool {
+        self.gives_values
+    }
+
+    pub(super) fn shows_end(&self) -> bool {
+        self.shows_end
     }
 }

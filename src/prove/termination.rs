@@ -3,14 +3,15 @@
 //! A *ranking* is a list of linear forms of the position. Every move, and every part of a split,
 //! keeps some first forms and lowers the next one, which is bounded below where such moves start.
 //! So no play is endless. For splits this is the multiset order of Dershowitz and Manna.
+//! Under a *partial* ranking some moves keep all the forms, and a play has finitely many others.
 
 use dashu_base::Abs;
 
 use crate::automata::{Assignment, Formula};
 use crate::error::{Error, Result};
 use crate::exact::Int;
-use crate::prove::symbolic::{Guarded, Model, Term, Turn, Unknown};
-use crate::rules::{CompareOp, Domain, Rules};
+use crate::prove::symbolic::{Guarded, Model, Term, Turn, Unknown, leaves};
+use crate::rules::{CompareOp, Domain, Rules, Value};
 
 /// The most forms that are considered for one place of a ranking.
 const CANDIDATES: usize = 4000;
@@ -27,6 +28,8 @@ pub struct Ranking {
     pub forms: Vec<Form>,
     /// Whether the forms weigh the absolute values of the coordinates.
     pub is_absolute: bool,
+    /// A setting with a move that keeps all the forms, if there is one.
+    unranked: Option<String>,
 }
 
 /// Moves that are not ranked yet, with how far each coordinate drops.
@@ -40,28 +43,49 @@ impl Ranking {
         if let Some(example) = model.example(&(in_play | &model.legality_fails))? {
             return Err(Error::out_of_reach(format!("the rules stop with an error at {example}")));
         }
-        let mut ranking = Self { forms: Vec::new(), is_absolute: false };
-        let mut unranked = ranking.complete(model, &turns)?;
-        if unranked.is_some() && !model.coordinates().iter().all(Unknown::has_floor) {
-            ranking = Self { forms: Vec::new(), is_absolute: true };
-            unranked = ranking.complete(model, &turns)?;
+        let plain = Self::longest(model, &turns, false)?;
+        if plain.is_complete() || model.coordinates().iter().all(Unknown::has_floor) {
+            return Ok(plain);
         }
-        unranked.map_or(Ok(ranking), |example| {
-            let reason = "play may go on for ever: no weighted sum of the position always falls";
-            Err(Error::out_of_reach(format!("{reason} (see the moves from {example})")))
-        })
+        let absolute = Self::longest(model, &turns, true)?;
+        Ok(if absolute.is_complete() || plain.forms.is_empty() { absolute } else { plain })
     }
 
-    /// Adds forms while it can, and gives a setting with a move that is still not ranked.
-    fn complete(&mut self, model: &mut Model, turns: &[Turn]) -> Result<Option<String>> {
-        let mut moves = self.all_moves(model, turns)?;
+    /// Adds forms until every move is ranked, or no more are found.
+    fn longest(model: &mut Model, turns: &[Turn], is_absolute: bool) -> Result<Self> {
+        let mut ranking = Self { forms: Vec::new(), is_absolute, unranked: None };
+        let mut moves = ranking.all_moves(model, turns)?;
         loop {
             let sources = any(&moves);
-            let example = model.example(&sources)?;
-            if example.is_none() || !self.extend(model, &mut moves, &sources)? {
-                return Ok(example);
+            ranking.unranked = model.example(&sources)?;
+            if ranking.is_complete() || !ranking.extend(model, &mut moves, &sources)? {
+                return Ok(ranking);
             }
         }
+    }
+
+    /// Whether every move lowers the rank, so that all play ends.
+    pub fn is_complete(&self) -> bool {
+        self.unranked.is_none()
+    }
+
+    pub fn check_complete(&self) -> Result<()> {
+        let Some(example) = &self.unranked else { return Ok(()) };
+        let reason = "play may go on for ever: no weighted sum of the position always falls";
+        Err(Error::out_of_reach(format!("{reason} (see the moves from {example})")))
+    }
+
+    /// Whether a move between these positions lowers the rank.
+    pub fn falls(&self, from: &[Value], to: &[Value]) -> bool {
+        let rank = |position: &[Value]| -> Vec<Int> {
+            let coordinates = || position.iter().flat_map(leaves);
+            self.forms.iter().map(|form| self.weigh_coordinates(form, coordinates())).collect()
+        };
+        rank(to) < rank(from)
+    }
+
+    fn weigh_coordinates(&self, form: &Form, values: impl Iterator<Item = Int>) -> Int {
+        weigh(form, values.map(|value| if self.is_absolute { value.abs() } else { value }))
     }
 
     fn all_moves(&self, model: &mut Model, turns: &[Turn]) -> Result<Vec<Moves>> {
@@ -95,7 +119,7 @@ impl Ranking {
 
     fn rank_at(&self, model: &Model, form: &Form, at: &Assignment) -> Int {
         let values = model.coordinates().into_iter().map(|each| model.number(&each, at));
-        weigh(form, values.map(|value| if self.is_absolute { value.abs() } else { value }))
+        self.weigh_coordinates(form, values)
     }
 
     fn form_has_floor(&self, model: &Model, form: &Form) -> bool {

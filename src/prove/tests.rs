@@ -5,7 +5,11 @@ use std::sync::Arc;
 use fastrand::Rng;
 
 use super::*;
-use crate::rules::{Domain, Interpreter, Rules, Statement, library};
+use crate::budget::Budget;
+use crate::law::{Form, Period};
+use crate::rules::{
+    Claim, Domain, Interpreter, Quantity, Rules, Scope, Slot, Statement, Value, library,
+};
 use crate::search::{Engine, Search};
 
 /// A built-in game's name, or rules.
@@ -22,6 +26,10 @@ pub fn proof(scope: &Scope, claim: &str) -> Proof {
         Judgement::Proved(proof) => proof,
         other => panic!("{claim}: {other:?}"),
     }
+}
+
+pub fn law(scope: &Scope, claim: &str) -> Law {
+    Law::of_claim(&proof(scope, claim)).unwrap()
 }
 
 fn counterexample(scope: &Scope, claim: &str) -> String {
@@ -421,4 +429,63 @@ fn claims_are_deduced_from_a_wider_law() {
         };
         assert_eq!(found, expected, "{claim:?}");
     }
+}
+
+/// Every odd position is drawn by endless play.
+const ENDLESS: &str = "state n in 0..20; move n - 2; move n if n % 4 == 1";
+
+fn establish(game: &str, claims: &[&str], by: By<'_>) -> Judgement<Law> {
+    let scope = scope(game);
+    let claim = |at: usize| scope.rules.claim(claims[at]).unwrap();
+    let form = match claims.len() {
+        1 => Form::Formula(claim(0)),
+        _ => Form::WithDraws { lose: claim(0), win: claim(1) },
+    };
+    Prover::new(&scope).establish(Quantity::Outcome, form, by, &Budget::new())
+}
+
+#[test]
+fn a_true_claim_about_losses_is_no_law_where_there_are_draws() {
+    let lose = "lose iff n % 4 == 0";
+    let scope = scope(ENDLESS);
+    let claim = scope.rules.claim(lose).unwrap();
+    let judgement = Exhaustion::new(&scope, &claim).advance(usize::MAX, &Budget::new());
+    assert!(Law::of_claim(&judgement.unwrap().unwrap().proved().unwrap()).is_none());
+
+    assert!(matches!(establish(ENDLESS, &[lose], By::Exhaustion), Judgement::Refuted(_)));
+    assert!(establish(ENDLESS, &[lose, "win iff n % 4 == 2"], By::Exhaustion).proved().is_some());
+    let by_a_line = "state n; draw if n == 1; move n - 2";
+    assert!(matches!(establish(by_a_line, &[lose], By::Induction), Judgement::Refuted(_)));
+    assert!(establish(by_a_line, &[lose, "win iff n % 4 == 2"], By::Induction).proved().is_some());
+}
+
+#[test]
+fn a_claim_deduced_from_a_law_with_draws_is_a_law_only_where_there_are_none() {
+    let budget = Budget::new();
+    let scope = scope("state n; move n - 2; move n if n % 4 == 1");
+    let mut periodicity = Periodicity::of(&scope, Quantity::Outcome, &budget).unwrap();
+    let known = periodicity.prove(1 << 10, &budget).unwrap().unwrap();
+    let law = |claim: &str| {
+        let judgement =
+            Prover::new(&scope).infer(&known, &scope.rules.claim(claim).unwrap(), &budget);
+        Law::of_claim(&judgement.proved().unwrap())
+    };
+    assert!(law("lose iff n % 4 == 0").is_none());
+    assert!(law("lose iff n % 4 == 0 when n % 2 == 0").is_some());
+}
+
+#[test]
+fn a_period_is_checked_as_well_as_the_claim_that_comes_with_it() {
+    let budget = Budget::new();
+    let scope = scope("state n; move n - 1; move n - 2");
+    let law = law(&scope, "grundy == n % 3");
+    let restated = |first, cycle: &[u32], claim: &str| {
+        let period =
+            Period { variable: 0, first, head: Vec::new(), cycle: cycle.into(), saltus: 0 };
+        law.restated(Form::Period(period, scope.rules.claim(claim).ok()), &budget).is_some()
+    };
+    assert!(restated(0, &[0, 1, 2], "grundy == (n + 3) % 3"));
+    assert!(!restated(0, &[0, 1, 2], "grundy == n % 2"));
+    assert!(!restated(0, &[0, 1], "grundy == n % 3"));
+    assert!(!restated(3, &[0, 1, 2], "grundy == n % 3"));
 }

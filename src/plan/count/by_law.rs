@@ -13,9 +13,10 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::exact::Int;
 use crate::exact::integer::floor_div_rem;
 use crate::guess::{self, Wish};
-use crate::law::{Form, Law, Period};
+use crate::law::{Form, Period};
 use crate::plan::{Basis, Query, laws};
-use crate::rules::{Interpreter, Quantity, Scope, Slot, Value};
+use crate::prove::Law;
+use crate::rules::{Interpreter, Quantity, Value};
 use crate::table::WIN;
 
 /// Rough seconds to count one slice by its digits, and to find a law for one.
@@ -69,7 +70,7 @@ impl Laws<'_> {
 
     fn find(&self, region: &Region, wish: Wish, budget: &Budget) -> Result<Law> {
         let (scope, quantity) = (&region.scope, self.query.quantity);
-        let own = self.claimed.iter().filter(|law| serves(law, scope, quantity));
+        let own = self.claimed.iter().filter(|law| law.covers_scope(scope, quantity));
         let own = own.filter(|law| wish.conjecture || law.proof().is_some());
         let law = match own.min_by_key(|law| law.proof().is_none()) {
             Some(law) => law.clone(),
@@ -82,7 +83,7 @@ impl Laws<'_> {
                             _ => Error::out_of_reach("no law was found").note(error.message()),
                         }
                     })?;
-                let serving = found.family().into_iter().find(|law| serves(law, scope, quantity));
+                let serving = found.covering(scope, quantity);
                 serving.cloned().ok_or(Error::out_of_reach("the law does not cover the ranges"))?
             }
         };
@@ -95,14 +96,6 @@ impl Laws<'_> {
 
 fn length(axis: &Axis) -> f64 {
     axis.length.to_f64().value()
-}
-
-fn serves(law: &Law, scope: &Scope, quantity: Quantity) -> bool {
-    let mut slots = law.scope.slots.iter().zip(&scope.slots);
-    (law.quantity == quantity || law.quantity == Quantity::Grundy)
-        && (law.scope.mover == scope.mover || !scope.rules.traits.partisan)
-        && law.form.claims().iter().all(|claim| claim.when.is_none())
-        && slots.all(|(wide, asked)| *wide == Slot::Free || wide == asked)
 }
 
 /// Refuses a conjecture that contradicts the moves near some positions of the region.

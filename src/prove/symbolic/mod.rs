@@ -20,7 +20,7 @@ mod turn;
 mod unknown;
 
 pub use bounds::or_without_limits;
-pub use model::{Model, Target, numeration_for};
+pub use model::{Model, Target, leaves, numeration_for};
 pub use symbol::Symbol;
 pub use term::{Guarded, Term};
 pub use turn::{Branch, Step, Turn};

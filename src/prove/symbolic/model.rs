@@ -404,7 +404,8 @@ fn assemble(domain: &Domain, leaves: &mut impl Iterator<Item = Int>) -> Value {
     }
 }
 
-fn leaves(value: &Value) -> Vec<Int> {
+/// The integers and truth values in a value without lists, as numbers.
+pub fn leaves(value: &Value) -> Vec<Int> {
     match value {
         Value::Int(n) => vec![n.clone()],
         Value::Bool(truth) => vec![Int::from(*truth)],

@@ -3,12 +3,15 @@
 //! An automaton reads a position and the result of a good move side by side. With the position
 //! fixed, each word that it accepts is one result.
 
-use crate::automata::{Assignment, Fibres, Formula, Var};
+use crate::automata::{Assignment, Fibres, Formula, Numeration, Var};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::exact::Int;
+use crate::prove::law::Law;
+use crate::prove::outcomes::Outcomes;
 use crate::prove::symbolic::{Branch, Model, Step, Symbol, Target, Unknown, or_without_limits};
-use crate::prove::{Assertion, Graph, Outcomes, Proof, Subject};
+use crate::prove::valuation::{Valuation, Values};
+use crate::prove::values::Graph;
 use crate::rules::{CompareOp, Effect, Move, Outcome, Value};
 
 /// Under a law of outcomes the good moves are those that win, and under a law of Grundy values
@@ -39,10 +42,10 @@ struct Group {
 
 impl Moves {
     /// The law must be about every position, as it is before defaults are put in.
-    pub fn new(proof: &Proof, budget: &Budget) -> Result<Self> {
-        let law = proof.subject().ok_or(Error::out_of_reach("the law has no formula"))?;
+    pub fn new(law: &Law, budget: &Budget) -> Result<Self> {
+        let numeration = Valuation::numeration(law, Numeration::BINARY);
         let (model, (wanted, groups)) = or_without_limits(&law.scope, budget, |scope| {
-            Model::keeping(scope, law.numeration(), budget, |model| all_groups(law, model))
+            Model::keeping(scope, numeration, budget, |model| all_groups(law, model))
         })?;
         Ok(Self { model, wanted, groups })
     }
@@ -96,17 +99,20 @@ fn kind(step: &Step) -> Kind {
     }
 }
 
-fn all_groups(law: &Subject, model: &mut Model) -> Result<(Option<Unknown>, Vec<Group>)> {
-    let (reading, turns, rules) = (law.read(model)?, model.turns()?, model.rules());
-    let parameters = reading.region.clone().exists(&model.tracks(true));
-    if model.decider.witness(&(&model.legal & parameters & !&reading.region))?.is_some() {
+fn all_groups(law: &Law, model: &mut Model) -> Result<(Option<Unknown>, Vec<Group>)> {
+    let Valuation { values, known } = Valuation::read(model, law)?;
+    let turns = model.turns()?;
+    let rules = model.rules();
+    let parameters = known.clone().exists(&model.tracks(true));
+    if model.decider.witness(&(&model.legal & parameters & !&known))?.is_some() {
         return Err(Error::out_of_reach("the law does not cover every position"));
     }
     let mut outcomes = Outcomes::new(model, &rules, &turns);
-    let graph = match &reading.assertion {
-        Assertion::Grundy(value) => Some(Graph::new(model, value)?),
-        Assertion::Iff(outcome, set) if !rules.traits.splits => {
-            outcomes = outcomes.supposing(*outcome, set);
+    let graph = match &values {
+        Values::Grundy(value) => Some(Graph::new(model, value)?),
+        Values::Outcomes { win, lose } if !rules.traits.splits && !rules.traits.scored => {
+            outcomes.suppose(Outcome::Win, win);
+            outcomes.suppose(Outcome::Lose, lose);
             None
         }
         _ => return Err(Error::out_of_reach("the law does not tell which moves win")),
@@ -121,7 +127,7 @@ fn all_groups(law: &Subject, model: &mut Model) -> Result<(Option<Unknown>, Vec<
                 step.lands_in(&outcomes.after_move((0, Outcome::Win), again)?)
             }
         };
-        branch.guard = &branch.guard & good & &reading.region;
+        branch.guard = &branch.guard & good & &known;
     }
     let wanted = graph.map(|graph| graph.value);
     let given = [

@@ -1,21 +1,28 @@
 //! The moves that a law recommends, at any size.
 
+mod automaton;
+mod progress;
+#[cfg(test)]
+mod tests;
+
 use std::cell::OnceCell;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::digits::Moves;
-use super::turn::Turn;
-use super::{Form, Law, Period};
+use super::law::Law;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::exact::Int;
 use crate::exact::integer::floor_div_rem;
 use crate::ir::TakeAndBreak;
+use crate::law::turn::Turn;
+use crate::law::{Form, Period};
 use crate::rules::{Effect, Interpreter, Move, Outcome, Player, Quantity, Value};
 use crate::search::identity;
-use crate::table;
+use crate::value::GameValue;
+use automaton::Moves;
+use progress::{Progress, quickest_move};
 
 /// A position with no more moves than this has them all tried at once.
 const FEW_MOVES: usize = 64;
@@ -46,6 +53,7 @@ pub struct Guide {
     pub interpreter: Interpreter,
     /// The automaton of the good moves, if the law has one, once it has been needed.
     automaton: OnceCell<Option<Moves>>,
+    progress: OnceCell<Progress>,
 }
 
 /// The moves that are wanted from one position.
@@ -61,7 +69,39 @@ pub struct Request<'a> {
 
 impl Guide {
     pub fn new(law: &Arc<Law>, budget: &Budget) -> Self {
-        Self { law: law.clone(), interpreter: Interpreter::new(budget), automaton: OnceCell::new() }
+        Self {
+            law: law.clone(),
+            interpreter: Interpreter::new(budget),
+            automaton: OnceCell::new(),
+            progress: OnceCell::new(),
+        }
+    }
+
+    /// A move with this aim, if one is found. One that is to win also brings the win nearer.
+    pub fn best_move(
+        &mut self,
+        setting: &[Value],
+        mover: Player,
+        aim: &Aim,
+    ) -> Result<Option<Move>> {
+        let request = Request { setting, mover, aim, most: 1, is_counted: false };
+        if !matches!(aim, Aim::Outcome(Outcome::Win)) {
+            return Ok(self.options(request)?.listed.pop());
+        }
+        let from = self.law.scope.rules.position_of(setting);
+        let budget = self.interpreter.budget().clone();
+        for most in [1, FEW_MOVES] {
+            let winning = self.options(Request { most, ..request })?.listed;
+            if winning.is_empty() {
+                return Ok(None);
+            }
+            let progress = self.progress.get_or_init(|| Progress::of(&self.law, &budget));
+            let best = winning.into_iter().find(|found| progress.is_made(&from, &found.effect));
+            if best.is_some() {
+                return Ok(best);
+            }
+        }
+        Ok(quickest_move(&self.law.scope, setting, mover, &budget))
     }
 
     /// It may list fewer moves than there are, and then gives no count.
@@ -97,7 +137,8 @@ impl Guide {
             return Ok(None);
         }
         let budget = self.interpreter.budget();
-        let build = || Moves::new(self.law.proof()?, &budget.for_laws()).ok();
+        let build =
+            || self.law.proof().and_then(|_| Moves::new(&self.law, &budget.for_laws()).ok());
         let Some(moves) = self.automaton.get_or_init(build) else { return Ok(None) };
         let (count, listed) = moves.from(request.setting, wanted, request.most, budget)?;
         Ok(Some(Options { listed, count: Some(count) }))
@@ -131,11 +172,13 @@ impl Guide {
         let rules = &self.law.scope.rules;
         let (parts, next) = match (effect, request.aim) {
             (_, Aim::Any) => return Ok(Some(true)),
+            // The sign of a later score does not tell the sign of the whole.
+            _ if rules.traits.scored => return Ok(None),
             (Effect::Go { to, again, .. }, _) => {
                 (std::slice::from_ref(to), rules.next_mover(request.mover, *again))
             }
             (Effect::Split(parts), Aim::Grundy(_)) => (&parts[..], request.mover.other()),
-            (Effect::End(result), Aim::Outcome(outcome)) => return Ok(Some(result == outcome)),
+            (Effect::End(result, ..), Aim::Outcome(outcome)) => return Ok(Some(result == outcome)),
             _ => return Ok(None),
         };
         let quantity = if matches!(request.aim, Aim::Grundy(_)) {
@@ -143,21 +186,21 @@ impl Guide {
         } else {
             Quantity::Outcome
         };
-        let mut total = Int::ZERO;
+        let mut values = Vec::with_capacity(parts.len());
         for part in parts {
             let target = rules.setting_at(request.setting, part);
-            let Some(value) = self.law.value(quantity, (&target, next), &mut self.interpreter)?
-            else {
-                return Ok(None);
-            };
-            total ^= value;
+            match self.law.value_at(quantity, &target, next, &mut self.interpreter)? {
+                Some(value) => values.push(value),
+                None => return Ok(None),
+            }
         }
-        Ok(Some(match request.aim {
+        Ok(GameValue::total(&values).map(|total| match request.aim {
             Aim::Outcome(outcome) => {
                 let theirs = if next == request.mover { *outcome } else { outcome.opposite() };
-                total == table::cell(theirs).into()
+                total.outcome() == Some(theirs)
             }
-            aim => matches!(aim, Aim::Grundy(wanted) if *wanted == total),
+            Aim::Grundy(wanted) => total == GameValue::Nimber(wanted.clone()),
+            Aim::Any => true,
         }))
     }
 

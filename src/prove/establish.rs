@@ -1,0 +1,175 @@
+//! Turns a proposed form into a proved law, by proving everything that the form says.
+
+use std::sync::Arc;
+
+use super::assertion::{Rule, Subject};
+use super::exhaustion::Exhaustion;
+use super::law::Law;
+use super::proof::Judgement;
+use super::prover::Prover;
+use crate::budget::Budget;
+use crate::error::{Error, Result};
+use crate::law::{Form, Period};
+use crate::rules::{
+    Claim, Expr, ExprKind, Interpreter, Outcome, Quantity, Scope, Statement, Value,
+};
+use crate::table::{DRAW, ILLEGAL};
+
+/// A way to prove a claim.
+#[derive(Clone, Copy)]
+pub enum By<'a> {
+    Induction,
+    /// From a proved law of the same rules, in any scope. It becomes the new law's support.
+    Deduction(&'a Law),
+    /// By a search of every setting, for as long as the budget lasts.
+    Exhaustion,
+}
+
+impl Prover {
+    /// The law that the form gives the quantity throughout the prover's scope.
+    pub fn establish(
+        &self,
+        quantity: Quantity,
+        form: Form,
+        by: By<'_>,
+        budget: &Budget,
+    ) -> Judgement<Law> {
+        let support = if let By::Deduction(known) = by { vec![known.clone()] } else { Vec::new() };
+        match obligations(self.scope(), quantity, &form, budget) {
+            Ok(rules) => self.discharge(&rules, form.has_draws(quantity), by, budget),
+            Err(error) => Judgement::Unknown(error.message().to_owned()),
+        }
+        .and_then(|proof| {
+            Judgement::Proved(Law::proved(self.scope(), quantity, form, proof, support))
+        })
+    }
+
+    /// Proves each rule, and gives the proof of the first. Unless the rules describe draws
+    /// between them, one about an outcome must also leave all other positions to the opposite one.
+    fn discharge(&self, rules: &[Rule], has_draws: bool, by: By<'_>, budget: &Budget) -> Judgement {
+        let Some((first, others)) = rules.split_first() else {
+            return Judgement::Unknown("the period is too long for the prover".to_owned());
+        };
+        self.judge_by(first, by, budget).and_then(|proof| {
+            let complement = match first {
+                _ if has_draws || proof.gives_values() => None,
+                Rule::Claim(claim) => Some(Rule::Claim(complement(claim))),
+                Rule::Machine(..) => {
+                    return Judgement::Unknown("the automaton does not tell draws".to_owned());
+                }
+            };
+            others.iter().chain(&complement).fold(Judgement::Proved(proof), |so_far, rule| {
+                so_far.and_then(|proof| {
+                    self.judge_by(rule, by, budget).and_then(|_| Judgement::Proved(proof))
+                })
+            })
+        })
+    }
+
+    fn judge_by(&self, rule: &Rule, by: By<'_>, budget: &Budget) -> Judgement {
+        let subject = Subject::new(self.scope(), rule.clone());
+        match (by, rule) {
+            (By::Induction, _) => self.by_induction(&subject, budget),
+            (By::Deduction(known), _) => Self::by_deduction(known, &subject, budget),
+            (By::Exhaustion, Rule::Claim(claim)) => {
+                match Exhaustion::new(self.scope(), claim).advance(usize::MAX, budget) {
+                    Ok(Some(judgement)) => judgement,
+                    Ok(None) => Judgement::Unknown("there are too many positions".to_owned()),
+                    Err(error) => Judgement::Unknown(error.message().to_owned()),
+                }
+            }
+            (By::Exhaustion, Rule::Machine(..)) => {
+                Judgement::Unknown("an automaton is not checked by search".to_owned())
+            }
+        }
+    }
+}
+
+impl Law {
+    /// The same law in another form, if that is proved to give the same values.
+    /// It keeps its proof and its support.
+    pub fn restated(&self, form: Form, budget: &Budget) -> Option<Self> {
+        let (scope, quantity) = (&self.scope, self.quantity);
+        let proof = self.proof()?.clone();
+        let unproved = match (&self.form, &form) {
+            (Form::Period(old, _), Form::Period(new, None)) if old == new => None,
+            (Form::Period(old, _), Form::Period(new, Some(claim)))
+                if old == new && claim.when.is_none() =>
+            {
+                Some(Form::Formula(claim.clone()))
+            }
+            _ => Some(form.clone()),
+        };
+        if let Some(unproved) = unproved {
+            Prover::new(scope)
+                .establish(quantity, unproved, By::Deduction(self), budget)
+                .proved()?;
+        }
+        Some(Self::proved(scope, quantity, form, proof, self.support().to_vec()))
+    }
+}
+
+/// What must hold for the form to be right, apart from its having no further draws.
+fn obligations(
+    scope: &Scope,
+    quantity: Quantity,
+    form: &Form,
+    budget: &Budget,
+) -> Result<Vec<Rule>> {
+    let mut claims: Vec<Claim> = form.claims().into_iter().cloned().collect();
+    let is_well_formed = match form {
+        Form::Formula(_) => true,
+        Form::WithDraws { lose, win } => {
+            matches!(lose.statement, Statement::Iff(Outcome::Lose, _))
+                && matches!(win.statement, Statement::Iff(Outcome::Win, _))
+        }
+        Form::Period(period, claim) => {
+            let own = period.claims(&scope.rules, quantity);
+            if own.is_empty() {
+                return Ok(Vec::new());
+            }
+            claims.retain(|claim| own.iter().all(|own| own.statement != claim.statement));
+            claims.splice(0..0, own);
+            claim.as_ref().is_none_or(|claim| claim.when.is_none() && !form.has_draws(quantity))
+                && is_defined_throughout(period, scope, quantity, budget)?
+        }
+        Form::Automaton(machine, inputs) if *inputs == scope.free() => {
+            return Ok(vec![Rule::Machine(Arc::clone(machine), quantity)]);
+        }
+        Form::Automaton(..) | Form::Recurrence(_) => false,
+    };
+    let may_narrow = matches!(form, Form::Formula(_));
+    let fits = |claim: &Claim| claim.quantity() == quantity && (may_narrow || claim.when.is_none());
+    if !is_well_formed || !claims.iter().all(fits) {
+        return Err(Error::out_of_reach("the prover does not check a law of this form"));
+    }
+    Ok(claims.into_iter().map(Rule::Claim).collect())
+}
+
+/// Whether the period has a value for every setting of the scope, so that it says just what its
+/// claims say.
+fn is_defined_throughout(
+    period: &Period,
+    scope: &Scope,
+    quantity: Quantity,
+    budget: &Budget,
+) -> Result<bool> {
+    let largest = if quantity == Quantity::Outcome { DRAW } else { ILLEGAL - 1 };
+    if scope.free() != [period.variable]
+        || period.cells().any(|cell| cell > largest)
+        || quantity == Quantity::Outcome && period.saltus != 0
+    {
+        return Ok(false);
+    }
+    let Some(low) = &scope.rules.variables[period.variable].low else { return Ok(false) };
+    let mut interpreter = Interpreter::new(budget);
+    let earlier = scope.rules.fill(&scope.slots[..period.variable], &[], &mut interpreter)?;
+    Ok(interpreter.eval(low, &earlier)? >= Value::from(period.first))
+}
+
+/// For `lose iff C`, the claim `win iff not C`, and the reverse. Other claims need none.
+fn complement(claim: &Claim) -> Claim {
+    let Statement::Iff(outcome, condition) = &claim.statement else { return claim.clone() };
+    let negation = Expr { kind: ExprKind::Not(condition.clone().into()), ..condition.clone() };
+    Claim { statement: Statement::Iff(outcome.opposite(), negation), ..claim.clone() }
+}

@@ -1,0 +1,225 @@
+//! A law with its standing. Only this folder can make one that is proved.
+
+use std::sync::Arc;
+
+use super::Proof;
+use super::assertion::Rule;
+use crate::error::Result;
+use crate::exact::Int;
+use crate::law::Form;
+use crate::rules::{Claim, Interpreter, Outcome, Player, Quantity, Scope, Slot, Value};
+use crate::table::{self, WIN};
+use crate::value::GameValue;
+
+#[derive(Clone, Debug)]
+pub struct Law {
+    /// What it covers, which may be more than was asked: a name that was bound may be free here.
+    pub scope: Scope,
+    pub quantity: Quantity,
+    pub form: Form,
+    pub standing: Standing,
+    pub support: Vec<Law>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Standing {
+    Proved(Proof),
+    Conjectured(Evidence),
+}
+
+#[derive(Clone, Debug)]
+pub struct Evidence {
+    /// How far the law was checked, a line for each check.
+    pub checks: Vec<String>,
+    /// Why there is no proof.
+    pub obstacle: String,
+}
+
+impl Law {
+    pub fn new(scope: &Scope, quantity: Quantity, form: Form, standing: Standing) -> Self {
+        Self { scope: scope.clone(), quantity, form, standing, support: Vec::new() }
+    }
+
+    pub fn conjectured(
+        scope: &Scope,
+        quantity: Quantity,
+        form: Form,
+        evidence: Evidence,
+        support: Vec<Self>,
+    ) -> Self {
+        Self { support, ..Self::new(scope, quantity, form, Standing::Conjectured(evidence)) }
+    }
+
+    /// The caller has checked all that the form says in the scope, and the support is proved.
+    pub(super) fn proved(
+        scope: &Scope,
+        quantity: Quantity,
+        form: Form,
+        proof: Proof,
+        support: Vec<Self>,
+    ) -> Self {
+        Self { support, ..Self::new(scope, quantity, form, Standing::Proved(proof)) }
+    }
+
+    /// The claim that was proved, as a law. There is none if the claim is about one outcome and
+    /// some of its other positions may be drawn.
+    pub fn of_claim(proof: &Proof) -> Option<Self> {
+        let subject = proof.subject().filter(|_| proof.gives_values())?;
+        let form = match &subject.rule {
+            Rule::Claim(claim) => Form::Formula(claim.clone()),
+            Rule::Machine(machine, _) => Form::Automaton(Arc::clone(machine), subject.scope.free()),
+        };
+        Some(Self::proved(&subject.scope, subject.quantity(), form, proof.clone(), Vec::new()))
+    }
+
+    /// From a law of Grundy values, the law that loses where they are 0. It has the same standing.
+    pub fn outcomes(&self) -> Option<Self> {
+        if self.quantity != Quantity::Grundy {
+            return None;
+        }
+        let form = self.form.losses(&self.scope.rules)?;
+        let standing = match &self.standing {
+            Standing::Proved(proof) => Standing::Proved(
+                proof.clone().then("A position is lost exactly where its Grundy value is 0."),
+            ),
+            conjectured => conjectured.clone(),
+        };
+        let law = Self::new(&self.scope, Quantity::Outcome, form, standing);
+        Some(Self { support: vec![self.clone()], ..law })
+    }
+
+    pub fn standing(&self) -> &Standing {
+        &self.standing
+    }
+
+    /// Laws for the positions that play reaches outside the scope, or for the Grundy values
+    /// behind a law of outcomes.
+    pub fn support(&self) -> &[Self] {
+        &self.support
+    }
+
+    pub fn proof(&self) -> Option<&Proof> {
+        match &self.standing {
+            Standing::Proved(proof) => Some(proof),
+            Standing::Conjectured(_) => None,
+        }
+    }
+
+    /// The texts of [`Form::claims`], or for a short period with draws those of two claims.
+    pub fn claim_texts(&self) -> Vec<String> {
+        match &self.form {
+            Form::Period(period, None)
+                if self.quantity == Quantity::Outcome
+                    && period.head.len() + period.cycle.len() <= 60 =>
+            {
+                let names = [self.scope.rules.variables[period.variable].name.clone()];
+                let claim = |outcome| {
+                    format!("{outcome} iff {}", period.condition(table::cell(outcome)).text(&names))
+                };
+                [Outcome::Lose, Outcome::Win].map(claim).into()
+            }
+            form => form.claims().iter().map(|claim| claim.span.text().to_owned()).collect(),
+        }
+    }
+
+    /// How the law is known, in a few words.
+    pub fn method(&self) -> &str {
+        match (self.proof(), &self.form) {
+            (Some(proof), _) => proof.method(),
+            (None, Form::Period(..)) => "a period seen in a table",
+            (None, Form::Recurrence(_)) => "a recurrence fitted to a table",
+            (None, _) => "a formula fitted to a table",
+        }
+    }
+
+    /// Whether the law speaks of this legal setting.
+    pub fn covers(
+        &self,
+        setting: &[Value],
+        mover: Player,
+        interpreter: &mut Interpreter,
+    ) -> Result<bool> {
+        let Scope { rules, slots, .. } = &self.scope;
+        for ((slot, variable), value) in slots.iter().zip(&rules.variables).zip(setting) {
+            let is_covered = match (slot, &variable.default) {
+                (Slot::Fixed(fixed), _) => fixed == value,
+                (Slot::Default, Some(default)) => interpreter.eval(default, setting)? == *value,
+                _ => true,
+            };
+            if !is_covered {
+                return Ok(false);
+            }
+        }
+        if let Form::Formula(Claim { when: Some(when), .. }) = &self.form
+            && !interpreter.eval(when, setting)?.is_true()
+        {
+            return Ok(false);
+        }
+        Ok(self.is_for(mover))
+    }
+
+    /// Whether the law gives the quantity in every legal setting of the scope.
+    pub fn covers_scope(&self, scope: &Scope, quantity: Quantity) -> bool {
+        let mut slots = self.scope.slots.iter().zip(&scope.slots);
+        self.gives(quantity)
+            && self.is_for(scope.mover)
+            && !matches!(&self.form, Form::Formula(claim) if claim.when.is_some())
+            && slots.all(|(own, asked)| *own == Slot::Free || own == asked)
+    }
+
+    pub(super) fn is_for(&self, mover: Player) -> bool {
+        !self.scope.rules.traits.partisan || mover == self.scope.mover
+    }
+
+    fn gives(&self, quantity: Quantity) -> bool {
+        self.quantity == quantity
+            || (self.quantity, quantity) == (Quantity::Grundy, Quantity::Outcome)
+    }
+
+    /// This law and all that support it.
+    pub fn family(&self) -> Vec<&Self> {
+        [self].into_iter().chain(self.support.iter().flat_map(Self::family)).collect()
+    }
+
+    /// The first of [`Self::family`] that covers the scope.
+    pub fn covering(&self, scope: &Scope, quantity: Quantity) -> Option<&Self> {
+        self.family().into_iter().find(|law| law.covers_scope(scope, quantity))
+    }
+
+    /// A quantity by this law or its support, if one of them covers the legal setting.
+    pub fn value_at(
+        &self,
+        quantity: Quantity,
+        setting: &[Value],
+        mover: Player,
+        interpreter: &mut Interpreter,
+    ) -> Result<Option<GameValue>> {
+        if self.gives(quantity) && self.covers(setting, mover, interpreter)? {
+            let value = self.form.game_value(self.quantity, setting, interpreter)?;
+            return Ok(match quantity {
+                Quantity::Outcome => value.outcome().map(GameValue::Outcome),
+                _ => Some(value),
+            });
+        }
+        let mut values =
+            self.support.iter().map(|law| law.value_at(quantity, setting, mover, interpreter));
+        values.find_map(Result::transpose).transpose()
+    }
+
+    /// [`Form::value`] of a quantity by this law or its support, if one covers the legal setting.
+    pub fn value(
+        &self,
+        quantity: Quantity,
+        (setting, mover): (&[Value], Player),
+        interpreter: &mut Interpreter,
+    ) -> Result<Option<Int>> {
+        let is_implied = (self.quantity, quantity) == (Quantity::Grundy, Quantity::Outcome);
+        if (is_implied || self.quantity == quantity) && self.covers(setting, mover, interpreter)? {
+            let value = self.form.value(setting, interpreter)?;
+            return Ok(Some(if is_implied && !value.is_zero() { WIN.into() } else { value }));
+        }
+        let mut values =
+            self.support.iter().map(|law| law.value(quantity, (setting, mover), interpreter));
+        values.find_map(Result::transpose).transpose()
+    }
+}
