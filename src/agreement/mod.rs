@@ -7,6 +7,7 @@ mod exports;
 mod games;
 mod grammar;
 mod laws;
+mod printing;
 mod searches;
 mod tables;
 

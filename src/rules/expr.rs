@@ -67,10 +67,30 @@ pub enum ExprKind {
 }
 
 /// A `let` definition, checked for one list of argument types.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Function {
+    pub name: String,
+    pub origin: Origin,
     pub body: Expr,
     pub recursive: bool,
+}
+
+/// Functions are equal when their bodies are, whatever their names.
+impl PartialEq for Function {
+    fn eq(&self, other: &Self) -> bool {
+        self.body == other.body
+    }
+}
+
+/// Where a function is defined, and so how a call of it is printed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// `let NAME = ...` in the rules.
+    Constant,
+    /// `let NAME(...) = ...` in the rules.
+    Rules,
+    /// Outside the rules, so that a printed claim must bring the definition with it.
+    Claim,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -226,6 +246,61 @@ impl Expr {
                 let lists = inner.loops.iter().map(|each| &each.list);
                 lists.chain(&inner.guard).chain([&inner.item]).collect()
             }
+        }
+    }
+
+    /// As [`Self::children`], in the same order.
+    pub fn children_mut(&mut self) -> Vec<&mut Expr> {
+        use ExprKind::*;
+        match &mut self.kind {
+            Const(_) | Var(_) | Local(_) | Alice => Vec::new(),
+            Negate(a) | Not(a) | Field(a, _) => vec![a],
+            Arith(_, a, b) | Compare(_, a, b) | And(a, b) | Or(a, b) => vec![a, b],
+            In(a, b) | Range(a, b) | Concat(a, b) | Index(a, b) => vec![a, b],
+            If(a, b, c) => vec![a, b, c],
+            Slice(list, from, to) => [Some(list), from.as_mut(), to.as_mut()]
+                .into_iter()
+                .flatten()
+                .map(|e| &mut **e)
+                .collect(),
+            List(all) | Tuple(all) | Builtin(_, all) | Call(_, all) | Recurse(all) => {
+                all.iter_mut().collect()
+            }
+            Comprehension(inner) => {
+                let lists = inner.loops.iter_mut().map(|each| &mut each.list);
+                lists.chain(&mut inner.guard).chain([&mut inner.item]).collect()
+            }
+        }
+    }
+
+    /// Computes a result for each node from those of its [`Self::children`].
+    pub fn fold<T>(&self, combine: &mut impl FnMut(&Expr, Vec<T>) -> T) -> T {
+        let inner = self.children().into_iter().map(|child| child.fold(combine)).collect();
+        combine(self, inner)
+    }
+
+    /// Rewrites every node from the leaves up, in the bodies of called functions too.
+    /// A replacement keeps the type, and brings no loop of its own into another loop or a function.
+    pub fn map(mut self, rewrite: &mut impl FnMut(Expr) -> Expr) -> Expr {
+        for child in self.children_mut() {
+            let kind = std::mem::replace(&mut child.kind, ExprKind::Alice);
+            *child = Expr { kind, ty: child.ty.clone(), span: child.span.clone() }.map(rewrite);
+        }
+        if let ExprKind::Call(function, _) = &mut self.kind {
+            let body = function.body.clone().map(rewrite);
+            let origin = if body == function.body { function.origin } else { Origin::Claim };
+            let name = function.name.clone();
+            *function = Arc::new(Function { name, origin, body, recursive: function.recursive });
+        }
+        rewrite(self)
+    }
+
+    /// Makes every error in this expression point at `span`.
+    pub(super) fn place_at(&mut self, span: &Span) {
+        self.span = span.clone();
+        self.children_mut().into_iter().for_each(|child| child.place_at(span));
+        if let ExprKind::Call(function, _) = &mut self.kind {
+            Arc::make_mut(function).body.place_at(span);
         }
     }
 

@@ -7,7 +7,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::syntax::Definition;
-use super::{Domain, Expr, Loop, Traits, Value};
+use super::{Domain, Expr, ExprKind, Loop, Traits, Value};
 use crate::error::{Error, Source, Span, abridged};
 
 pub type Position = Vec<Value>;
@@ -109,7 +109,7 @@ pub enum MoveResult {
 pub struct Claim {
     pub statement: Statement,
     pub when: Option<Expr>,
-    /// From `lose`, `win`, `grundy` or `length` to the end.
+    /// All of it, without the word `claim`.
     pub span: Span,
 }
 
@@ -121,19 +121,46 @@ pub enum Statement {
     Length(Expr),
 }
 
-impl Claim {
+impl Statement {
+    pub fn formula(&self) -> &Expr {
+        let (Self::Iff(_, formula) | Self::Grundy(formula) | Self::Length(formula)) = self;
+        formula
+    }
+
+    pub fn formula_mut(&mut self) -> &mut Expr {
+        let (Self::Iff(_, formula) | Self::Grundy(formula) | Self::Length(formula)) = self;
+        formula
+    }
+
     pub fn quantity(&self) -> Quantity {
-        match self.statement {
-            Statement::Iff(..) => Quantity::Outcome,
-            Statement::Grundy(_) => Quantity::Grundy,
-            Statement::Length(_) => Quantity::Length,
+        match self {
+            Self::Iff(..) => Quantity::Outcome,
+            Self::Grundy(_) => Quantity::Grundy,
+            Self::Length(_) => Quantity::Length,
         }
     }
 
+    /// The words before the formula, such as `lose iff`.
+    pub(super) fn head(&self) -> String {
+        match self {
+            Self::Iff(outcome, _) => format!("{outcome} iff"),
+            _ => format!("{} ==", self.quantity().name()),
+        }
+    }
+}
+
+impl Claim {
+    /// The claim as the user wrote it, or as it was printed when it was built.
+    pub fn text(&self) -> &str {
+        self.span.text()
+    }
+
+    pub fn quantity(&self) -> Quantity {
+        self.statement.quantity()
+    }
+
     pub fn formula(&self) -> &Expr {
-        let (Statement::Iff(_, formula) | Statement::Grundy(formula) | Statement::Length(formula)) =
-            &self.statement;
-        formula
+        self.statement.formula()
     }
 
     pub fn mentions(&self, variable: usize) -> bool {
@@ -211,6 +238,11 @@ impl Quantity {
 }
 
 impl Rules {
+    /// Variable number `at` as an expression.
+    pub fn variable(&self, at: usize) -> Expr {
+        Expr::new(ExprKind::Var(at), self.variables[at].domain.ty())
+    }
+
     pub fn state_variables(&self) -> impl Iterator<Item = &Variable> {
         self.state.iter().map(|&at| &self.variables[at])
     }

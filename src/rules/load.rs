@@ -41,7 +41,7 @@ impl Rules {
         let mut parser = Parser::new(&Source::new("claim", text))?;
         let written = parser.lone_claim()?;
         parser.finish()?;
-        let claim = self.checker().claim(&written)?;
+        let claim = checker::lone_claim(self, &written)?;
         self.check_quantity(claim.quantity()).map_err(|error| error.at(&claim.span))?;
         Ok(claim)
     }

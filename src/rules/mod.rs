@@ -1,5 +1,6 @@
 //! From text to checked [`Rules`], and the plain interpreter that says what they mean.
 
+mod build;
 mod checker;
 mod expr;
 mod form;
@@ -13,6 +14,7 @@ pub mod operations;
 mod parameters;
 mod parser;
 mod play;
+mod printer;
 mod scope;
 mod syntax;
 #[cfg(test)]
@@ -21,7 +23,7 @@ mod traits;
 mod value;
 
 pub use expr::{
-    ArithOp, Builtin, CompareOp, Comprehension, Expr, ExprKind, Function, Loop, Pattern,
+    ArithOp, Builtin, CompareOp, Comprehension, Expr, ExprKind, Function, Loop, Origin, Pattern,
 };
 pub use form::{
     Claim, Ending, MoveLine, MoveResult, Outcome, Player, Position, Quantity, Rules, Statement,

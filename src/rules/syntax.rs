@@ -34,6 +34,8 @@ pub enum Kind {
     Tuple(Vec<Expr>),
     Comprehension(Box<Expr>, Vec<Loop>, Option<Box<Expr>>),
     Call(Name, Vec<Expr>),
+    /// `builtin.NAME(...)`, which no definition hides.
+    BuiltinCall(Name, Vec<Expr>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -95,8 +97,17 @@ pub struct Definition {
     pub variables_before: usize,
 }
 
+impl Definition {
+    /// Functions and other names do not clash, so a name alone does not pick a definition.
+    pub fn is_called(&self, name: &str, is_function: bool) -> bool {
+        self.name.text == name && self.arguments.is_some() == is_function
+    }
+}
+
 #[derive(Debug)]
 pub struct Claim {
+    /// The `let` statements that it starts with.
+    pub definitions: Vec<Definition>,
     pub quantity: Quantity,
     /// The outcome before `iff`.
     pub outcome: Outcome,
@@ -132,7 +143,9 @@ impl Kind {
             Self::Slice(list, first, last) => {
                 (first.iter().chain(last).chain([list]).map(|e| &**e).collect(), 1)
             }
-            Self::List(all) | Self::Tuple(all) | Self::Call(_, all) => (all.iter().collect(), 1),
+            Self::List(all) | Self::Tuple(all) | Self::Call(_, all) | Self::BuiltinCall(_, all) => {
+                (all.iter().collect(), 1)
+            }
             Self::Comprehension(item, loops, guard) => {
                 let lists = loops.iter().map(|each| &each.list);
                 (lists.chain(guard.as_deref()).chain([&**item]).collect(), loops.len())

@@ -102,3 +102,46 @@ fn statements_go_on_over_indented_lines_and_open_brackets() {
         Interpreter::new(&Budget::new()).moves(&rules, &[Value::from(1)], Player::Alice).unwrap();
     assert_eq!((moves.len(), rules.solo), (2, true));
 }
+
+#[test]
+fn the_printer_brackets_only_what_a_reader_needs() {
+    let rules = Rules::parse("test", "state a, b; let k = 2; let f(x) = x; move (a, b)").unwrap();
+    for text in [
+        "lose iff a - (b - 1) * (-k) == f(a) + 1",
+        "win iff (a + 1) xor b xor 2 ** a == 0 or (a < b and not a == 0)",
+        "grundy == if a not in [1, 2] then min(a, b) else -a ** 2 when a in 1..b - 1",
+        "let g(x) = if x == 0 then 0 else g(x - 1); length == g(len([x for x in (1..a)[1..]]))",
+    ] {
+        let written = rules.claim(text).unwrap();
+        assert_eq!(Claim::new(&rules, written.statement, written.when).text(), text);
+    }
+}
+
+#[test]
+fn a_built_claim_means_the_built_in_function_that_the_rules_hide() {
+    let rules = Rules::parse("test", "state x; let abs(a, b) = 7; move x").unwrap();
+    let twice = Function::new("abs", &[Type::Int], |arguments| arguments[0].clone() * 2);
+    let rows = Expr::range(1, rules.variable(0)).comprehension(|row| {
+        let cells = Expr::range(1, 3).comprehension(|column| {
+            (Expr::builtin(Builtin::Abs, [row.clone() - column.clone()]), Some(!column.equals(2)))
+        });
+        (Expr::call(&twice, [Expr::builtin(Builtin::Sum, [cells])]), None)
+    });
+    let claim = Claim::new(&rules, Statement::Grundy(Expr::builtin(Builtin::Sum, [rows])), None);
+    assert_eq!(
+        claim.text(),
+        "let abs2(y) = y * 2; grundy == \
+         sum([abs2(sum([builtin.abs(y - z) for z in 1..3 if not z == 2])) for y in 1..x])"
+    );
+    assert_eq!(rules.claim(claim.text()).unwrap().statement, claim.statement);
+    let value = Interpreter::new(&Budget::new()).eval(claim.formula(), &[Value::from(4)]);
+    assert_eq!(value.unwrap(), Value::from(20));
+}
+
+#[test]
+fn a_function_whose_body_is_rewritten_is_printed_with_its_new_body() {
+    let rules = Rules::parse("test", "param k; state n; let f(x) = x % k; move n").unwrap();
+    let formula = rules.claim("grundy == f(n) + k").unwrap().formula().clone();
+    let fixed = formula.map(&mut |e| if e.kind == ExprKind::Var(0) { Expr::int(3) } else { e });
+    assert_eq!(rules.print(&fixed), "let f2(x) = x % 3; f2(n) + 3");
+}

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use crate::exact::Int;
 
 /// Values of one type compare as the language says: lists and tuples in dictionary order.
+/// `==` on a shared list takes constant time, since `Arc` compares addresses first for `Eq` types.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Value {
     Int(Int),

@@ -6,7 +6,7 @@ use super::expressions::{Lowered, list_of};
 use super::{Checker, Signature, item_type, mismatch};
 use crate::error::{Error, Result, Span};
 use crate::rules::syntax::{self, Name};
-use crate::rules::{Builtin, Expr, ExprKind, Function, Type};
+use crate::rules::{Builtin, Expr, ExprKind, Function, Origin, Type};
 
 /// A recursive function's types settle in about as many rounds as its lists are deep.
 const MOST_ROUNDS: usize = 8;
@@ -15,11 +15,22 @@ fn builtin_named(name: &str) -> Option<Builtin> {
     Builtin::NAMES.iter().find(|(known, _)| *known == name).map(|&(_, builtin)| builtin)
 }
 
+pub fn is_built_in(name: &str) -> bool {
+    builtin_named(name).is_some()
+}
+
+fn check_count(name: &Name, given: usize, wanted: usize, span: &Span) -> Result<()> {
+    if given == wanted {
+        return Ok(());
+    }
+    let plural = if wanted == 1 { "" } else { "s" };
+    Err(Error::input(format!("`{}` takes {wanted} argument{plural}, not {given}", name.text))
+        .at(span))
+}
+
 impl Checker<'_> {
     pub(super) fn definition(&self, name: &str, is_function: bool) -> Option<usize> {
-        self.definitions
-            .iter()
-            .position(|each| each.name.text == name && each.arguments.is_some() == is_function)
+        self.definitions.iter().position(|each| each.is_called(name, is_function))
     }
 
     pub(super) fn is_function(&self, name: &str) -> bool {
@@ -33,15 +44,7 @@ impl Checker<'_> {
         span: &Span,
     ) -> Result<Lowered> {
         let arguments = self.expressions(arguments)?;
-        let check_count = |wanted: usize| {
-            if arguments.len() == wanted {
-                return Ok(());
-            }
-            let (name, given, plural) =
-                (&name.text, arguments.len(), if wanted == 1 { "" } else { "s" });
-            Err(Error::input(format!("`{name}` takes {wanted} argument{plural}, not {given}"))
-                .at(span))
-        };
+        let check_count = |wanted: usize| check_count(name, arguments.len(), wanted, span);
         if let Some(own) = &mut self.function
             && own.definition.name.text == name.text
             && own.definition.arguments.is_some()
@@ -57,6 +60,16 @@ impl Checker<'_> {
             check_count(self.definitions[at].arguments.as_ref().map_or(0, Vec::len))?;
             return self.instantiate(at, arguments);
         }
+        self.built_in_call(name, arguments, span)
+    }
+
+    pub(super) fn built_in_call(
+        &mut self,
+        name: &Name,
+        arguments: Vec<Expr>,
+        span: &Span,
+    ) -> Result<Lowered> {
+        let check_count = |wanted: usize| check_count(name, arguments.len(), wanted, span);
         let builtin = builtin_named(&name.text).ok_or_else(|| self.unknown_function(name))?;
         if matches!(builtin, Builtin::Min | Builtin::Max) && arguments.len() > 1 {
             let (kind, ty) = list_of(arguments)?;
@@ -86,7 +99,9 @@ impl Checker<'_> {
                 &self.variables[..definition.variables_before],
                 &self.definitions[..at],
             );
-            (inner.depth, inner.operations) = (self.depth, self.operations);
+            inner.own_definitions = self.own_definitions;
+            inner.depth = self.depth;
+            inner.operations = self.operations;
             for (name, ty) in definition.arguments.iter().flatten().zip(&arguments) {
                 inner.declare_local(name, ty, 0)?;
             }
@@ -97,7 +112,13 @@ impl Checker<'_> {
             let found = inner.function.expect("it was set above");
             (arguments, result) = (found.arguments, widened(&found.result, &body)?);
             if !found.recursive || (&arguments, &result) == (&assumed.0, &assumed.1) {
-                return Ok(Function { body, recursive: found.recursive });
+                let origin = match definition.arguments {
+                    _ if at >= self.own_definitions => Origin::Claim,
+                    Some(_) => Origin::Rules,
+                    None => Origin::Constant,
+                };
+                let name = definition.name.text.clone();
+                return Ok(Function { name, origin, body, recursive: found.recursive });
             }
         }
         let name = &definition.name;
@@ -131,7 +152,7 @@ fn widened(known: &Type, expr: &Expr) -> Result<Type> {
     known.join(&expr.ty).ok_or_else(|| mismatch(&known.in_words(), expr, Some(known)))
 }
 
-fn call_builtin(builtin: Builtin, arguments: Vec<Expr>) -> Result<Lowered> {
+pub fn call_builtin(builtin: Builtin, arguments: Vec<Expr>) -> Result<(ExprKind, Type)> {
     use Builtin::*;
     let first = &arguments[0];
     let integers = || arguments.iter().try_for_each(|each| widened(&Type::Int, each).map(drop));

@@ -69,6 +69,10 @@ impl Checker<'_> {
                 (ExprKind::Comprehension(Comprehension { item, loops, guard }.into()), ty)
             }
             Kind::Call(name, arguments) => self.call(name, arguments, &expr.span)?,
+            Kind::BuiltinCall(name, arguments) => {
+                let arguments = self.expressions(arguments)?;
+                self.built_in_call(name, arguments, &expr.span)?
+            }
         })
     }
 

@@ -8,7 +8,8 @@ mod calls;
 mod expressions;
 mod statements;
 
-pub use statements::lower;
+pub use calls::{call_builtin, is_built_in};
+pub use statements::{lone_claim, lower};
 
 use super::limits::{HEIGHT, OPERATIONS};
 use super::syntax::{self, Definition, Name, too_deep};
@@ -18,6 +19,8 @@ use crate::error::{Error, Result, Span};
 pub struct Checker<'a> {
     variables: &'a [Variable],
     definitions: &'a [Definition],
+    /// How many of the definitions are the rules' own. The rest came with a claim.
+    own_definitions: usize,
     /// Names that stand for more variables, after the declared ones.
     extras: &'a [(&'a str, Type)],
     locals: Vec<(String, Type)>,
@@ -41,6 +44,7 @@ impl<'a> Checker<'a> {
         Self {
             variables,
             definitions,
+            own_definitions: definitions.len(),
             extras: &[],
             locals,
             function: None,

@@ -1,5 +1,7 @@
 //! Lowers statements one by one, each seeing only the names declared before it.
 
+use std::borrow::Cow;
+
 use super::{Checker, declared_twice, mismatch};
 use crate::error::{Error, Result, Span};
 use crate::rules::limits::TYPE_SIZE;
@@ -67,6 +69,17 @@ pub fn lower(mut rules: Rules, statements: Vec<(syntax::Statement, Span)>) -> Re
     }
     rules.traits = rules.find_traits();
     check_defined(&rules, asked_at.as_ref()).map(|()| rules)
+}
+
+/// Checks a claim that is given apart from the rules, and may bring definitions of its own.
+pub fn lone_claim(rules: &Rules, claim: &syntax::Claim) -> Result<Claim> {
+    let mut extended = Cow::Borrowed(rules);
+    let mut operations = 0;
+    for definition in &claim.definitions {
+        define(extended.to_mut(), definition.clone(), &mut operations)?;
+    }
+    let checker = Checker::new(&extended.variables, &extended.definitions);
+    Checker { operations, own_definitions: rules.definitions.len(), ..checker }.claim(claim)
 }
 
 fn missing(rules: &Rules, what: &str, example: &str) -> Error {

@@ -146,6 +146,12 @@ impl Parser {
     fn operand(&mut self) -> Result<Expr> {
         let start = self.peek().span.clone();
         let kind = match self.peek().kind.clone() {
+            lexer::Kind::Name(text) if text == "builtin" && self.peek_past(1).word() == "." => {
+                self.at += 2;
+                let name = self.name()?;
+                self.expect("(")?;
+                Kind::BuiltinCall(name, self.until(")", Self::expression)?)
+            }
             lexer::Kind::Name(text) => {
                 let name = self.name()?;
                 if self.eat("(") {

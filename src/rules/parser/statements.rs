@@ -221,10 +221,24 @@ impl Parser {
                 .any(|token| RESULT_WORDS.contains(&token.word()))
     }
 
-    /// A claim on its own may keep the `claim` that starts its line in a file.
+    /// A claim on its own may start with definitions, and keep the `claim` of its line in a file.
     pub fn lone_claim(&mut self) -> Result<Claim> {
         self.eat("claim");
-        self.claim()
+        let start = self.peek().span.clone();
+        let mut definitions = Vec::new();
+        while self.eat("let") {
+            definitions.push(self.definition()?);
+            self.end_of_statement()?;
+            while self.peek().kind == lexer::Kind::End && self.at + 1 < self.tokens.len() {
+                self.advance();
+            }
+        }
+        if definitions.is_empty() {
+            return self.claim();
+        }
+        self.eat("claim");
+        let claim = self.claim()?;
+        Ok(Claim { definitions, span: self.since(&start), ..claim })
     }
 
     fn claim(&mut self) -> Result<Claim> {
@@ -238,7 +252,14 @@ impl Parser {
         let start = self.advance();
         self.expect(joint)?;
         let (formula, when) = (self.expression()?, self.after("when", Self::expression)?);
-        Ok(Claim { quantity, outcome, formula, when, span: self.since(&start) })
+        Ok(Claim {
+            definitions: Vec::new(),
+            quantity,
+            outcome,
+            formula,
+            when,
+            span: self.since(&start),
+        })
     }
 }
 
