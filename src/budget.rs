@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use crate::error::{Error, Result};
+use web_time::Instant;
+
+use crate::error::{Advice, Error, Result};
 
 /// How long finding or proving a law may take when no time is set.
 const LAW_TIME: Duration = Duration::from_secs(10);
@@ -104,7 +106,7 @@ impl Budget {
             Some((end, limit)) if Instant::now() >= end => {
                 let seconds = (limit.as_secs_f64() * 100.0).round() / 100.0;
                 Err(Error::out_of_reach(format!("no answer within {seconds} s"))
-                    .help("allow more with `--time`, or ask about a smaller position"))
+                    .advise(Advice::MoreTime))
             }
             _ => self.fits(self.gauges.resident.load(Relaxed)),
         }
@@ -120,7 +122,7 @@ impl Budget {
     fn overrun(&self) -> Result<()> {
         let megabytes = self.memory.div_ceil(1 << 20);
         Err(Error::out_of_reach(format!("no answer within {megabytes} MiB of memory"))
-            .help("allow more with `--memory`, or ask about a smaller position"))
+            .advise(Advice::MoreMemory))
     }
 
     /// [`Self::fits`] for `count` items of type `T`.

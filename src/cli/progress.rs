@@ -21,23 +21,6 @@ pub fn hidden<T>(write: impl FnOnce() -> T) -> T {
 
 /// Shows `done` positions of a `total` that is 0 when unknown.
 pub fn show(done: u64, total: u64, elapsed: Duration, time_left: Option<Duration>) {
-    let mut bar = bar();
-    let bar = bar.get_or_insert_with(|| {
-        ProgressBar::with_draw_target(None, ProgressDrawTarget::stderr())
-            .with_finish(ProgressFinish::AndClear)
-    });
-    if bar.length() != Some(total) {
-        let template = match total {
-            0 => "working: {msg} (Ctrl-C stops)",
-            _ => "{bar:24} {percent}%  {msg}, about {eta} more",
-        };
-        bar.set_style(ProgressStyle::with_template(template).expect("a sound template"));
-        bar.update(|state| {
-            state.set_len(total);
-            state.set_pos(done);
-        });
-        bar.reset_eta();
-    }
     let mut message = format!("{} s", elapsed.as_secs());
     if total == 0 && done > 0 {
         message += &format!(", {done} positions");
@@ -45,6 +28,27 @@ pub fn show(done: u64, total: u64, elapsed: Duration, time_left: Option<Duration
     if let (0, Some(left)) = (total, time_left) {
         message += &format!(", at most {} s more", left.as_secs() + 1);
     }
+    match &mut *bar() {
+        Some(bar) if bar.length() == Some(total) => {
+            bar.set_position(done);
+            bar.set_message(message);
+        }
+        old => *old = Some(new_bar(done, total, message)),
+    }
+}
+
+fn new_bar(done: u64, total: u64, message: String) -> ProgressBar {
+    let template = match total {
+        0 => "working: {msg} (Ctrl-C stops)",
+        _ => "{bar:24} {percent}%  {msg}, about {eta} more",
+    };
+    let style = ProgressStyle::with_template(template).expect("a sound template");
+    let bar = ProgressBar::hidden().with_style(style).with_finish(ProgressFinish::AndClear);
+    bar.set_length(total);
     bar.set_position(done);
     bar.set_message(message);
+    // What was done before the bar appeared says nothing about the rate.
+    bar.reset_eta();
+    bar.set_draw_target(ProgressDrawTarget::stderr());
+    bar
 }

@@ -46,6 +46,12 @@ impl Batch {
                 file.warnings.push(at_line(file.name, record.line, warning));
             }
         }
+        if let Some(last) =
+            body.iter().rfind(|record| !is_blank(record)).filter(|&last| is_total(last))
+        {
+            let warning = Error::input("this row is read as a position, though it may hold totals");
+            file.warnings.push(at_line(file.name, last.line, warning));
+        }
         if batch.starts.is_empty() {
             file.warnings.push(Error::input(format!("{} has no rows of values", file.name)));
         }
@@ -73,6 +79,11 @@ impl Batch {
 
 fn is_blank(record: &Record) -> bool {
     cells::filled(&plain_text(record.text)).is_empty()
+}
+
+fn is_total(record: &Record) -> bool {
+    let label = record.fields.first().map(|field| field.trim().to_lowercase());
+    matches!(label.as_deref(), Some("total" | "totals" | "grand total" | "sum"))
 }
 
 /// The columns, and the records that follow the titles and the header.

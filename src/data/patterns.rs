@@ -1,7 +1,7 @@
 //! The patterns of a race, from a file.
 
 use super::cells::plain_text;
-use super::rows::{Row, at_line, refuse_empty_cells, rows};
+use super::rows::{Row, at_line, check_table, rows};
 use crate::error::{Error, Result};
 use crate::families::race::{Letter, Letters};
 
@@ -22,7 +22,7 @@ pub fn read(name: &str, text: &str, letters: &Letters) -> Result<Vec<Vec<Letter>
         return Err(at_line(name, row.line, error));
     }
     let rows = &rows[header.map_or(0, |at| at + 1)..];
-    refuse_empty_cells(name, rows)?;
+    check_table(name, rows)?;
     let mut patterns = Vec::new();
     for row in rows {
         let found = in_row(row, rows.len() == 1, letters);

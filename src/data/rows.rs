@@ -4,7 +4,7 @@
 //! people type them. So a row comes in both readings, and its reader picks the one that fits.
 
 use super::cells::{self, is_comment, is_missing, is_word};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, abridged};
 
 /// The delimiters of CSV. Of two that fit equally well the earlier is taken.
 const DELIMITERS: [u8; 3] = *b"\t;,";
@@ -94,11 +94,31 @@ pub fn is_table(rows: &[Row]) -> bool {
         && rows.iter().all(|row| row.fields.len() == rows[0].fields.len())
 }
 
-/// Refuses a table with a gap that would move the values after it into other columns.
-pub fn refuse_empty_cells(name: &str, rows: &[Row]) -> Result<()> {
+/// Refuses a table in which a value would move into another column.
+pub fn check_table(name: &str, rows: &[Row]) -> Result<()> {
     if !is_table(rows) {
         return Ok(());
     }
+    for row in rows {
+        if let Some(field) = row.fields.iter().find(|field| is_grouped_by_blanks(field.trim())) {
+            let error = Error::input(format!("`{}` could be one number, or several", abridged(field.trim(), 40)))
+                .help("write a number with nothing between its digits, and part all values in the same way");
+            return Err(at_line(name, row.line, error));
+        }
+    }
+    refuse_empty_cells(name, rows)
+}
+
+/// Whether the field is like `1 234 567`.
+fn is_grouped_by_blanks(field: &str) -> bool {
+    let Some((first, rest)) = field.split_once(char::is_whitespace) else { return false };
+    let is_digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
+    first.len() <= 4
+        && is_digits(first.trim_start_matches('-'))
+        && rest.split(char::is_whitespace).all(|group| group.len() == 3 && is_digits(group))
+}
+
+fn refuse_empty_cells(name: &str, rows: &[Row]) -> Result<()> {
     let is_filled = |field: &String| !cells::without_comment(field).trim().is_empty();
     let is_used = |&column: &usize| rows.iter().any(|row| is_filled(&row.fields[column]));
     let columns: Vec<usize> = (0..rows[0].fields.len()).filter(is_used).collect();

@@ -1,7 +1,7 @@
 //! The terms of a sequence, as people type them and programs print them.
 
 use super::cells::{integer, is_missing, is_word, plain_text};
-use super::rows::{Row, at_line, is_table, refuse_empty_cells, rows};
+use super::rows::{Row, at_line, check_table, is_table, rows};
 use crate::budget::Budget;
 use crate::error::{Error, Result, abridged};
 use crate::exact::{Fraction, Int, parse};
@@ -40,7 +40,7 @@ pub fn read(name: &str, text: &str, budget: &Budget) -> Result<Terms> {
             at_line(name, row.line, Error::input(format!("`{words}` is taken for a header")))
         }));
     }
-    refuse_empty_cells(name, &rows)?;
+    check_table(name, &rows)?;
     let mut table = Vec::new();
     for row in &rows {
         let terms = row.cells.iter().map(|cell| term(cell, budget)).collect::<Result<Vec<_>>>();

@@ -88,7 +88,8 @@ fn a_row_that_does_not_fit_is_refused_at_its_line() {
 }
 
 #[test]
-fn a_label_that_looks_like_a_comment_gets_a_warning() {
+fn a_doubtful_label_gets_a_warning() {
+    assert_eq!(batch(TWO_NUMBERS, ",n,k\na,8,3\nTotal,8,3").unwrap(), ("8 3; 8 3".to_owned(), 1));
     assert_eq!(batch(TWO_NUMBERS, ",n,k\n#1,8,3\n\"#2\",9,3").unwrap(), ("9 3".to_owned(), 1));
 }
 

@@ -39,7 +39,7 @@ impl DataFile<'_> {
             return Err(Error::input(format!("{} holds no numbers", self.name))
                 .help("an empty list is written `[]`"));
         }
-        rows::refuse_empty_cells(self.name, table)?;
+        rows::check_table(self.name, table)?;
         self.warn_of_row_numbers(headings, &table[0]);
         match domain {
             Domain::List(item) if is_compound(item) => {
@@ -262,6 +262,7 @@ mod tests {
             ("[[nat]]", "1,2,3\n,5,6", 2),
             ("[[nat]]", "1\t\t3\n4\t5\t6", 1),
             ("nat", "5,\n,7", 2),
+            ("[[nat]]", "1;2\n3;1\u{a0}400", 2),
             ("nat", "\"heaps\n5\n7", 1),
         ] {
             assert!(

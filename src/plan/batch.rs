@@ -21,8 +21,9 @@ impl Solver {
         if let Some(chance) = &self.chance {
             return chance.batch(starts, want);
         }
-        let (opening, mut is_over) = (self.query.budget.slice(IN_TURN), false);
-        // The row that begins after the opening is the last of it.
+        let opening = self.query.budget.slice(IN_TURN);
+        // One more row is answered after the time is up, as it may be the one that seeks the law.
+        let mut is_over = false;
         let early = (0..starts.len())
             .take_while(|_| !std::mem::replace(&mut is_over, opening.check().is_err()));
         let mut answers = self.rows(starts, early, want)?;
@@ -58,7 +59,8 @@ impl Solver {
 
     /// The rows from `first` on, dealt out to the threads by their parameters.
     fn shares(&self, starts: &[Start], first: usize) -> Vec<Vec<usize>> {
-        let (variables, mut numbers) = (&self.query.rules().variables, FxHashMap::default());
+        let variables = &self.query.rules().variables;
+        let mut numbers = FxHashMap::default();
         let mut shares = Vec::<Vec<usize>>::new();
         for (row, start) in starts.iter().enumerate().skip(first) {
             let slots = variables.iter().zip(&start.parts[0]).filter(|(each, _)| !each.is_state);

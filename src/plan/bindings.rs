@@ -65,8 +65,8 @@ impl Bindings {
 
     /// The variable of that name.
     pub fn variable(&self, name: &str) -> Result<usize> {
-        let (name, names) =
-            (normal_name(name), self.rules.variables.iter().map(|each| each.name.as_str()));
+        let name = normal_name(name);
+        let names = self.rules.variables.iter().map(|each| each.name.as_str());
         names.clone().position(|known| known == name).ok_or_else(|| {
             let all: Vec<&str> = names.clone().collect();
             Error::input(format!("this game has no `{}`", abridged(&name, 40)))
@@ -120,7 +120,8 @@ impl Bindings {
         let declared = &rules.variables[variable];
         let expr =
             rules.binding(&format!("the value of {}", declared.name), text, &declared.domain)?;
-        let (mut setting, mut varies) = (vec![Value::Bool(false); rules.variables.len()], false);
+        let mut setting = vec![Value::Bool(false); rules.variables.len()];
+        let mut varies = false;
         for used in (0..setting.len()).filter(|&at| expr.mentions(at)) {
             match self.visible(used) {
                 Some(Bound::Value(value)) => setting[used] = value.clone(),
@@ -325,7 +326,8 @@ pub fn grouped_digits_warning(text: &str) -> Option<Error> {
         && is_digits(first)
         && rest.split(',').all(|group| group.len() == 3 && is_digits(group));
     could_be_one.then(|| {
-        let (number, text) = (abridged(&text.replace(',', ""), 60), abridged(&text, 60));
+        let number = abridged(&text.replace(',', ""), 60);
+        let text = abridged(&text, 60);
         Error::input(format!("`{text}` is read as several values, not as one number"))
             .help(format!("write `{number}` for one number, or `[{text}]` to keep it as it is"))
     })
