@@ -1,17 +1,19 @@
 //! Counts and sums over the digits of a law, in time that grows with the ranges' digits alone.
 
+mod frame;
 mod polynomial;
 mod residues;
 mod tally;
 mod values;
 
-use crate::automata::{Distribution, Formula, Numeration, Points, Var, Weights, Window};
+use crate::automata::{Distribution, Formula, Numeration, Points, Weights};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::exact::{Fraction, Int};
-use crate::prove::symbolic::{Model, Term, numeration_for};
+use crate::prove::symbolic::{Model, Piecewise, conjuncts, numeration_for};
 use crate::prove::{Law, Valuation, Values};
-use crate::rules::{Expr, ExprKind, Quantity, Scope, Value};
+use crate::rules::{Expr, Quantity, Scope, Value};
+use frame::{Frame, widening};
 use residues::reduced;
 use tally::Tally;
 
@@ -49,62 +51,33 @@ pub struct Counter<'a> {
     pub budget: &'a Budget,
 }
 
-/// A model in a window that holds all its free variables.
-struct Frame<'a> {
-    model: &'a mut Model,
-    window: Window,
-}
-
-impl Frame<'_> {
-    fn narrow(&mut self, weights: &Weights, more: &[Var], formula: &Formula) -> Result<Weights> {
-        self.window.narrow(weights, more, formula, &mut self.model.decider)
+/// The sum over these tuples, or `None` if the window is too short for a number inside the weight.
+fn weighted_sum(
+    frame: &mut Frame<'_>,
+    weights: &Weights,
+    question: &Question,
+) -> Result<Option<Total>> {
+    let (condition, condition_fails) = frame.model.attempt(&reduced(&question.condition))?;
+    let (products, weight_fails) = polynomial::expand(frame.model, &reduced(&question.weight))?;
+    let condition = condition.formula()?;
+    if let Some(setting) =
+        frame.example(weights, &(condition_fails | (&condition & weight_fails)))?
+    {
+        return Ok(Some(Total::FailsAt(setting)));
     }
-
-    fn example(&mut self, weights: &Weights, formula: &Formula) -> Result<Option<Vec<Value>>> {
-        let (chosen, mut first) = (self.narrow(weights, &[], formula)?, None);
-        self.window.list(&chosen, &mut |tuple, _| Ok(first.replace(tuple.clone()).is_some()))?;
-        first.map(|tuple| self.model.setting(&tuple)).transpose()
+    let (chosen, mut total) = (frame.narrow(weights, &[], &condition)?, Fraction::ZERO);
+    for product in &products {
+        let Some(sum) = product.sum(frame, &chosen)? else { return Ok(None) };
+        total += sum;
     }
-
-    /// `None` if the window is too short for a number inside the weight.
-    fn total(&mut self, weights: &Weights, question: &Question) -> Result<Option<Total>> {
-        let (condition, condition_fails) = self.model.attempt(&reduced(&question.condition))?;
-        let (products, weight_fails) = polynomial::expand(self.model, &reduced(&question.weight))?;
-        let condition = condition.formula()?;
-        if let Some(setting) =
-            self.example(weights, &(condition_fails | (&condition & weight_fails)))?
-        {
-            return Ok(Some(Total::FailsAt(setting)));
-        }
-        let (chosen, mut total) = (self.narrow(weights, &[], &condition)?, Fraction::ZERO);
-        for product in &products {
-            let Some(sum) = product.sum(self, &chosen)? else { return Ok(None) };
-            total += sum;
-        }
-        Ok(Some(Total::Sum(total.floor())))
-    }
-}
-
-/// Runs the job in ever longer windows, until it no longer finds one too short.
-fn widening<T>(
-    model: &mut Model,
-    length: usize,
-    mut job: impl FnMut(Frame<'_>) -> Result<Option<T>>,
-) -> Result<T> {
-    for length in [length + 2, 2 * length + 32, 8 * length + 512] {
-        let window = Window::new(model.decider.numeration(), length, model.budget());
-        if let Some(result) = job(Frame { model, window })? {
-            return Ok(result);
-        }
-    }
-    Err(Error::out_of_reach("a number in the sum is far longer than the ranges"))
+    Ok(Some(Total::Sum(total.floor())))
 }
 
 impl Counter<'_> {
     /// Gives the job the positions, and their Grundy value if that is known.
     fn run<T>(
         &self,
-        mut job: impl FnMut(Frame<'_>, Weights, &Term) -> Result<Option<T>>,
+        mut job: impl FnMut(Frame<'_>, Weights, &Piecewise) -> Result<Option<T>>,
     ) -> Result<T> {
         let Space { scope, within, largest } = self.space;
         let asked = within.iter().chain([&self.question.condition, &self.question.weight]);
@@ -141,7 +114,7 @@ impl Counter<'_> {
 
     /// The sum of the weight over the positions in which the condition holds.
     pub fn total(&self) -> Result<Total> {
-        self.run(|mut frame, positions, _| frame.total(&positions, self.question))
+        self.run(|mut frame, positions, _| weighted_sum(&mut frame, &positions, self.question))
     }
 
     /// Adds each position's Grundy value to `runs` or to `points`.
@@ -183,13 +156,6 @@ impl Counter<'_> {
     }
 }
 
-fn conjuncts(condition: &Expr) -> Vec<&Expr> {
-    match &condition.kind {
-        ExprKind::And(first, second) => [conjuncts(first), conjuncts(second)].concat(),
-        _ => vec![condition],
-    }
-}
-
 /// The sum of the weight over these Grundy values, in a scope with nothing free.
 pub fn total_of_values(
     scope: &Scope,
@@ -202,7 +168,7 @@ pub fn total_of_values(
         values::name(model, &Values::Grundy(track.into()))?;
         widening(model, values.length(), |mut frame| {
             let weights = values.on_track(&mut frame.window, track)?;
-            frame.total(&weights, question)
+            weighted_sum(&mut frame, &weights, question)
         })
     })
 }

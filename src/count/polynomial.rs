@@ -1,11 +1,11 @@
 //! A weight as a polynomial in numbers that automata can follow.
 
-use super::Frame;
+use super::frame::Frame;
 use super::residues::{is_small, remainder};
 use crate::automata::{DigitSum, Formula, Weights};
 use crate::error::{Error, Result};
 use crate::exact::{Fraction, Int};
-use crate::prove::symbolic::{Model, Term};
+use crate::prove::symbolic::{Model, Piecewise};
 use crate::rules::{ArithOp, Expr, ExprKind};
 
 const MOST_PRODUCTS: usize = 1024;
@@ -17,7 +17,7 @@ const MOST_MOMENTS: usize = 512;
 pub struct Product {
     guard: Formula,
     coefficient: Fraction,
-    powers: Vec<(Term, usize)>,
+    powers: Vec<(Piecewise, usize)>,
 }
 
 fn too_high() -> Error {
@@ -102,14 +102,13 @@ fn raised(base: &[Product], exponent: usize) -> Result<Vec<Product>> {
                 (0..exponent).fold(Fraction::ONE, |power, _| power * &only.coefficient);
             Ok(vec![Product { guard: only.guard.clone(), coefficient, powers: powers.collect() }])
         }
-        _ => {
-            (0..exponent).try_fold(vec![Term::from(1).into()], |power, _| multiplied(&power, base))
-        }
+        _ => (0..exponent)
+            .try_fold(vec![Piecewise::from(1).into()], |power, _| multiplied(&power, base)),
     }
 }
 
-impl From<Term> for Product {
-    fn from(term: Term) -> Self {
+impl From<Piecewise> for Product {
+    fn from(term: Piecewise) -> Self {
         match term.as_constant() {
             Some(constant) => Self {
                 guard: true.into(),

@@ -1,10 +1,10 @@
 //! How many positions have each Grundy value.
 
-use super::Frame;
+use super::frame::Frame;
 use crate::automata::{Numeration, Points, Var, Weights};
 use crate::error::{Error, Result};
 use crate::exact::Int;
-use crate::prove::symbolic::Term;
+use crate::prove::symbolic::Piecewise;
 use crate::rules::CompareOp;
 
 /// Values that are found one at a time, where their binary digits cannot be read off.
@@ -23,12 +23,12 @@ impl Tally {
     pub(super) fn of(
         frame: &mut Frame<'_>,
         positions: &Weights,
-        grundy: &Term,
+        grundy: &Piecewise,
     ) -> Result<Option<Self>> {
         let mut tally = Self::default();
         for case in &grundy.cases {
             let chosen = frame.narrow(positions, &[], &case.some(true.into()))?;
-            let value = Term { cases: vec![case.clone()] };
+            let value = Piecewise { cases: vec![case.clone()] };
             let count = frame.window.count(&chosen)?;
             if let Some(constant) = case.item.as_constant() {
                 tally.add(constant.clone(), count);
@@ -53,7 +53,7 @@ impl Tally {
         &mut self,
         frame: &mut Frame<'_>,
         chosen: &Weights,
-        value: &Term,
+        value: &Piecewise,
         mut left: Int,
     ) -> Result<()> {
         for tried in (0..LISTED_VALUES).map(Int::from) {
@@ -70,20 +70,26 @@ impl Tally {
         Ok(())
     }
 
-    fn add_large(&mut self, frame: &mut Frame<'_>, chosen: &Weights, value: &Term) -> Result<()> {
+    fn add_large(
+        &mut self,
+        frame: &mut Frame<'_>,
+        chosen: &Weights,
+        value: &Piecewise,
+    ) -> Result<()> {
         let algebra = frame.model.algebra();
         let unknown = algebra.unknown_between(&0.into(), value)?;
         let track = algebra.digits_of(&unknown.value)?.as_var();
         let track = track.ok_or(Error::out_of_reach("the values have no digits to read"))?;
         let equal = &unknown.domain & algebra.compare(CompareOp::Eq, value, &unknown.term())?;
-        let graph = frame.narrow(chosen, &[track], &equal)?;
+        let relation = frame.narrow(chosen, &[track], &equal)?;
         if frame.model.decider.numeration() == Numeration::BINARY {
-            self.positions += frame.window.count(&graph)?;
-            self.runs.push((graph, track));
+            self.positions += frame.window.count(&relation)?;
+            self.runs.push((relation, track));
             return Ok(());
         }
         let mut values = frame.window.twin();
-        let (counts, mut listed) = (frame.window.marginal(&graph, (track, track), &mut values)?, 0);
+        let (counts, mut listed) =
+            (frame.window.marginal(&relation, (track, track), &mut values)?, 0);
         values.list(&counts, &mut |tuple, count| {
             self.add(tuple[&track].clone(), count.clone());
             listed += 1;

@@ -3,7 +3,7 @@
 use crate::automata::Numeration;
 use crate::error::Result;
 use crate::law::Form;
-use crate::prove::symbolic::{Model, Symbol, Term};
+use crate::prove::symbolic::{Model, Piecewise, Symbol};
 use crate::prove::{Law, Valuation, Values};
 use crate::rules::{Outcome, Quantity};
 use crate::table::WIN;
@@ -29,7 +29,7 @@ pub fn read(model: &mut Model, law: Option<&Law>, quantity: Option<Quantity>) ->
 }
 
 /// Lets queries use the names, in the order in which the rules list them. Returns `grundy`.
-pub fn name(model: &mut Model, values: &Values) -> Result<Term> {
+pub fn name(model: &mut Model, values: &Values) -> Result<Piecewise> {
     for outcome in [Outcome::Win, Outcome::Lose, Outcome::Draw] {
         let holds = values.outcome(outcome, model)?;
         model.name(Symbol::Bool(holds));

@@ -1,7 +1,7 @@
 //! Finds a law: runs the guessers from the cheapest to the dearest, under one budget.
 
 use super::formula::Effort;
-use super::hunt::{Hunt, period_claim};
+use super::hunt::Hunt;
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
 use crate::law::{Form, Law, sequence};
@@ -402,7 +402,7 @@ fn losses_of(law: Law, budget: &Budget) -> Law {
     let form = match &law.form {
         Form::Period(period, _) if period.saltus == 0 => {
             let period = period.map(|value| value.min(1));
-            let claim = period_claim(rules, Quantity::Outcome, &period);
+            let claim = period.claim(rules, Quantity::Outcome);
             Some(Form::Period(period, claim))
         }
         form => form.claims().first().and_then(|claim| {
@@ -438,7 +438,7 @@ fn with_period(law: Law, budget: &Budget) -> Law {
     let mut hunt = Hunt::new(law.scope.clone(), law.quantity, Some(&law), &budget);
     let period = hunt.apparent_period(&budget).ok().flatten().filter(|period| period.saltus == 0);
     let period = period.filter(|period| {
-        let claim = period_claim(&law.scope.rules, law.quantity, period);
+        let claim = period.claim(&law.scope.rules, law.quantity);
         claim.is_some_and(|claim| {
             matches!(hunt.prover.deduce(proof, &claim, &budget), Judgement::Proved(_))
         })

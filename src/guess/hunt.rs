@@ -17,8 +17,6 @@ use crate::table::{DRAW, LOSE, WIN};
 const TOP_LEVEL: u32 = 2;
 /// How often one round guesses, learning from each refutation.
 const ATTEMPTS: usize = 3;
-/// A period with more numbers than this is not written as a claim.
-pub const LONGEST_CLAIMED_PERIOD: usize = 1200;
 
 pub struct Hunt<'a> {
     pub scope: Scope,
@@ -213,7 +211,7 @@ impl<'a> Hunt<'a> {
     pub fn period(&mut self, budget: &Budget) -> Result<Option<Law>> {
         self.grow(1, budget)?;
         let Some(period) = self.apparent_period(budget)? else { return Ok(None) };
-        let claim = period_claim(&self.scope.rules, self.quantity, &period);
+        let claim = period.claim(&self.scope.rules, self.quantity);
         Ok(match self.judge(Form::Period(period, claim), budget)? {
             Fate::Proved(law) => Some(*law),
             _ => None,
@@ -363,22 +361,6 @@ fn claim(rules: &Rules, head: &str, term: &Term, names: &[String]) -> Result<Cla
         }
     }
     rules.claim(&text)
-}
-
-/// A period as a claim, unless it is too long or has three outcomes.
-pub fn period_claim(rules: &Rules, quantity: Quantity, period: &Period) -> Option<Claim> {
-    let names = [rules.variables[period.variable].name.clone()];
-    let has_draws = || period.head.iter().chain(&period.cycle).any(|&cell| cell == DRAW);
-    if period.cycle.len() + period.exceptions().take(LONGEST_CLAIMED_PERIOD).count()
-        > LONGEST_CLAIMED_PERIOD
-    {
-        return None;
-    }
-    match quantity {
-        Quantity::Outcome if has_draws() => None,
-        Quantity::Outcome => claim(rules, "lose iff", &period.condition(LOSE), &names).ok(),
-        _ => claim(rules, &format!("{} ==", quantity.name()), &period.formula(), &names).ok(),
-    }
 }
 
 /// Whether a game that ends can end in a draw, as one with scores does at a tie.

@@ -3,7 +3,7 @@
 use super::{Wish, find};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::prove::{Exhaustion, Judgement, Prover, Rule, Subject};
+use crate::prove::{Exhaustion, Judgement, Prover, scope_of};
 use crate::rules::{Claim, Scope};
 
 /// Settings that are searched before the prover starts. Most false claims fail among them, and
@@ -22,8 +22,8 @@ pub struct Settlement {
 
 /// An error is one of the rules or the claim.
 pub fn settle(scope: &Scope, claim: &Claim, budget: &Budget) -> Result<Settlement> {
-    let (scope, budget) =
-        (Subject::new(scope, Rule::Claim(claim.clone())).scope, budget.for_laws());
+    let scope = scope_of(scope, claim);
+    let budget = budget.for_laws();
     let mut search = Exhaustion::new(&scope, claim);
     let judgement = match search.advance(FIRST_SETTINGS, &budget.share(32))? {
         Some(judgement) => judgement,

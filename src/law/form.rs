@@ -82,9 +82,9 @@ impl Form {
                 let claim = period.claim(rules, Quantity::Outcome);
                 Some(Self::Period(period, claim))
             }
-            Self::Formula(claim) | Self::Period(_, Some(claim)) if claim.when.is_none() => {
-                let formula = claim.span.text().split_once("==")?.1.trim();
-                rules.claim(&format!("lose iff ({formula}) == 0")).ok().map(Self::Formula)
+            Self::Formula(claim) | Self::Period(_, Some(claim)) => {
+                let losses = Statement::Iff(Outcome::Lose, claim.formula().clone().equals(0));
+                Some(Self::Formula(Claim::new(rules, losses, claim.when.clone())))
             }
             _ => None,
         }

@@ -3,6 +3,7 @@
 pub mod digits;
 mod form;
 pub mod period;
+mod period_claims;
 pub mod sequence;
 pub mod tabulate;
 pub mod turn;

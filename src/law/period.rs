@@ -5,12 +5,8 @@ use crate::budget::Budget;
 use crate::error::Result;
 use crate::exact::Int;
 use crate::exact::integer::floor_div_rem;
-use crate::guess::formula::{Binary, Term};
-use crate::rules::{Claim, Quantity, Rules};
-use crate::table::{DRAW, ILLEGAL, LOSE, WIN};
-
-/// A period with more numbers than this is not written as a claim.
-const LONGEST_CLAIMED: usize = 1200;
+use crate::rules::Quantity;
+use crate::table::{DRAW, ILLEGAL};
 
 /// The values from `first` on: those of `head` once, and then those of `cycle` for ever.
 /// Both are as short as they can be. An illegal position has the value [`ILLEGAL`].
@@ -107,27 +103,6 @@ impl Period {
         quantity == Quantity::Outcome && self.cells().any(|cell| cell == DRAW)
     }
 
-    /// Claims that give the same values: two if there are draws, and none if they would be too long.
-    pub fn claims(&self, rules: &Rules, quantity: Quantity) -> Vec<Claim> {
-        if self.cycle.len() + self.exceptions().take(LONGEST_CLAIMED).count() > LONGEST_CLAIMED {
-            return Vec::new();
-        }
-        let names = [rules.variables[self.variable].name.clone()];
-        let mut texts = vec![match quantity {
-            Quantity::Outcome => format!("lose iff {}", self.condition(LOSE).text(&names)),
-            _ => format!("{} == {}", quantity.name(), self.formula().text(&names)),
-        }];
-        if self.has_draws(quantity) {
-            texts.push(format!("win iff {}", self.condition(WIN).text(&names)));
-        }
-        texts.iter().map(|text| rules.claim(text)).collect::<Result<_>>().unwrap_or_default()
-    }
-
-    /// The period as a single claim, unless it is too long or has draws.
-    pub fn claim(&self, rules: &Rules, quantity: Quantity) -> Option<Claim> {
-        self.claims(rules, quantity).pop().filter(|_| !self.has_draws(quantity))
-    }
-
     /// A machine that reads the variable in binary. The values must not rise, nor start below 0.
     ///
     /// A state is the number read so far, less whole periods once it is past the head.
@@ -151,7 +126,7 @@ impl Period {
     }
 
     /// What the cycle, carried back to the start, gives for `n`.
-    fn regular(&self, n: i64) -> Option<i64> {
+    pub(super) fn regular(&self, n: i64) -> Option<i64> {
         let (distance, length) = (n - self.preperiod(), self.cycle.len() as i64);
         let value = self.cycle[distance.rem_euclid(length) as usize];
         (value != ILLEGAL)
@@ -168,64 +143,6 @@ impl Period {
     /// The values for each remainder by the period, from 0, before any rise.
     pub fn by_remainder(&self) -> Vec<Option<i64>> {
         (0..self.cycle.len() as i64).map(|n| self.regular(n)).collect()
-    }
-
-    /// The condition, in column 0, that the value is `wanted`. The values must not rise.
-    pub fn condition(&self, wanted: u32) -> Term {
-        let classes = self.by_remainder();
-        let residues = |is_wanted: bool| -> Vec<i64> {
-            let matches = |value: &Option<i64>| {
-                value.is_some_and(|value| (value == i64::from(wanted)) == is_wanted)
-            };
-            (0..).zip(&classes).filter(|(_, value)| matches(value)).map(|(n, _)| n).collect()
-        };
-        let (yes, no, remainder) =
-            (residues(true), residues(false), Term::Column(0).modulo(classes.len() as i64));
-        let regular = if yes.len() <= no.len() {
-            remainder.among(yes)
-        } else {
-            remainder.among(no).negated()
-        };
-        let exceptions = |is_wanted: bool| {
-            let differs = |&(n, value): &(i64, u32)| {
-                (value == wanted) == is_wanted
-                    && self.regular(n).is_none_or(|usual| (usual == i64::from(wanted)) != is_wanted)
-            };
-            self.places(self.exceptions().filter(differs).map(|(n, _)| n).collect())
-        };
-        exceptions(true).or(regular.and(exceptions(false).negated()))
-    }
-
-    /// That column 0 is one of these ascending numbers.
-    fn places(&self, numbers: Vec<i64>) -> Term {
-        match numbers[..] {
-            [low, _, .., high] if low == self.first && high - low + 1 == numbers.len() as i64 => {
-                Term::compare(crate::rules::CompareOp::Le, Term::Column(0), Term::Number(high))
-            }
-            _ => Term::Column(0).among(numbers),
-        }
-    }
-
-    /// The value as a term in column 0.
-    pub fn formula(&self) -> Term {
-        let (n, length) = (Term::Column(0), self.cycle.len() as i64);
-        let items: Vec<i64> =
-            self.by_remainder().into_iter().map(|value| value.unwrap_or(0)).collect();
-        let mut term = match items[..] {
-            [only] => Term::Number(only),
-            _ if items.iter().copied().eq(0..length) => n.clone().modulo(length),
-            _ => Term::Lookup(items, n.clone().modulo(length).into()),
-        };
-        if self.saltus != 0 {
-            let turns = Term::binary(Binary::Div, n, Term::Number(length));
-            term = Term::binary(Binary::Add, turns.times(self.saltus.into()), term);
-        }
-        let mut by_value = std::collections::BTreeMap::<u32, Vec<i64>>::new();
-        self.exceptions().for_each(|(n, value)| by_value.entry(value).or_default().push(n));
-        let except = |rest, (value, numbers): (u32, _)| {
-            Term::choice(self.places(numbers), Term::Number(value.into()), rest)
-        };
-        by_value.into_iter().rev().fold(term, except)
     }
 }
 
@@ -244,26 +161,6 @@ mod tests {
                     .take_while(|&at| items[at] == items[at - distance]);
                 assert_eq!(run as usize, same.count());
             }
-        }
-    }
-
-    #[test]
-    fn a_period_and_its_formulas_give_the_values_it_was_made_from() {
-        let mut random = fastrand::Rng::with_seed(4);
-        for _ in 0..300 {
-            let (first, start, length) =
-                (random.i64(-3..4), random.usize(0..8), random.usize(1..7));
-            let saltus = random.u32(0..3) / 2 * 5;
-            let mut values: Vec<u32> = (0..start + length).map(|_| random.u32(0..3)).collect();
-            (0..90).for_each(|_| values.push(values[values.len() - length] + saltus));
-            let period = Period::apparent(0, first, &values).unwrap();
-            assert!(period.head.len() <= start && length % period.cycle.len() == 0);
-            for (n, &value) in (first..).zip(&values) {
-                assert_eq!(period.value(&n.into()), value.into());
-                assert_eq!(period.formula().eval(&[n]), Some(value.into()));
-                assert!(saltus > 0 || period.condition(1).eval(&[n]) == Some((value == 1).into()));
-            }
-            assert!(saltus > 0 || Period::ending_in(0, first, values, 2 * length) == period);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::assertion::{Assertion, Subject};
+use super::goal::{Assertion, Goal};
 use super::induction::{check_region, how_decided};
 use super::law::Law;
 use super::proof::{Counterexample, Judgement, Proof};
@@ -13,15 +13,15 @@ use crate::error::{Error, Result, abridged};
 use crate::law::Form;
 use crate::rules::{CompareOp, Outcome, Scope};
 
-/// `within` is the subject's scope, or the same with more legal positions.
-pub fn judge(known: &Law, subject: &Subject, within: &Scope, budget: &Budget) -> Result<Judgement> {
+/// `within` is the goal's scope, or the same with more legal positions.
+pub fn judge(known: &Law, goal: &Goal, within: &Scope, budget: &Budget) -> Result<Judgement> {
     let proof = known.proof().ok_or(Error::out_of_reach("the known law is only a conjecture"))?;
-    if !Arc::ptr_eq(&known.scope.rules, &subject.scope.rules) || !known.is_for(within.mover) {
+    if !Arc::ptr_eq(&known.scope.rules, &goal.scope.rules) || !known.is_for(within.mover) {
         return Err(Error::out_of_reach("the known law is about another game"));
     }
-    Model::with(within, Valuation::numeration(known, subject.numeration()), budget, |model| {
+    Model::with(within, Valuation::numeration(known, goal.numeration()), budget, |model| {
         let truth = Valuation::read(model, known)?;
-        let claim = subject.read(model)?;
+        let claim = goal.read(model)?;
         check_region(model, &claim)?;
         let mut drawn = false.into();
         let differs = match (&claim.assertion, &truth.values) {
@@ -48,7 +48,7 @@ pub fn judge(known: &Law, subject: &Subject, within: &Scope, budget: &Budget) ->
         lines.push("The claim agrees with that law wherever it applies.".to_owned());
         lines.extend(how_decided(model));
         let deduced = Proof::new(proof.method(), lines).showing_end(proof.shows_end());
-        Ok(Judgement::Proved(deduced.about(subject, has_no_draws)))
+        Ok(Judgement::Proved(deduced.about(goal, has_no_draws)))
     })
 }
 

@@ -2,17 +2,15 @@
 
 use std::sync::Arc;
 
-use super::assertion::{Rule, Subject};
 use super::exhaustion::Exhaustion;
+use super::goal::{Goal, Hypothesis};
 use super::law::Law;
 use super::proof::Judgement;
 use super::prover::Prover;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::law::{Form, Period};
-use crate::rules::{
-    Claim, Expr, ExprKind, Interpreter, Outcome, Quantity, Scope, Statement, Value,
-};
+use crate::rules::{Claim, Interpreter, Outcome, Quantity, Scope, Statement, Value};
 use crate::table::{DRAW, ILLEGAL};
 
 /// A way to prove a claim.
@@ -36,7 +34,7 @@ impl Prover {
     ) -> Judgement<Law> {
         let support = if let By::Deduction(known) = by { vec![known.clone()] } else { Vec::new() };
         match obligations(self.scope(), quantity, &form, budget) {
-            Ok(rules) => self.discharge(&rules, form.has_draws(quantity), by, budget),
+            Ok(hypotheses) => self.discharge(&hypotheses, form.has_draws(quantity), by, budget),
             Err(error) => Judgement::Unknown(error.message().to_owned()),
         }
         .and_then(|proof| {
@@ -44,41 +42,47 @@ impl Prover {
         })
     }
 
-    /// Proves each rule, and gives the proof of the first. Unless the rules describe draws
+    /// Proves each hypothesis, and gives the proof of the first. Unless they describe draws
     /// between them, one about an outcome must also leave all other positions to the opposite one.
-    fn discharge(&self, rules: &[Rule], has_draws: bool, by: By<'_>, budget: &Budget) -> Judgement {
-        let Some((first, others)) = rules.split_first() else {
+    fn discharge(
+        &self,
+        hypotheses: &[Hypothesis],
+        has_draws: bool,
+        by: By<'_>,
+        budget: &Budget,
+    ) -> Judgement {
+        let Some((first, others)) = hypotheses.split_first() else {
             return Judgement::Unknown("the period is too long for the prover".to_owned());
         };
         self.judge_by(first, by, budget).and_then(|proof| {
             let complement = match first {
                 _ if has_draws || proof.gives_values() => None,
-                Rule::Claim(claim) => Some(Rule::Claim(complement(claim))),
-                Rule::Machine(..) => {
+                Hypothesis::Claim(claim) => Some(Hypothesis::Claim(complement(claim))),
+                Hypothesis::Machine(..) => {
                     return Judgement::Unknown("the automaton does not tell draws".to_owned());
                 }
             };
-            others.iter().chain(&complement).fold(Judgement::Proved(proof), |so_far, rule| {
+            others.iter().chain(&complement).fold(Judgement::Proved(proof), |so_far, hypothesis| {
                 so_far.and_then(|proof| {
-                    self.judge_by(rule, by, budget).and_then(|_| Judgement::Proved(proof))
+                    self.judge_by(hypothesis, by, budget).and_then(|_| Judgement::Proved(proof))
                 })
             })
         })
     }
 
-    fn judge_by(&self, rule: &Rule, by: By<'_>, budget: &Budget) -> Judgement {
-        let subject = Subject::new(self.scope(), rule.clone());
-        match (by, rule) {
-            (By::Induction, _) => self.by_induction(&subject, budget),
-            (By::Deduction(known), _) => Self::by_deduction(known, &subject, budget),
-            (By::Exhaustion, Rule::Claim(claim)) => {
+    fn judge_by(&self, hypothesis: &Hypothesis, by: By<'_>, budget: &Budget) -> Judgement {
+        let goal = Goal::new(self.scope(), hypothesis.clone());
+        match (by, hypothesis) {
+            (By::Induction, _) => self.by_induction(&goal, budget),
+            (By::Deduction(known), _) => Self::by_deduction(known, &goal, budget),
+            (By::Exhaustion, Hypothesis::Claim(claim)) => {
                 match Exhaustion::new(self.scope(), claim).advance(usize::MAX, budget) {
                     Ok(Some(judgement)) => judgement,
                     Ok(None) => Judgement::Unknown("there are too many positions".to_owned()),
                     Err(error) => Judgement::Unknown(error.message().to_owned()),
                 }
             }
-            (By::Exhaustion, Rule::Machine(..)) => {
+            (By::Exhaustion, Hypothesis::Machine(..)) => {
                 Judgement::Unknown("an automaton is not checked by search".to_owned())
             }
         }
@@ -115,7 +119,7 @@ fn obligations(
     quantity: Quantity,
     form: &Form,
     budget: &Budget,
-) -> Result<Vec<Rule>> {
+) -> Result<Vec<Hypothesis>> {
     let mut claims: Vec<Claim> = form.claims().into_iter().cloned().collect();
     let is_well_formed = match form {
         Form::Formula(_) => true,
@@ -134,7 +138,7 @@ fn obligations(
                 && is_defined_throughout(period, scope, quantity, budget)?
         }
         Form::Automaton(machine, inputs) if *inputs == scope.free() => {
-            return Ok(vec![Rule::Machine(Arc::clone(machine), quantity)]);
+            return Ok(vec![Hypothesis::Machine(Arc::clone(machine), quantity)]);
         }
         Form::Automaton(..) | Form::Recurrence(_) => false,
     };
@@ -143,7 +147,7 @@ fn obligations(
     if !is_well_formed || !claims.iter().all(fits) {
         return Err(Error::out_of_reach("the prover does not check a law of this form"));
     }
-    Ok(claims.into_iter().map(Rule::Claim).collect())
+    Ok(claims.into_iter().map(Hypothesis::Claim).collect())
 }
 
 /// Whether the period has a value for every setting of the scope, so that it says just what its
@@ -170,6 +174,5 @@ fn is_defined_throughout(
 /// For `lose iff C`, the claim `win iff not C`, and the reverse. Other claims need none.
 fn complement(claim: &Claim) -> Claim {
     let Statement::Iff(outcome, condition) = &claim.statement else { return claim.clone() };
-    let negation = Expr { kind: ExprKind::Not(condition.clone().into()), ..condition.clone() };
-    Claim { statement: Statement::Iff(outcome.opposite(), negation), ..claim.clone() }
+    Claim { statement: Statement::Iff(outcome.opposite(), !condition.clone()), ..claim.clone() }
 }

@@ -4,7 +4,7 @@
 //! variables. Settings are taken by size and then in dictionary order, so the first that fails is
 //! the smallest counterexample. If none is left, the claim is proved.
 
-use super::assertion::{Rule, Subject};
+use super::goal::{Goal, Hypothesis, scope_of};
 use super::proof::{Counterexample, Judgement, Proof};
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
@@ -44,13 +44,7 @@ struct Shell<'a> {
 
 impl<'a> Exhaustion<'a> {
     pub fn new(scope: &Scope, claim: &'a Claim) -> Self {
-        Self {
-            scope: Subject::new(scope, Rule::Claim(claim.clone())).scope,
-            claim,
-            size: 0,
-            has_draws: false,
-            checked: 0,
-        }
+        Self { scope: scope_of(scope, claim), claim, size: 0, has_draws: false, checked: 0 }
     }
 
     /// Goes on until the claim is settled, about `most` more settings are done, or the budget ends.
@@ -106,9 +100,9 @@ impl<'a> Exhaustion<'a> {
                 format!("The claim is about {count} positions, and a search confirms it in each.")
             }
         };
-        let subject = Subject::new(&self.scope, Rule::Claim(self.claim.clone()));
+        let goal = Goal::new(&self.scope, Hypothesis::Claim(self.claim.clone()));
         let proof = Proof::new("exhaustion", vec![line]);
-        Ok(Judgement::Proved(proof.about(&subject, !self.has_draws)))
+        Ok(Judgement::Proved(proof.about(&goal, !self.has_draws)))
     }
 }
 

@@ -1,13 +1,13 @@
 //! Proves or refutes a law by induction over a ranking.
 
-use super::assertion::{Assertion, Reading, Subject, can_draw};
+use super::goal::{Assertion, Goal, Translation, can_draw};
+use super::numbers::{grundy_breaches, length_breaches};
 use super::outcomes::Outcomes;
 use super::proof::{Counterexample, Judgement, Proof};
 use super::termination::Ranking;
-use super::values::{grundy_breaches, length_breaches};
 use crate::automata::{Assignment, Formula, Test};
 use crate::error::{Error, Result};
-use crate::prove::symbolic::{Model, Term, Turn};
+use crate::prove::symbolic::{Model, Piecewise, Turn};
 use crate::rules::{Outcome, Quantity};
 
 struct Induction<'a> {
@@ -17,34 +17,34 @@ struct Induction<'a> {
     lines: Vec<String>,
 }
 
-pub fn judge(model: &mut Model, subject: &Subject, ranking: &Ranking) -> Result<Judgement> {
-    let reading = subject.read(model)?;
+pub fn judge(model: &mut Model, goal: &Goal, ranking: &Ranking) -> Result<Judgement> {
+    let translation = goal.read(model)?;
     let turns = model.turns()?;
-    check_region(model, &reading)?;
+    check_region(model, &translation)?;
     let lines = vec![ranking.describe(&model.rules())];
     let mut induction = Induction { model, ranking, turns, lines };
-    if let Some(counterexample) = induction.run(&reading)? {
+    if let Some(counterexample) = induction.run(&translation)? {
         return Ok(Judgement::Refuted(counterexample));
     }
     let Induction { model, mut lines, .. } = induction;
     lines.extend(how_decided(model));
     // All play ends, so only a line of the rules can make a draw.
-    let gives_values = subject.quantity() != Quantity::Outcome || !can_draw(&model.rules());
+    let gives_values = goal.quantity() != Quantity::Outcome || !can_draw(&model.rules());
     let proof = Proof::new("induction", lines).showing_end(true);
-    Ok(Judgement::Proved(proof.about(subject, gives_values)))
+    Ok(Judgement::Proved(proof.about(goal, gives_values)))
 }
 
 /// Refuses a law that is about nothing, or that cannot be evaluated everywhere it should be.
-pub fn check_region(model: &mut Model, reading: &Reading) -> Result<()> {
+pub fn check_region(model: &mut Model, translation: &Translation) -> Result<()> {
     let fails = Formula::any([
         model.legality_fails.clone(),
-        reading.region_fails.clone(),
-        &reading.region & &reading.undefined,
+        translation.region_fails.clone(),
+        &translation.region & &translation.undefined,
     ]);
     if let Some(example) = model.example(&fails)? {
         return Err(Error::out_of_reach(format!("the claim stops with an error at {example}")));
     }
-    if model.decider.witness(&reading.region)?.is_none() {
+    if model.decider.witness(&translation.region)?.is_none() {
         return Err(Error::out_of_reach("the claim is about no legal position"));
     }
     Ok(())
@@ -63,8 +63,8 @@ pub fn how_decided(model: &Model) -> Vec<String> {
 
 impl Induction<'_> {
     /// `None` if the law is proved.
-    fn run(&mut self, reading: &Reading) -> Result<Option<Counterexample>> {
-        let Reading { assertion, undefined, region, .. } = reading;
+    fn run(&mut self, translation: &Translation) -> Result<Option<Counterexample>> {
+        let Translation { assertion, undefined, region, .. } = translation;
         let domain = self.closed_domain(region)?;
         let (breaches, line) = self.breaches(assertion, &domain, undefined)?;
         let breaches = &domain & (breaches | undefined);
@@ -148,7 +148,7 @@ impl Induction<'_> {
     /// everywhere.
     fn losing_positions(
         &mut self,
-        length: &Term,
+        length: &Piecewise,
         domain: &Formula,
         undefined: &Formula,
     ) -> Result<Formula> {

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::Proof;
-use super::assertion::Rule;
+use super::goal::Hypothesis;
 use crate::error::Result;
 use crate::exact::Int;
 use crate::law::Form;
-use crate::rules::{Claim, Interpreter, Outcome, Player, Quantity, Scope, Slot, Value};
-use crate::table::{self, WIN};
+use crate::rules::{Claim, Interpreter, Player, Quantity, Scope, Slot, Value};
+use crate::table::WIN;
 use crate::value::GameValue;
 
 #[derive(Clone, Debug)]
@@ -64,12 +64,14 @@ impl Law {
     /// The claim that was proved, as a law. There is none if the claim is about one outcome and
     /// some of its other positions may be drawn.
     pub fn of_claim(proof: &Proof) -> Option<Self> {
-        let subject = proof.subject().filter(|_| proof.gives_values())?;
-        let form = match &subject.rule {
-            Rule::Claim(claim) => Form::Formula(claim.clone()),
-            Rule::Machine(machine, _) => Form::Automaton(Arc::clone(machine), subject.scope.free()),
+        let goal = proof.goal().filter(|_| proof.gives_values())?;
+        let form = match &goal.hypothesis {
+            Hypothesis::Claim(claim) => Form::Formula(claim.clone()),
+            Hypothesis::Machine(machine, _) => {
+                Form::Automaton(Arc::clone(machine), goal.scope.free())
+            }
         };
-        Some(Self::proved(&subject.scope, subject.quantity(), form, proof.clone(), Vec::new()))
+        Some(Self::proved(&goal.scope, goal.quantity(), form, proof.clone(), Vec::new()))
     }
 
     /// From a law of Grundy values, the law that loses where they are 0. It has the same standing.
@@ -107,18 +109,14 @@ impl Law {
 
     /// The texts of [`Form::claims`], or for a short period with draws those of two claims.
     pub fn claim_texts(&self) -> Vec<String> {
+        let texts = |claims: Vec<&Claim>| claims.iter().map(|claim| claim.text().into()).collect();
         match &self.form {
             Form::Period(period, None)
-                if self.quantity == Quantity::Outcome
-                    && period.head.len() + period.cycle.len() <= 60 =>
+                if period.has_draws(self.quantity) && period.cells().count() <= 60 =>
             {
-                let names = [self.scope.rules.variables[period.variable].name.clone()];
-                let claim = |outcome| {
-                    format!("{outcome} iff {}", period.condition(table::cell(outcome)).text(&names))
-                };
-                [Outcome::Lose, Outcome::Win].map(claim).into()
+                texts(period.claims(&self.scope.rules, self.quantity).iter().collect())
             }
-            form => form.claims().iter().map(|claim| claim.span.text().to_owned()).collect(),
+            form => texts(form.claims()),
         }
     }
 

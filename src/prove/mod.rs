@@ -1,19 +1,19 @@
 //! Checks laws. Nothing outside this folder can make a [`Proof`], or a [`Law`] that is proved.
 //!
 //! A law is proved when the game is shown to end (`termination`) and the law reproduces itself
-//! across one move (`outcomes`, `values`), both for all settings at once by automata.
+//! across one move (`outcomes`, `numbers`), both for all settings at once by automata.
 
-mod assertion;
 mod deduction;
 mod establish;
 mod exhaustion;
+mod family;
+mod goal;
 mod induction;
 mod law;
 mod moves;
+mod numbers;
 mod outcomes;
 mod period;
-mod period_far;
-mod period_steps;
 mod proof;
 mod prover;
 pub mod symbolic;
@@ -21,11 +21,10 @@ mod termination;
 #[cfg(test)]
 pub mod tests;
 mod valuation;
-mod values;
 
-pub use assertion::{Rule, Subject, can_draw};
 pub use establish::By;
 pub use exhaustion::Exhaustion;
+pub use goal::{can_draw, scope_of};
 pub use law::{Evidence, Law, Standing};
 pub use moves::{Aim, Guide, Request};
 pub use period::Periodicity;

@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::assertion::can_draw;
+use super::goal::can_draw;
 use crate::automata::Formula;
 use crate::error::{Error, Result};
 use crate::prove::symbolic::{Model, Step, Turn};

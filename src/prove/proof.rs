@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::assertion::Subject;
+use super::goal::Goal;
 use crate::families::Theorem;
 use crate::rules::Value;
 
@@ -11,7 +11,7 @@ pub struct Proof {
     method: String,
     lines: Vec<String>,
     /// What was proved, if that was a single claim.
-    subject: Option<Arc<Subject>>,
+    goal: Option<Arc<Goal>>,
     /// Whether it shows the value of each position that it is about. A proof of `lose iff` does so
     /// only if it also shows that none of them is drawn.
     gives_values: bool,
@@ -57,11 +57,11 @@ impl Proof {
 
     pub(super) fn new(method: &str, lines: Vec<String>) -> Self {
         let method = method.to_owned();
-        Self { method, lines, subject: None, gives_values: false, shows_end: false }
+        Self { method, lines, goal: None, gives_values: false, shows_end: false }
     }
 
-    pub(super) fn about(self, subject: &Subject, gives_values: bool) -> Self {
-        Self { subject: Some(Arc::new(subject.clone())), gives_values, ..self }
+    pub(super) fn about(self, goal: &Goal, gives_values: bool) -> Self {
+        Self { goal: Some(Arc::new(goal.clone())), gives_values, ..self }
     }
 
     pub(super) fn showing_end(self, shows_end: bool) -> Self {
@@ -82,8 +82,8 @@ impl Proof {
         &self.lines
     }
 
-    pub(super) fn subject(&self) -> Option<&Subject> {
-        self.subject.as_deref()
+    pub(super) fn goal(&self) -> Option<&Goal> {
+        self.goal.as_deref()
     }
 
     pub(super) fn gives_values(&self) -> bool {

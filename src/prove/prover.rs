@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::assertion::{Rule, Subject};
+use super::goal::{Goal, Hypothesis};
 use super::law::Law;
 use super::proof::{Judgement, Proof};
 use super::symbolic::{Model, numeration_for, or_without_limits};
@@ -47,17 +47,17 @@ impl Prover {
     }
 
     pub fn prove(&self, claim: &Claim, budget: &Budget) -> Judgement {
-        self.judge(Rule::Claim(claim.clone()), budget)
+        self.judge(Hypothesis::Claim(claim.clone()), budget)
     }
 
-    /// The machine reads the free variables: see [`Rule::Machine`].
+    /// The machine reads the free variables: see [`Hypothesis::Machine`].
     pub fn prove_machine(
         &self,
         machine: &Arc<Machine>,
         quantity: Quantity,
         budget: &Budget,
     ) -> Judgement {
-        self.judge(Rule::Machine(Arc::clone(machine), quantity), budget)
+        self.judge(Hypothesis::Machine(Arc::clone(machine), quantity), budget)
     }
 
     pub fn deduce(&self, known: &Proof, claim: &Claim, budget: &Budget) -> Judgement {
@@ -69,27 +69,25 @@ impl Prover {
 
     /// Settles a claim by a law that is proved for the same rules, in any scope.
     pub fn infer(&self, known: &Law, claim: &Claim, budget: &Budget) -> Judgement {
-        Self::by_deduction(known, &Subject::new(&self.scope, Rule::Claim(claim.clone())), budget)
+        Self::by_deduction(known, &Goal::new(&self.scope, Hypothesis::Claim(claim.clone())), budget)
     }
 
-    pub(super) fn by_deduction(known: &Law, subject: &Subject, budget: &Budget) -> Judgement {
-        conclude(&subject.scope, budget, |scope| deduction::judge(known, subject, scope, budget))
+    pub(super) fn by_deduction(known: &Law, goal: &Goal, budget: &Budget) -> Judgement {
+        conclude(&goal.scope, budget, |scope| deduction::judge(known, goal, scope, budget))
     }
 
-    fn judge(&self, rule: Rule, budget: &Budget) -> Judgement {
-        self.by_induction(&Subject::new(&self.scope, rule), budget)
+    fn judge(&self, hypothesis: Hypothesis, budget: &Budget) -> Judgement {
+        self.by_induction(&Goal::new(&self.scope, hypothesis), budget)
     }
 
-    pub(super) fn by_induction(&self, subject: &Subject, budget: &Budget) -> Judgement {
-        let scope = &subject.scope;
-        let ranking = scope
-            .rules
-            .check_quantity(subject.quantity())
-            .and_then(|()| self.ranking(scope, budget));
+    pub(super) fn by_induction(&self, goal: &Goal, budget: &Budget) -> Judgement {
+        let scope = &goal.scope;
+        let ranking =
+            scope.rules.check_quantity(goal.quantity()).and_then(|()| self.ranking(scope, budget));
         conclude(scope, budget, |scope| {
             let ranking = ranking.as_ref().map_err(Error::clone)?;
-            Model::with(scope, subject.numeration(), budget, |model| {
-                induction::judge(model, subject, ranking)
+            Model::with(scope, goal.numeration(), budget, |model| {
+                induction::judge(model, goal, ranking)
             })
         })
     }

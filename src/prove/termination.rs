@@ -10,7 +10,7 @@ use dashu_base::Abs;
 use crate::automata::{Assignment, Formula};
 use crate::error::{Error, Result};
 use crate::exact::Int;
-use crate::prove::symbolic::{Guarded, Model, Term, Turn, Unknown, leaves};
+use crate::prove::symbolic::{Guarded, Model, Piecewise, Turn, Unknown, leaves};
 use crate::rules::{CompareOp, Domain, Rules, Value};
 
 /// The most forms that are considered for one place of a ranking.
@@ -21,11 +21,11 @@ const HEAVIEST: usize = 12;
 const DESCENT: usize = 4000;
 
 /// A weight for each coordinate of the position.
-type Form = Vec<i32>;
+type LinearForm = Vec<i32>;
 
 #[derive(Clone, Debug)]
 pub struct Ranking {
-    pub forms: Vec<Form>,
+    pub forms: Vec<LinearForm>,
     /// Whether the forms weigh the absolute values of the coordinates.
     pub is_absolute: bool,
     /// A setting with a move that keeps all the forms, if there is one.
@@ -33,7 +33,7 @@ pub struct Ranking {
 }
 
 /// Moves that are not ranked yet, with how far each coordinate drops.
-type Moves = Guarded<Vec<Term>>;
+type Moves = Guarded<Vec<Piecewise>>;
 
 impl Ranking {
     /// Also shows that the interpreter fails in no legal setting.
@@ -84,7 +84,7 @@ impl Ranking {
         rank(to) < rank(from)
     }
 
-    fn weigh_coordinates(&self, form: &Form, values: impl Iterator<Item = Int>) -> Int {
+    fn weigh_coordinates(&self, form: &LinearForm, values: impl Iterator<Item = Int>) -> Int {
         weigh(form, values.map(|value| if self.is_absolute { value.abs() } else { value }))
     }
 
@@ -103,33 +103,34 @@ impl Ranking {
     }
 
     /// What the forms weigh of a position with these coordinates.
-    fn measures(&self, model: &mut Model, coordinates: Vec<Term>) -> Result<Vec<Term>> {
-        let size = |term: &Term| model.algebra().then(term, |algebra, number| algebra.abs(number));
+    fn measures(&self, model: &mut Model, coordinates: Vec<Piecewise>) -> Result<Vec<Piecewise>> {
+        let size =
+            |term: &Piecewise| model.algebra().then(term, |algebra, number| algebra.abs(number));
         if self.is_absolute { coordinates.iter().map(size).collect() } else { Ok(coordinates) }
     }
 
-    fn measures_here(&self, model: &mut Model) -> Result<Vec<Term>> {
+    fn measures_here(&self, model: &mut Model) -> Result<Vec<Piecewise>> {
         self.measures(model, model.coordinates().iter().map(Unknown::term).collect())
     }
 
-    fn rank(&self, model: &mut Model, form: &Form) -> Result<Term> {
+    fn rank(&self, model: &mut Model, form: &LinearForm) -> Result<Piecewise> {
         let here = self.measures_here(model)?;
         model.algebra().weighted(form.iter().copied().zip(&here))
     }
 
-    fn rank_at(&self, model: &Model, form: &Form, at: &Assignment) -> Int {
+    fn rank_at(&self, model: &Model, form: &LinearForm, at: &Assignment) -> Int {
         let values = model.coordinates().into_iter().map(|each| model.number(&each, at));
         self.weigh_coordinates(form, values)
     }
 
-    fn form_has_floor(&self, model: &Model, form: &Form) -> bool {
+    fn form_has_floor(&self, model: &Model, form: &LinearForm) -> bool {
         form.iter().zip(model.coordinates()).all(|(&weight, coordinate)| {
             weight == 0 || weight > 0 && (self.is_absolute || coordinate.has_floor())
         })
     }
 
     /// Whether, for all parameters, the form has a lower bound on the positions `sources`.
-    fn is_bounded(&self, model: &mut Model, form: &Form, sources: &Formula) -> Result<bool> {
+    fn is_bounded(&self, model: &mut Model, form: &LinearForm, sources: &Formula) -> Result<bool> {
         if self.form_has_floor(model, form) {
             return Ok(true);
         }
@@ -230,7 +231,7 @@ impl Ranking {
 fn moves_where(
     model: &mut Model,
     moves: &[Moves],
-    form: &Form,
+    form: &LinearForm,
     op: CompareOp,
 ) -> Result<Vec<Moves>> {
     let narrow = |each: &Moves| {
@@ -263,12 +264,12 @@ fn example_drops(model: &mut Model, moves: &[Moves]) -> Result<Option<Vec<Int>>>
     Ok(None)
 }
 
-fn weigh(form: &Form, measures: impl Iterator<Item = Int>) -> Int {
+fn weigh(form: &LinearForm, measures: impl Iterator<Item = Int>) -> Int {
     measures.zip(form).map(|(measure, &weight)| measure * Int::from(weight)).sum()
 }
 
 /// The plain sum, and then all forms by the sum of their weights' sizes.
-fn candidates(coordinates: usize) -> Vec<Form> {
+fn candidates(coordinates: usize) -> Vec<LinearForm> {
     let (mut all, mut last) = (vec![vec![1; coordinates]], vec![vec![0; coordinates]]);
     for _ in 0..HEAVIEST {
         let mut next = Vec::new();
@@ -289,7 +290,7 @@ fn candidates(coordinates: usize) -> Vec<Form> {
     all
 }
 
-fn show(rules: &Rules, form: &Form, is_absolute: bool) -> String {
+fn show(rules: &Rules, form: &LinearForm, is_absolute: bool) -> String {
     fn names(name: String, domain: &Domain) -> Vec<String> {
         let Domain::Tuple(fields) = domain else { return vec![name] };
         fields

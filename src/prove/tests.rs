@@ -123,7 +123,7 @@ pub const LAWS: &[(&str, &str)] = &[
 
 /// The settings of the claim's scope with small free values, that the claim is about.
 pub fn small_settings(scope: &Scope, claim: &Claim, rng: &mut Rng, size: i64) -> Vec<Vec<Value>> {
-    let scope = Subject::new(scope, Rule::Claim(claim.clone())).scope;
+    let scope = scope_of(scope, claim);
     let mut interpreter = Interpreter::new(&Budget::new());
     let mut settings = Vec::new();
     for _ in 0..12 {
@@ -183,8 +183,7 @@ fn true_laws_are_proved() {
 #[test]
 fn a_law_that_is_wrong_in_one_position_is_refuted_there() {
     for (game, claim) in LAWS.iter().filter(|(_, claim)| !claim.contains("when")) {
-        let scope =
-            Subject::new(&scope(game), Rule::Claim(scope(game).rules.claim(claim).unwrap())).scope;
+        let scope = scope_of(&scope(game), &scope(game).rules.claim(claim).unwrap());
         let (mut pins, mut shown) = (Vec::new(), Vec::new());
         for (at, value) in scope.free().into_iter().zip(5..) {
             let variable = &scope.rules.variables[at];

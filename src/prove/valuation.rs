@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::Law;
-use super::assertion::{Assertion, Reading, Rule, Subject};
-use super::symbolic::{Model, Term, numeration_for};
+use super::goal::{Assertion, Goal, Hypothesis, Translation};
+use super::symbolic::{Model, Piecewise, numeration_for};
 use crate::automata::{Formula, Numeration};
 use crate::error::{Error, Result};
 use crate::law::{Form, Period};
@@ -23,8 +23,8 @@ pub enum Values {
         win: Formula,
         lose: Formula,
     },
-    Grundy(Term),
-    Length(Term),
+    Grundy(Piecewise),
+    Length(Piecewise),
 }
 
 impl Valuation {
@@ -45,7 +45,7 @@ impl Valuation {
         let scope = &law.scope;
         match &law.form {
             Form::Automaton(machine, inputs) if scope.free() == *inputs => {
-                Self::of_rule(model, scope, Rule::Machine(Arc::clone(machine), law.quantity))
+                Self::of_rule(model, scope, Hypothesis::Machine(Arc::clone(machine), law.quantity))
             }
             Form::Formula(claim) | Form::Period(_, Some(claim)) => {
                 Self::of_claims(model, scope, &[claim])
@@ -68,7 +68,8 @@ impl Valuation {
         period: &Period,
     ) -> Result<Self> {
         let machine = Arc::new(period.machine(model.budget())?);
-        let mut cells = Self::of_rule(model, scope, Rule::Machine(machine, Quantity::Grundy))?;
+        let mut cells =
+            Self::of_rule(model, scope, Hypothesis::Machine(machine, Quantity::Grundy))?;
         if let Values::Grundy(cell) = &cells.values {
             let mut is = |outcome| {
                 let wanted = table::cell(outcome) as i32;
@@ -87,7 +88,8 @@ impl Valuation {
 
     /// From one claim, or from a `lose iff` and a `win iff`.
     fn of_claims(model: &mut Model, scope: &Scope, claims: &[&Claim]) -> Result<Self> {
-        let mut read = |claim: &Claim| Self::of_rule(model, scope, Rule::Claim(claim.clone()));
+        let mut read =
+            |claim: &Claim| Self::of_rule(model, scope, Hypothesis::Claim(claim.clone()));
         match claims {
             [only] => read(only),
             [lose, win] => {
@@ -102,9 +104,9 @@ impl Valuation {
         }
     }
 
-    fn of_rule(model: &mut Model, scope: &Scope, rule: Rule) -> Result<Self> {
-        let Reading { assertion, undefined, region, region_fails } =
-            Subject { scope: scope.clone(), rule }.read(model)?;
+    fn of_rule(model: &mut Model, scope: &Scope, hypothesis: Hypothesis) -> Result<Self> {
+        let Translation { assertion, undefined, region, region_fails } =
+            Goal { scope: scope.clone(), hypothesis }.read(model)?;
         let values = match assertion {
             Assertion::Iff(Outcome::Lose, lose) => Values::Outcomes { win: !&lose, lose },
             Assertion::Iff(_, win) => Values::Outcomes { lose: !&win, win },

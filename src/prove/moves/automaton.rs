@@ -8,10 +8,10 @@ use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::exact::Int;
 use crate::prove::law::Law;
+use crate::prove::numbers::ValueRelation;
 use crate::prove::outcomes::Outcomes;
 use crate::prove::symbolic::{Branch, Model, Step, Symbol, Target, Unknown, or_without_limits};
 use crate::prove::valuation::{Valuation, Values};
-use crate::prove::values::Graph;
 use crate::rules::{CompareOp, Effect, Move, Outcome, Value};
 
 /// Under a law of outcomes the good moves are those that win, and under a law of Grundy values
@@ -108,8 +108,8 @@ fn all_groups(law: &Law, model: &mut Model) -> Result<(Option<Unknown>, Vec<Grou
         return Err(Error::out_of_reach("the law does not cover every position"));
     }
     let mut outcomes = Outcomes::new(model, &rules, &turns);
-    let graph = match &values {
-        Values::Grundy(value) => Some(Graph::new(model, value)?),
+    let relation = match &values {
+        Values::Grundy(value) => Some(ValueRelation::new(model, value)?),
         Values::Outcomes { win, lose } if !rules.traits.splits && !rules.traits.scored => {
             outcomes.suppose(Outcome::Win, win);
             outcomes.suppose(Outcome::Lose, lose);
@@ -119,8 +119,8 @@ fn all_groups(law: &Law, model: &mut Model) -> Result<(Option<Unknown>, Vec<Grou
     };
     let mut lines = turns[0].lines.clone();
     for branch in lines.iter_mut().flatten() {
-        let good = match (&graph, &branch.item) {
-            (Some(graph), step) => graph.of_sum(model, step.targets())?,
+        let good = match (&relation, &branch.item) {
+            (Some(relation), step) => relation.of_sum(model, step.targets())?,
             (None, Step::End(result)) => (*result == Outcome::Win).into(),
             (None, step) => {
                 let again = kind(step) == Kind::Go { again: true };
@@ -129,7 +129,7 @@ fn all_groups(law: &Law, model: &mut Model) -> Result<(Option<Unknown>, Vec<Grou
         };
         branch.guard = &branch.guard & good & &known;
     }
-    let wanted = graph.map(|graph| graph.value);
+    let wanted = relation.map(|relation| relation.value);
     let given = [
         model.tracks(false),
         model.tracks(true),

@@ -1,30 +1,24 @@
-//! Constant bounds on variables, as problem statements give them.
+//! The constant bounds that `where` lines state.
 
-use std::sync::Arc;
-
-use super::{Model, numeration_for};
-use crate::automata::Formula;
 use crate::budget::Budget;
-use crate::error::Result;
 use crate::exact::Int;
-use crate::rules::{CompareOp, Expr, ExprKind, Interpreter, Rules, Scope, Type};
+use crate::rules::{CompareOp, Expr, ExprKind, Interpreter, Rules, Type};
 
-/// A larger bound is too far from a symbolic divisor to be compared with it case by case.
-const SMALL_BOUND: u8 = 64;
-
-fn conjuncts(condition: &Expr) -> Vec<&Expr> {
+/// The operands of a chain of `and`s.
+pub fn conjuncts(condition: &Expr) -> Vec<&Expr> {
     match &condition.kind {
         ExprKind::And(first, second) => [conjuncts(first), conjuncts(second)].concat(),
         _ => vec![condition],
     }
 }
 
-fn constant(expr: &Expr, budget: &Budget) -> Option<Int> {
+/// The value of an integer expression without variables.
+pub(super) fn constant(expr: &Expr, budget: &Budget) -> Option<Int> {
     let is_closed = expr.ty == Type::Int && !expr.contains(|kind| matches!(kind, ExprKind::Var(_)));
     Some(is_closed.then(|| Interpreter::new(budget).eval(expr, &[]))?.ok()?.int().clone())
 }
 
-/// The best constant lower bound that the `where` lines put on a variable in so many words.
+/// The best lower bound that the `where` lines put on a variable by comparing it with a constant.
 pub(super) fn stated_floor(rules: &Rules, variable: usize, budget: &Budget) -> Option<Int> {
     let floor = |condition: &Expr| {
         let ExprKind::Compare(op, left, right) = &condition.kind else { return None };
@@ -38,50 +32,4 @@ pub(super) fn stated_floor(rules: &Rules, variable: usize, budget: &Budget) -> O
         Some(bound + Int::from(is_strict))
     };
     rules.conditions.iter().flat_map(conjuncts).filter_map(floor).max()
-}
-
-/// The job's result for the scope, or if that is refused, for the same game without its limits
-/// such as `n <= 10**18`. No move may pass them, so the two games agree within the limits.
-pub fn or_without_limits<T>(
-    scope: &Scope,
-    budget: &Budget,
-    job: impl Fn(&Scope) -> Result<T>,
-) -> Result<T> {
-    job(scope).or_else(|refusal| match without_limits(scope, budget) {
-        Ok(Some(wider)) => job(&wider),
-        _ => Err(refusal),
-    })
-}
-
-fn without_limits(scope: &Scope, budget: &Budget) -> Result<Option<Scope>> {
-    let is_large = |expr: &Expr| constant(expr, budget).is_some_and(|n| n > SMALL_BOUND.into());
-    let is_limit = |condition: &Expr| matches!(&condition.kind, ExprKind::Compare(_, left, right) if is_large(left) || is_large(right));
-    let mut rules = Rules::clone(&scope.rules);
-    let conditions = scope.rules.conditions.iter().flat_map(conjuncts).cloned();
-    let limits: Vec<Expr>;
-    (limits, rules.conditions) = conditions.partition(is_limit);
-    let highs =
-        rules.variables.iter_mut().map(|variable| variable.high.take_if(|high| is_large(high)));
-    let highs: Vec<(usize, Expr)> =
-        highs.enumerate().filter_map(|(at, high)| Some((at, high?))).collect();
-    if limits.is_empty() && highs.is_empty() {
-        return Ok(None);
-    }
-    let wider = Scope { rules: Arc::new(rules), ..scope.clone() };
-    let is_closed = Model::with(&wider, numeration_for(&scope.rules, []), budget, |model| {
-        let (mut inside, mut fails) = (model.legal.clone(), model.legality_fails.clone());
-        for (at, high) in &highs {
-            let (value, high) = (model.variable(*at).term()?, model.value(high)?.0.term()?);
-            inside = inside & model.algebra().compare(CompareOp::Le, &value, &high)?;
-        }
-        for limit in &limits {
-            let (holds, failure) = model.value(limit)?;
-            fails = fails | (&inside & failure);
-            inside = inside & holds.formula()?;
-        }
-        let turns = model.turns()?;
-        let leaves = model.leaves(&turns, &inside)?;
-        Ok(model.decider.witness(&Formula::any([fails, leaves]))?.is_none())
-    })?;
-    Ok(is_closed.then_some(wider))
 }

@@ -1,7 +1,7 @@
 //! The operations that look at a number's digits, and the other built-in functions of integers.
 
 use super::algebra::{Algebra, Kind, Number, refuse};
-use super::term::{Term, unless_failed};
+use super::piecewise::{Piecewise, unless_failed};
 use crate::automata::{Formula, Linear, Relation, Test, Var};
 use crate::budget::Ticker;
 use crate::error::Result;
@@ -22,8 +22,8 @@ impl Algebra {
     pub(super) fn by_sign(
         &mut self,
         number: &Number,
-        mut operation: impl FnMut(&mut Self, bool, &Number) -> Result<Term>,
-    ) -> Result<Term> {
+        mut operation: impl FnMut(&mut Self, bool, &Number) -> Result<Piecewise>,
+    ) -> Result<Piecewise> {
         let below_zero = self.below_zero(number)?;
         let mut cases = Vec::new();
         for (negative, guard) in [(false, !&below_zero), (true, below_zero)] {
@@ -31,11 +31,11 @@ impl Algebra {
                 cases.push((guard, operation(self, negative, &number.complement_if(negative))?));
             }
         }
-        Ok(Term::by_cases(cases))
+        Ok(Piecewise::by_cases(cases))
     }
 
-    pub fn abs(&self, number: &Number) -> Result<Term> {
-        Ok(Term::choose(&self.below_zero(number)?, -number, number.clone()))
+    pub fn abs(&self, number: &Number) -> Result<Piecewise> {
+        Ok(Piecewise::choose(&self.below_zero(number)?, -number, number.clone()))
     }
 
     pub fn digits_of(&self, number: &Number) -> Result<Linear> {
@@ -52,7 +52,12 @@ impl Algebra {
         Ok((result, Formula::relation(relation, forms)))
     }
 
-    pub(super) fn bitwise(&mut self, op: ArithOp, left: &Number, right: &Number) -> Result<Term> {
+    pub(super) fn bitwise(
+        &mut self,
+        op: ArithOp,
+        left: &Number,
+        right: &Number,
+    ) -> Result<Piecewise> {
         self.by_sign(left, |this, a_turned, a| {
             this.by_sign(right, |this, b_turned, b| {
                 let relation = match op {
@@ -73,13 +78,13 @@ impl Algebra {
                     (_, Relation::BitAnd) => &(left + right) - &common,
                     _ => result.complement_if(a_turned != b_turned),
                 };
-                Ok(Term::defined(vec![var], guard, value))
+                Ok(Piecewise::defined(vec![var], guard, value))
             })
         })
     }
 
     /// Powers of -1, and of 2 by a count: 2^(count + c) is (mask + 1)·2^c.
-    pub(super) fn power(&mut self, base: &Number, exponent: &Number) -> Result<Term> {
+    pub(super) fn power(&mut self, base: &Number, exponent: &Number) -> Result<Piecewise> {
         let shift = exponent.plain.constant();
         let count = self.linear_count(&(exponent - &shift.clone().into()));
         match (
@@ -118,7 +123,7 @@ impl Algebra {
         name: Builtin,
         n: &Number,
         ticker: &mut Ticker,
-    ) -> Result<Term> {
+    ) -> Result<Piecewise> {
         if let Some(n) = n.as_constant() {
             let result = operations::builtin(name, &[Value::Int(n.clone())], ticker);
             return unless_failed(result.map(|value| match value {
@@ -134,7 +139,7 @@ impl Algebra {
             Builtin::Popcount => {
                 let of = self.track();
                 let guard = Formula::equal(of, self.digits_of(n)?);
-                Term::defined(vec![of], guard, self.fresh(Kind::Count { of, mask: false }))
+                Piecewise::defined(vec![of], guard, self.fresh(Kind::Count { of, mask: false }))
             }
             Builtin::Ctz | Builtin::Bitlen => {
                 let mask = if name == Builtin::Ctz {
@@ -143,24 +148,24 @@ impl Algebra {
                     Relation::LengthMask
                 };
                 let (of, guard) = self.related(mask, &[n])?;
-                Term::defined(vec![of], guard, self.fresh(Kind::Count { of, mask: true }))
+                Piecewise::defined(vec![of], guard, self.fresh(Kind::Count { of, mask: true }))
             }
             Builtin::LowFib => {
                 let (lowest, guard) = self.related(Relation::LowestFibonacci, &[n])?;
-                Term::defined(vec![lowest], guard, lowest)
+                Piecewise::defined(vec![lowest], guard, lowest)
             }
             // For n >= 1, ⌊nφ⌋ - 1 has the Zeckendorf digits of n - 1, and then a zero.
             Builtin::FloorPhi => {
                 let (shifted, guard) = self.related(Relation::FibonacciShift, &[&n.plus(-1)])?;
-                let positive = Term::defined(vec![shifted], guard, Linear::from(shifted) + 1);
-                Term::choose(&self.at_most(n, &0.into())?, 0, positive)
+                let positive = Piecewise::defined(vec![shifted], guard, Linear::from(shifted) + 1);
+                Piecewise::choose(&self.at_most(n, &0.into())?, 0, positive)
             }
             _ => return refuse("no automaton computes it"),
         })
     }
 
     /// With a constant c != 0, gcd(n, c) is gcd(n % c, c).
-    pub(super) fn gcd(&mut self, a: &Number, b: &Number) -> Result<Term> {
+    pub(super) fn gcd(&mut self, a: &Number, b: &Number) -> Result<Piecewise> {
         match (a.as_constant(), b.as_constant()) {
             (Some(a), Some(b)) => Ok(gcd(a, b).into()),
             (Some(_), None) => self.gcd(b, a),
@@ -174,7 +179,7 @@ impl Algebra {
                     Ok((self.test(&(a - &rest.into()), test)?, common.into()))
                 };
                 let cases = Self::residues(modulus.into())?.into_iter().map(case);
-                Ok(Term::by_cases(cases.collect::<Result<Vec<_>>>()?))
+                Ok(Piecewise::by_cases(cases.collect::<Result<Vec<_>>>()?))
             }
             (None, None) => refuse("no automaton computes it"),
         }

@@ -1,7 +1,7 @@
 //! Quotients and remainders: by a constant, or by a multiple of the divisor that is lifted.
 
 use super::algebra::{Algebra, Ceiling, Kind, Number, few, refuse};
-use super::term::Term;
+use super::piecewise::Piecewise;
 use crate::automata::{Formula, Linear, Test};
 use crate::error::Result;
 use crate::exact::Int;
@@ -18,7 +18,12 @@ const ONE_DIVISOR: &str =
 
 impl Algebra {
     /// `op` is `Div` or `Rem`.
-    pub(super) fn divide(&mut self, op: ArithOp, number: &Number, by: &Number) -> Result<Term> {
+    pub(super) fn divide(
+        &mut self,
+        op: ArithOp,
+        number: &Number,
+        by: &Number,
+    ) -> Result<Piecewise> {
         let Some(by) = self.linear(by) else {
             // A constant was lifted before this divisor was met, and the parameters with it.
             if self.divisor.as_ref().is_some_and(|divisor| divisor.as_constant().is_some()) {
@@ -27,7 +32,7 @@ impl Algebra {
             return refuse(ONE_DIVISOR);
         };
         if by == Linear::default() {
-            return Ok(Term::default());
+            return Ok(Piecewise::default());
         } else if (-by.clone()).is_natural() {
             let mirrored = self.divide(op, &-number, &(-by).into())?;
             return Ok(if op == ArithOp::Rem { mirrored.map(|rest| -rest) } else { mirrored });
@@ -93,7 +98,7 @@ impl Algebra {
         op: ArithOp,
         cases: Vec<(Formula, Linear, Linear)>,
         times: &Int,
-    ) -> Result<Term> {
+    ) -> Result<Piecewise> {
         let mut results = Vec::new();
         for (guard, quotient, rest) in cases {
             let mut result = self.operate(op, &quotient.into(), &times.clone().into())?;
@@ -105,10 +110,10 @@ impl Algebra {
             }
             results.push((guard, result));
         }
-        Ok(Term::by_cases(results))
+        Ok(Piecewise::by_cases(results))
     }
 
-    fn quotient(&mut self, number: &Number, by: u32) -> Result<Term> {
+    fn quotient(&mut self, number: &Number, by: u32) -> Result<Piecewise> {
         let by = Int::from(by);
         if (gcd(&number.scaled.content(), &number.plain.content()) % &by).is_zero() {
             let exact = |form: &Linear| {
@@ -123,19 +128,19 @@ impl Algebra {
             let guard = &quotient.domain
                 & this.at_most(&0.into(), &rest)?
                 & this.at_most(&rest.plus(1), &by.clone().into())?;
-            Ok(Term::defined(quotient.tracks(), guard, quotient.value.complement_if(negative)))
+            Ok(Piecewise::defined(quotient.tracks(), guard, quotient.value.complement_if(negative)))
         })
     }
 
-    pub(super) fn remainder(&mut self, number: &Number, by: u32) -> Result<Term> {
+    pub(super) fn remainder(&mut self, number: &Number, by: u32) -> Result<Piecewise> {
         let test = Test::Multiple(by);
         if by <= FEW_REMAINDERS {
             let case = |rest: i32| Ok((self.test(&number.plus(-rest), test)?, rest.into()));
-            return Ok(Term::by_cases((0..by as i32).map(case).collect::<Result<Vec<_>>>()?));
+            return Ok(Piecewise::by_cases((0..by as i32).map(case).collect::<Result<Vec<_>>>()?));
         }
         let top = Int::from(by - 1);
         let rest = self.fresh(Kind::AtMost(Ceiling { divisors: Int::ZERO, constant: top.clone() }));
         let guard = Formula::at_most(rest, top) & self.test(&(number - &rest.into()), test)?;
-        Ok(Term::defined(vec![rest], guard, rest))
+        Ok(Piecewise::defined(vec![rest], guard, rest))
     }
 }

@@ -1,10 +1,10 @@
-//! The interpreter's twin for settings with unknowns.
+//! Evaluates expressions as the interpreter does, but in settings with unknowns.
 
 use std::sync::Arc;
 
 use super::algebra::{Algebra, refuse};
+use super::piecewise::{Guarded, Piecewise};
 use super::symbol::{Items, Symbol};
-use super::term::{Guarded, Term};
 use crate::automata::Formula;
 use crate::budget::{Budget, Ticker};
 use crate::error::{Error, ErrorKind, Result, abridged};
@@ -45,17 +45,16 @@ pub(super) fn blame(expr: &Expr) -> impl Fn(Error) -> Error {
 
 impl Evaluator {
     pub(super) fn new(algebra: Algebra, budget: &Budget) -> Self {
-        let (setting, known, mover, locals, exponents, calls, failures) = Default::default();
         Self {
             algebra,
-            setting,
-            known,
-            mover,
-            locals,
-            exponents,
+            setting: Vec::new(),
+            known: Vec::new(),
+            mover: Player::Alice,
+            locals: Vec::new(),
+            exponents: Vec::new(),
             ticker: budget.ticker(),
-            calls,
-            failures,
+            calls: Vec::new(),
+            failures: Vec::new(),
         }
     }
 
@@ -98,7 +97,7 @@ impl Evaluator {
         self.under(&Guarded::always(()).when(guard), job)
     }
 
-    pub(super) fn term(&mut self, expr: &Expr) -> Result<Term> {
+    pub(super) fn term(&mut self, expr: &Expr) -> Result<Piecewise> {
         self.value(expr)?.term().map_err(blame(expr))
     }
 
@@ -258,7 +257,7 @@ impl Evaluator {
         result
     }
 
-    fn arith(&mut self, op: ArithOp, a: &Term, b: &Term) -> Result<Term> {
+    fn arith(&mut self, op: ArithOp, a: &Piecewise, b: &Piecewise) -> Result<Piecewise> {
         let fails = match op {
             ArithOp::Div | ArithOp::Rem => self.algebra.compare(CompareOp::Eq, b, &0.into())?,
             ArithOp::Pow | ArithOp::Shl | ArithOp::Shr => self.algebra.is_negative(b)?,

@@ -2,8 +2,8 @@
 
 use super::algebra::{CASES, Number, few, refuse};
 use super::evaluator::{Evaluator, LIST_ITEMS, blame};
+use super::piecewise::{Guarded, Piecewise};
 use super::symbol::{Items, Piece, Symbol};
-use super::term::{Guarded, Term};
 use crate::automata::Formula;
 use crate::error::Result;
 use crate::exact::Int;
@@ -89,7 +89,7 @@ impl Evaluator {
         Ok(())
     }
 
-    fn within(&self, item: &Term, low: &Term, high: &Term) -> Result<Formula> {
+    fn within(&self, item: &Piecewise, low: &Piecewise, high: &Piecewise) -> Result<Formula> {
         let at_most = |small, large| self.algebra.compare(CompareOp::Le, small, large);
         Ok(at_most(low, item)? & at_most(item, high)?)
     }
@@ -123,7 +123,7 @@ impl Evaluator {
     }
 
     /// For each place of a list, that the index names it. Any other index is a failure.
-    fn places(&mut self, index: &Term, length: usize) -> Result<Vec<Formula>> {
+    fn places(&mut self, index: &Piecewise, length: usize) -> Result<Vec<Formula>> {
         let last = Int::from(length) - Int::ONE;
         self.fails_if(!self.within(index, &0.into(), &last.into())?);
         let names = |at: usize| {
@@ -133,14 +133,19 @@ impl Evaluator {
         (0..length).map(names).collect()
     }
 
-    pub(super) fn index(&mut self, list: Symbol, index: &Term, ty: &Type) -> Result<Symbol> {
+    pub(super) fn index(&mut self, list: Symbol, index: &Piecewise, ty: &Type) -> Result<Symbol> {
         let items = Self::written_out(list)?;
         let cases = self.places(index, items.len())?.into_iter().zip(&items);
         let cases: Vec<_> = cases.filter(|(guard, _)| !guard.is_false()).collect();
         if cases.is_empty() { Ok(Symbol::arbitrary(ty)) } else { Symbol::by_cases(cases) }
     }
 
-    pub(super) fn set(&mut self, list: Symbol, index: &Term, value: &Symbol) -> Result<Symbol> {
+    pub(super) fn set(
+        &mut self,
+        list: Symbol,
+        index: &Piecewise,
+        value: &Symbol,
+    ) -> Result<Symbol> {
         let items = Self::written_out(list)?;
         if !value.is_reusable() {
             return refuse("the length of a list is not fixed");
@@ -154,8 +159,8 @@ impl Evaluator {
     pub(super) fn slice(
         &mut self,
         list: Symbol,
-        first: Option<Term>,
-        last: Option<Term>,
+        first: Option<Piecewise>,
+        last: Option<Piecewise>,
     ) -> Result<Symbol> {
         let items = Self::written_out(list)?;
         let first = first.unwrap_or(0.into());
@@ -171,11 +176,11 @@ impl Evaluator {
     }
 
     /// `op` has 0 as its unit.
-    pub(super) fn fold(&mut self, op: ArithOp, list: Symbol) -> Result<Term> {
-        let mut result: Option<Term> = None;
+    pub(super) fn fold(&mut self, op: ArithOp, list: Symbol) -> Result<Piecewise> {
+        let mut result: Option<Piecewise> = None;
         for (present, item) in optional_items(list)? {
             self.ticker.spend(1024)?;
-            let item = Term::choose(&present, item.term()?, 0);
+            let item = Piecewise::choose(&present, item.term()?, 0);
             result = Some(match result {
                 Some(result) => self.algebra.arith(op, &result, &item)?,
                 None => item,
@@ -184,7 +189,7 @@ impl Evaluator {
         Ok(result.unwrap_or(0.into()))
     }
 
-    pub(super) fn length(&mut self, list: Symbol) -> Result<Term> {
+    pub(super) fn length(&mut self, list: Symbol) -> Result<Piecewise> {
         let mut pieces = list.pieces()?;
         for piece in &mut pieces {
             piece.item = Items::One(Symbol::Int(match &piece.item {
@@ -199,16 +204,17 @@ impl Evaluator {
     }
 
     /// The smallest item if `least`, and otherwise the largest.
-    pub(super) fn extreme(&mut self, least: bool, list: Symbol) -> Result<Term> {
-        let (mut found, mut best) = (Formula::from(false), Term::default());
+    pub(super) fn extreme(&mut self, least: bool, list: Symbol) -> Result<Piecewise> {
+        let (mut found, mut best) = (Formula::from(false), Piecewise::default());
         for (present, item) in optional_items(list)? {
             self.ticker.spend(1024)?;
             let Symbol::Int(item) = item else { return refuse("the items are not integers") };
             let better = self.algebra.extreme(least, &best, &item)?;
             let cases =
                 [(&present & &found, better), (&present & !&found, item), (!&present, best)];
-            best =
-                self.algebra.then(&Term::by_cases(cases), |_, number| Ok(number.clone().into()))?;
+            best = self
+                .algebra
+                .then(&Piecewise::by_cases(cases), |_, number| Ok(number.clone().into()))?;
             found = found | present;
         }
         self.fails_if(!found);

@@ -9,19 +9,21 @@ mod bounds;
 mod digits;
 mod division;
 mod evaluator;
+mod limits;
 mod lists;
 mod model;
+mod piecewise;
 mod queries;
 mod symbol;
-mod term;
 #[cfg(test)]
 mod tests;
 mod turn;
 mod unknown;
 
-pub use bounds::or_without_limits;
+pub use bounds::conjuncts;
+pub use limits::or_without_limits;
 pub use model::{Model, Target, leaves, numeration_for};
+pub use piecewise::{Guarded, Piecewise};
 pub use symbol::Symbol;
-pub use term::{Guarded, Term};
 pub use turn::{Branch, Step, Turn};
 pub use unknown::Unknown;

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::algebra::{Algebra, CASES, Ceiling, Kind, Number, refuse};
 use super::bounds::stated_floor;
 use super::evaluator::Evaluator;
+use super::piecewise::{Guarded, Piecewise};
 use super::symbol::Symbol;
-use super::term::{Guarded, Term};
-use super::unknown::{Form, Layout, Spelling, Unknown};
+use super::unknown::{Encoding, Layout, Spelling, Unknown};
 use crate::automata::{Assignment, Decider, Formula, Linear, Numeration, Var};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
@@ -37,7 +37,7 @@ pub struct Model {
 #[derive(Clone, Debug)]
 pub struct Target {
     /// One for each of [`Model::coordinates`].
-    pub coordinates: Vec<Term>,
+    pub coordinates: Vec<Piecewise>,
     spellings: Vec<Spelling>,
 }
 
@@ -213,28 +213,29 @@ impl Model {
 
     /// A parameter counts up from its lower bound, so that `k + 1` and `r - l + 1` are plainly
     /// positive. It takes the reserved track `at`, by which a divisor names it in every model.
-    fn integer(&mut self, at: usize, low: Option<&Term>, high: Option<&Term>) -> Symbol {
+    fn integer(&mut self, at: usize, low: Option<&Piecewise>, high: Option<&Piecewise>) -> Symbol {
         let (is_state, moving) = (self.scope.rules.variables[at].is_state, self.tracks(true));
         let algebra = &mut self.evaluator.algebra;
         let natural = low.is_some_and(|low| low.numbers().all(Number::is_natural));
         let steady = |low: &&Number| low.vars().all(|var| !moving.contains(&var));
-        let offset = low.and_then(Term::as_number).filter(steady).filter(|_| !is_state || !natural);
+        let offset =
+            low.and_then(Piecewise::as_number).filter(steady).filter(|_| !is_state || !natural);
         let (signed, offset) = (!natural && offset.is_none(), offset.cloned().unwrap_or_default());
         let first = (!is_state && !signed).then_some(Var(at as u32));
         let spans = high
             .filter(|_| !signed)
             .map(|high| Vec::from_iter(high.numbers().map(|top| top - &offset)));
-        let form = match spans.map(|spans| algebra.form_up_to(&spans)) {
+        let encoding = match spans.map(|spans| algebra.encoding_up_to(&spans)) {
             _ if first.is_some_and(|var| matches!(algebra.kind(var), Kind::AtMost(_))) => {
-                Form::Plain
+                Encoding::Plain
             }
-            Some(bounded @ Form::Bounded(_)) => bounded,
+            Some(bounded @ Encoding::Bounded(_)) => bounded,
             _ => algebra.any_size(),
         };
-        Symbol::Int(self.add_unknown(Layout { offset, signed, form }, first))
+        Symbol::Int(self.add_unknown(Layout { offset, signed, encoding }, first))
     }
 
-    fn add_unknown(&mut self, layout: Layout, first: Option<Var>) -> Term {
+    fn add_unknown(&mut self, layout: Layout, first: Option<Var>) -> Piecewise {
         let unknown = self.evaluator.algebra.unknown(layout, first);
         let term = unknown.term();
         self.unknowns.last_mut().expect("a variable is being declared").push(unknown);
@@ -242,14 +243,16 @@ impl Model {
     }
 
     fn compound(&mut self, domain: &Domain) -> Option<Symbol> {
-        let mut layout = Layout { form: self.evaluator.algebra.any_size(), ..Layout::default() };
+        let mut layout =
+            Layout { encoding: self.evaluator.algebra.any_size(), ..Layout::default() };
         Some(match domain {
             Domain::Nat | Domain::Int => {
                 layout.signed = *domain == Domain::Int;
                 Symbol::Int(self.add_unknown(layout, None))
             }
             Domain::Bool => {
-                layout.form = Form::Bounded(Ceiling { divisors: Int::ZERO, constant: Int::ONE });
+                layout.encoding =
+                    Encoding::Bounded(Ceiling { divisors: Int::ZERO, constant: Int::ONE });
                 let bit = self.add_unknown(layout, None);
                 Symbol::Bool(Formula::equal(bit.as_number()?.plain.clone(), 1))
             }

@@ -1,14 +1,14 @@
 //! The values of expressions that depend on unknowns.
 
 use super::algebra::{Algebra, refuse};
-use super::term::{Guarded, Term};
+use super::piecewise::{Guarded, Piecewise};
 use crate::automata::Formula;
 use crate::error::Result;
 use crate::rules::{CompareOp, Type, Value};
 
 #[derive(Clone, Debug)]
 pub enum Symbol {
-    Int(Term),
+    Int(Piecewise),
     Bool(Formula),
     Tuple(Vec<Symbol>),
     /// The pieces, one after another.
@@ -22,7 +22,7 @@ pub type Piece = Guarded<Items>;
 #[derive(Clone, Debug)]
 pub enum Items {
     One(Symbol),
-    Range(Term, Term),
+    Range(Piecewise, Piecewise),
 }
 
 impl From<&Value> for Symbol {
@@ -63,10 +63,10 @@ impl Symbol {
     }
 
     /// The integer, or a truth value as 1 or 0.
-    pub fn term(&self) -> Result<Term> {
+    pub fn term(&self) -> Result<Piecewise> {
         match self {
             Self::Int(term) => Ok(term.clone()),
-            Self::Bool(formula) => Ok(Term::choose(formula, 1, 0)),
+            Self::Bool(formula) => Ok(Piecewise::choose(formula, 1, 0)),
             _ => refuse("it needs a number in place of a list or a tuple"),
         }
     }
@@ -95,7 +95,7 @@ impl Symbol {
     }
 
     /// The integers and truth values in a tuple, however it is nested.
-    pub(super) fn leaves(&self) -> Result<Vec<Term>> {
+    pub(super) fn leaves(&self) -> Result<Vec<Piecewise>> {
         match self {
             Self::Tuple(fields) => {
                 Ok(fields.iter().map(Self::leaves).collect::<Result<Vec<_>>>()?.concat())
@@ -155,7 +155,7 @@ impl Symbol {
             }
             _ => {
                 let parts = cases.map(|(guard, case)| Ok((guard, case.term()?)));
-                Self::Int(Term::by_cases(parts.collect::<Result<Vec<_>>>()?).merged())
+                Self::Int(Piecewise::by_cases(parts.collect::<Result<Vec<_>>>()?).merged())
             }
         })
     }

@@ -4,7 +4,7 @@ use super::algebra::{CASES, refuse};
 use super::evaluator::{Evaluator, blame};
 use super::lists::optional_items;
 use super::model::{Model, Target};
-use super::term::Guarded;
+use super::piecewise::Guarded;
 use super::unknown::Unknown;
 use crate::automata::Formula;
 use crate::error::Result;

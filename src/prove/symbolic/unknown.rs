@@ -1,7 +1,7 @@
 //! An unknown integer, and the tracks that spell it.
 
 use super::algebra::{Algebra, CASES, Ceiling, Kind, Number, refuse};
-use super::term::{Guarded, Term};
+use super::piecewise::{Guarded, Piecewise};
 use crate::automata::{Assignment, Formula, Linear, Relation, Var};
 use crate::error::Result;
 use crate::exact::Int;
@@ -15,11 +15,11 @@ pub(super) struct Layout {
     /// What is added to the tracks' value. It depends on parameters alone.
     pub offset: Number,
     pub signed: bool,
-    pub form: Form,
+    pub encoding: Encoding,
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) enum Form {
+pub(super) enum Encoding {
     #[default]
     Plain,
     /// Plain, and no further from zero than this.
@@ -49,7 +49,7 @@ impl Unknown {
         [self.positive].into_iter().chain(self.negative).chain(self.remainder).collect()
     }
 
-    pub fn term(&self) -> Term {
+    pub fn term(&self) -> Piecewise {
         self.value.clone().into()
     }
 
@@ -72,7 +72,9 @@ impl Unknown {
             let rest;
             (high, rest) = floor_div_rem(&high, divisor);
             at.insert(track, rest);
-        } else if let (Form::Count, Ok(length)) = (&self.layout.form, usize::try_from(&high)) {
+        } else if let (Encoding::Count, Ok(length)) =
+            (&self.layout.encoding, usize::try_from(&high))
+        {
             // No position has so many digits that a longer mask would matter.
             high = (Int::ONE << length.min(2 * INTEGER_BITS)) - Int::ONE;
         }
@@ -91,8 +93,8 @@ impl Algebra {
             value = value - negative;
             domain = Formula::equal(positive, 0) | Formula::equal(negative, 0);
         }
-        let remainder = matches!(layout.form, Form::Lifted).then(|| self.track());
-        let (value, bounded, ceiling) = match (&layout.form, remainder) {
+        let remainder = matches!(layout.encoding, Encoding::Lifted).then(|| self.track());
+        let (value, bounded, ceiling) = match (&layout.encoding, remainder) {
             (_, Some(rest)) => {
                 let below = self.divisors(&Int::ONE) - 1;
                 let ceiling = match below.as_constant() {
@@ -101,10 +103,10 @@ impl Algebra {
                 };
                 (self.lifted(&value, rest.into()), vec![rest], ceiling)
             }
-            (Form::Bounded(ceiling), _) => {
+            (Encoding::Bounded(ceiling), _) => {
                 (value.into(), [positive].into_iter().chain(negative).collect(), ceiling.clone())
             }
-            (Form::Count, _) => {
+            (Encoding::Count, _) => {
                 domain = Formula::relation(Relation::LengthMask, vec![positive.into(); 2]);
                 let count = self.fresh(Kind::Count { of: positive, mask: true });
                 (count.into(), Vec::new(), Ceiling::default())
@@ -119,17 +121,17 @@ impl Algebra {
         Unknown { value: &value + &layout.offset, domain, layout, positive, negative, remainder }
     }
 
-    /// The form for a number of any size.
-    pub(super) fn any_size(&self) -> Form {
-        if self.divisor.is_some() { Form::Lifted } else { Form::Plain }
+    /// The encoding for a number of any size.
+    pub(super) fn any_size(&self) -> Encoding {
+        if self.divisor.is_some() { Encoding::Lifted } else { Encoding::Plain }
     }
 
-    /// A form for every number from 0 up to the largest of these, and no wider than it must be.
-    pub(super) fn form_up_to(&self, tops: &[Number]) -> Form {
+    /// An encoding for every number from 0 up to the largest of these, and no wider than it must be.
+    pub(super) fn encoding_up_to(&self, tops: &[Number]) -> Encoding {
         let mut ceiling = Some(Ceiling::default());
         for top in tops {
             if top.is_lifted() {
-                return Form::Lifted;
+                return Encoding::Lifted;
             }
             ceiling = ceiling.zip(self.ceiling(&top.plain)).map(|(a, b)| Ceiling {
                 divisors: a.divisors.max(b.divisors),
@@ -138,36 +140,36 @@ impl Algebra {
         }
         let unit = self.divisors(&Int::ONE).constant().clone();
         match ceiling {
-            None => Form::Plain,
+            None => Encoding::Plain,
             Some(top) if top.constant <= Int::from(CASES).max(unit * Int::from(4)) => {
-                Form::Bounded(top)
+                Encoding::Bounded(top)
             }
             Some(_) => self.any_size(),
         }
     }
 
     /// An unknown that can be any integer from `low` to `high`, and perhaps others.
-    pub fn unknown_between(&mut self, low: &Term, high: &Term) -> Result<Unknown> {
+    pub fn unknown_between(&mut self, low: &Piecewise, high: &Piecewise) -> Result<Unknown> {
         let signed = !low.numbers().all(Number::is_natural);
         let depths = low.numbers().filter(|_| signed).map(|number| -number);
         let tops: Vec<Number> = high.numbers().cloned().chain(depths).collect();
         let counts = |number: &Number| number.vars().any(|var| self.is_count(var));
-        let form = match tops.iter().any(counts) {
+        let encoding = match tops.iter().any(counts) {
             true if signed => return refuse("a count of digits may be negative here"),
-            true => Form::Count,
-            false => self.form_up_to(&tops),
+            true => Encoding::Count,
+            false => self.encoding_up_to(&tops),
         };
-        Ok(self.unknown(Layout { offset: Number::default(), signed, form }, None))
+        Ok(self.unknown(Layout { offset: Number::default(), signed, encoding }, None))
     }
 
     /// An unknown that can be any natural number.
     pub fn natural(&mut self) -> Unknown {
-        self.unknown(Layout { form: self.any_size(), ..Layout::default() }, None)
+        self.unknown(Layout { encoding: self.any_size(), ..Layout::default() }, None)
     }
 
     /// An unknown that can be any natural number, and whose power of 2 is linear.
     pub(super) fn count(&mut self) -> Unknown {
-        self.unknown(Layout { form: Form::Count, ..Layout::default() }, None)
+        self.unknown(Layout { encoding: Encoding::Count, ..Layout::default() }, None)
     }
 
     /// Another unknown with the same layout.
@@ -177,7 +179,11 @@ impl Algebra {
 
     /// The ways in which the unknown's tracks spell the term's value. If the unknown cannot be
     /// that value there is none, or a track is negative, or the tracks are outside the domain.
-    pub(super) fn spellings(&mut self, unknown: &Unknown, term: &Term) -> Result<Vec<Spelling>> {
+    pub(super) fn spellings(
+        &mut self,
+        unknown: &Unknown,
+        term: &Piecewise,
+    ) -> Result<Vec<Spelling>> {
         let direct = |case: &Guarded<Number>| {
             let ways = self.spell(unknown, &(&case.item - &unknown.layout.offset))?;
             Some(ways.into_iter().map(|way| case.around(way)).collect::<Vec<_>>())
@@ -192,7 +198,7 @@ impl Algebra {
     }
 
     fn spell(&self, unknown: &Unknown, number: &Number) -> Option<Vec<Spelling>> {
-        if unknown.layout.signed || matches!(unknown.layout.form, Form::Count) {
+        if unknown.layout.signed || matches!(unknown.layout.encoding, Encoding::Count) {
             return None;
         }
         let Some(remainder) = unknown.remainder else {

@@ -18,8 +18,9 @@ use crate::rules::{ArithOp, Builtin, Expr, ExprKind, Interpreter, Loop, Pattern,
 /// The longest range that is walked.
 const LONGEST_RANGE: usize = 1 << 17;
 
+/// A value for all large q.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Far {
+pub enum Eventual {
     Known(Value),
     /// slope·q + offset, where the slope is not 0.
     Line {
@@ -27,25 +28,25 @@ pub enum Far {
         offset: Int,
     },
     /// A list or a tuple.
-    Items(Vec<Far>),
+    Items(Vec<Eventual>),
 }
 
-/// Why an expression has no such value.
-pub enum Halt {
+/// Why an expression has no eventual value.
+pub enum Refusal {
     /// It might have one if m were this many times as large.
-    Finer(Int),
-    Beyond,
+    LargerModulus(Int),
+    Unsupported,
 }
 
-impl From<Error> for Halt {
+impl From<Error> for Refusal {
     fn from(_: Error) -> Self {
-        Self::Beyond
+        Self::Unsupported
     }
 }
 
-pub type Step<T> = Result<T, Halt>;
+pub type Attempt<T> = Result<T, Refusal>;
 
-impl Far {
+impl Eventual {
     fn line(slope: Int, offset: Int) -> Self {
         if slope.is_zero() { Self::Known(Value::Int(offset)) } else { Self::Line { slope, offset } }
     }
@@ -54,16 +55,16 @@ impl Far {
         Self::Known(Value::Bool(holds))
     }
 
-    fn coefficients(&self) -> Step<(Int, Int)> {
+    fn coefficients(&self) -> Attempt<(Int, Int)> {
         match self {
             Self::Known(Value::Int(n)) => Ok((Int::ZERO, n.clone())),
             Self::Line { slope, offset } => Ok((slope.clone(), offset.clone())),
-            _ => Err(Halt::Beyond),
+            _ => Err(Refusal::Unsupported),
         }
     }
 
-    pub fn known(&self) -> Step<&Value> {
-        if let Self::Known(value) = self { Ok(value) } else { Err(Halt::Beyond) }
+    pub fn known(&self) -> Attempt<&Value> {
+        if let Self::Known(value) = self { Ok(value) } else { Err(Refusal::Unsupported) }
     }
 
     pub fn into_items(self) -> Vec<Self> {
@@ -77,10 +78,10 @@ impl Far {
 
 /// What an expression can see.
 #[derive(Clone)]
-pub struct View {
-    pub setting: Vec<Far>,
+pub struct Environment {
+    pub setting: Vec<Eventual>,
     pub mover: Player,
-    pub locals: Vec<Far>,
+    pub locals: Vec<Eventual>,
 }
 
 pub struct Evaluator {
@@ -95,12 +96,12 @@ impl Evaluator {
         Self { interpreter: Interpreter::new(budget), ticker: budget.ticker(), least_q: Int::ZERO }
     }
 
-    pub fn holds(&mut self, expr: &Expr, view: &View) -> Step<bool> {
-        Ok(self.value(expr, view)?.known()?.is_true())
+    pub fn holds(&mut self, expr: &Expr, env: &Environment) -> Attempt<bool> {
+        Ok(self.value(expr, env)?.known()?.is_true())
     }
 
-    pub fn order(&mut self, left: &Far, right: &Far) -> Step<Ordering> {
-        if let (Far::Known(left), Far::Known(right)) = (left, right) {
+    pub fn order(&mut self, left: &Eventual, right: &Eventual) -> Attempt<Ordering> {
+        if let (Eventual::Known(left), Eventual::Known(right)) = (left, right) {
             return Ok(left.cmp(right));
         }
         let ((a, b), (c, d)) = (left.coefficients()?, right.coefficients()?);
@@ -114,95 +115,95 @@ impl Evaluator {
         Ok(slope.cmp(&Int::ZERO))
     }
 
-    pub fn value(&mut self, expr: &Expr, view: &View) -> Step<Far> {
+    pub fn value(&mut self, expr: &Expr, env: &Environment) -> Attempt<Eventual> {
         use ExprKind::*;
         self.ticker.spend(16)?;
-        if let Some(value) = self.without_the_heap(expr, view)? {
-            return Ok(Far::Known(value));
+        if let Some(value) = self.without_the_heap(expr, env)? {
+            return Ok(Eventual::Known(value));
         }
         Ok(match &expr.kind {
-            Var(at) => view.setting[*at].clone(),
-            Local(slot) => view.locals[*slot].clone(),
-            Negate(a) => operate(ArithOp::Sub, &Far::Known(0.into()), &self.value(a, view)?)?,
-            Arith(op, a, b) => operate(*op, &self.value(a, view)?, &self.value(b, view)?)?,
-            Not(a) => Far::truth(!self.holds(a, view)?),
-            And(a, b) => Far::truth(self.holds(a, view)? && self.holds(b, view)?),
-            Or(a, b) => Far::truth(self.holds(a, view)? || self.holds(b, view)?),
+            Var(at) => env.setting[*at].clone(),
+            Local(slot) => env.locals[*slot].clone(),
+            Negate(a) => operate(ArithOp::Sub, &Eventual::Known(0.into()), &self.value(a, env)?)?,
+            Arith(op, a, b) => operate(*op, &self.value(a, env)?, &self.value(b, env)?)?,
+            Not(a) => Eventual::truth(!self.holds(a, env)?),
+            And(a, b) => Eventual::truth(self.holds(a, env)? && self.holds(b, env)?),
+            Or(a, b) => Eventual::truth(self.holds(a, env)? || self.holds(b, env)?),
             Compare(op, a, b) => {
-                let (a, b) = (self.value(a, view)?, self.value(b, view)?);
-                Far::truth(op.holds(self.order(&a, &b)?))
+                let (a, b) = (self.value(a, env)?, self.value(b, env)?);
+                Eventual::truth(op.holds(self.order(&a, &b)?))
             }
             If(test, then, otherwise) => {
-                let branch = if self.holds(test, view)? { then } else { otherwise };
-                self.value(branch, view)?
+                let branch = if self.holds(test, env)? { then } else { otherwise };
+                self.value(branch, env)?
             }
-            In(item, list) => Far::truth(self.contains(item, list, view)?),
-            Range(low, high) => self.range(low, high, view)?,
-            List(items) | Tuple(items) => Far::Items(self.values(items, view)?),
-            Field(tuple, at) => self.value(tuple, view)?.into_items().swap_remove(*at),
+            In(item, list) => Eventual::truth(self.contains(item, list, env)?),
+            Range(low, high) => self.range(low, high, env)?,
+            List(items) | Tuple(items) => Eventual::Items(self.values(items, env)?),
+            Field(tuple, at) => self.value(tuple, env)?.into_items().swap_remove(*at),
             Index(list, index) => {
-                let items = self.value(list, view)?.into_items();
-                let index = usize::try_from(self.value(index, view)?.known()?.int());
-                index.ok().and_then(|at| items.get(at)).ok_or(Halt::Beyond)?.clone()
+                let items = self.value(list, env)?.into_items();
+                let index = usize::try_from(self.value(index, env)?.known()?.int());
+                index.ok().and_then(|at| items.get(at)).ok_or(Refusal::Unsupported)?.clone()
             }
             Comprehension(inner) => {
                 let mut items = Vec::new();
                 self.for_each(
                     &inner.loops,
                     inner.guard.as_ref(),
-                    &mut view.clone(),
-                    &mut |this, view| {
-                        items.push(this.value(&inner.item, view)?);
-                        if items.len() > LONGEST_RANGE { Err(Halt::Beyond) } else { Ok(()) }
+                    &mut env.clone(),
+                    &mut |this, env| {
+                        items.push(this.value(&inner.item, env)?);
+                        if items.len() > LONGEST_RANGE { Err(Refusal::Unsupported) } else { Ok(()) }
                     },
                 )?;
-                Far::Items(items)
+                Eventual::Items(items)
             }
             Builtin(function, arguments) => {
-                let arguments = self.values(arguments, view)?;
+                let arguments = self.values(arguments, env)?;
                 self.builtin(*function, arguments)?
             }
             Call(function, arguments) if !function.recursive => {
-                let locals = self.values(arguments, view)?;
-                self.value(&function.body, &View { locals, ..view.clone() })?
+                let locals = self.values(arguments, env)?;
+                self.value(&function.body, &Environment { locals, ..env.clone() })?
             }
-            _ => return Err(Halt::Beyond),
+            _ => return Err(Refusal::Unsupported),
         })
     }
 
-    fn values(&mut self, exprs: &[Expr], view: &View) -> Step<Vec<Far>> {
-        exprs.iter().map(|expr| self.value(expr, view)).collect()
+    fn values(&mut self, exprs: &[Expr], env: &Environment) -> Attempt<Vec<Eventual>> {
+        exprs.iter().map(|expr| self.value(expr, env)).collect()
     }
 
     /// The value of an expression that reads nothing but known values.
-    fn without_the_heap(&mut self, expr: &Expr, view: &View) -> Step<Option<Value>> {
-        let is_open = |far: Option<&Far>| far.is_some_and(|far| far.known().is_err());
+    fn without_the_heap(&mut self, expr: &Expr, env: &Environment) -> Attempt<Option<Value>> {
+        let is_open = |value: Option<&Eventual>| value.is_some_and(|value| value.known().is_err());
         let reads_open = expr.contains(|kind| match kind {
-            ExprKind::Var(at) => is_open(view.setting.get(*at)),
-            ExprKind::Local(slot) => is_open(view.locals.get(*slot)),
+            ExprKind::Var(at) => is_open(env.setting.get(*at)),
+            ExprKind::Local(slot) => is_open(env.locals.get(*slot)),
             _ => false,
         });
         if reads_open {
             return Ok(None);
         }
-        let plain = |all: &[Far]| -> Vec<Value> {
-            all.iter().map(|far| far.known().map_or(Value::Bool(false), Clone::clone)).collect()
+        let plain = |all: &[Eventual]| -> Vec<Value> {
+            all.iter().map(|value| value.known().map_or(Value::Bool(false), Clone::clone)).collect()
         };
         Ok(Some(self.interpreter.eval_with(
             expr,
-            &plain(&view.setting),
-            view.mover,
-            &plain(&view.locals),
+            &plain(&env.setting),
+            env.mover,
+            &plain(&env.locals),
         )?))
     }
 
-    fn contains(&mut self, item: &Expr, list: &Expr, view: &View) -> Step<bool> {
-        let item = self.value(item, view)?;
+    fn contains(&mut self, item: &Expr, list: &Expr, env: &Environment) -> Attempt<bool> {
+        let item = self.value(item, env)?;
         if let ExprKind::Range(low, high) = &list.kind {
-            let (low, high) = (self.value(low, view)?, self.value(high, view)?);
+            let (low, high) = (self.value(low, env)?, self.value(high, env)?);
             return Ok(self.order(&low, &item)?.is_le() && self.order(&item, &high)?.is_le());
         }
-        for other in self.value(list, view)?.into_items() {
+        for other in self.value(list, env)?.into_items() {
             if self.order(&item, &other)?.is_eq() {
                 return Ok(true);
             }
@@ -210,22 +211,24 @@ impl Evaluator {
         Ok(false)
     }
 
-    fn range(&mut self, low: &Expr, high: &Expr, view: &View) -> Step<Far> {
-        let (low, high) = (self.value(low, view)?, self.value(high, view)?);
+    fn range(&mut self, low: &Expr, high: &Expr, env: &Environment) -> Attempt<Eventual> {
+        let (low, high) = (self.value(low, env)?, self.value(high, env)?);
         if self.order(&low, &high)?.is_gt() {
-            return Ok(Far::Items(Vec::new()));
+            return Ok(Eventual::Items(Vec::new()));
         }
         let span = usize::try_from(operate(ArithOp::Sub, &high, &low)?.known()?.int());
-        let span = span.ok().filter(|&span| span < LONGEST_RANGE).ok_or(Halt::Beyond)?;
+        let span = span.ok().filter(|&span| span < LONGEST_RANGE).ok_or(Refusal::Unsupported)?;
         let (slope, offset) = low.coefficients()?;
-        Ok(Far::Items((0..=span).map(|at| Far::line(slope.clone(), &offset + at)).collect()))
+        Ok(Eventual::Items(
+            (0..=span).map(|at| Eventual::line(slope.clone(), &offset + at)).collect(),
+        ))
     }
 
-    fn builtin(&mut self, function: Builtin, mut arguments: Vec<Far>) -> Step<Far> {
+    fn builtin(&mut self, function: Builtin, mut arguments: Vec<Eventual>) -> Attempt<Eventual> {
         if let Ok(known) =
-            arguments.iter().map(|far| far.known().cloned()).collect::<Step<Vec<_>>>()
+            arguments.iter().map(|value| value.known().cloned()).collect::<Attempt<Vec<_>>>()
         {
-            return Ok(Far::Known(builtin(function, &known, &mut self.ticker)?));
+            return Ok(Eventual::Known(builtin(function, &known, &mut self.ticker)?));
         }
         let first = arguments.remove(0);
         match function {
@@ -233,13 +236,13 @@ impl Evaluator {
                 let better =
                     if function == Builtin::Min { Ordering::Less } else { Ordering::Greater };
                 let mut items = first.into_items().into_iter();
-                let start = items.next().ok_or(Halt::Beyond)?;
+                let start = items.next().ok_or(Refusal::Unsupported)?;
                 items.try_fold(start, |best, item| {
                     Ok(if self.order(&item, &best)? == better { item } else { best })
                 })
             }
             Builtin::Abs => {
-                let zero = Far::Known(0.into());
+                let zero = Eventual::Known(0.into());
                 if self.order(&first, &zero)?.is_lt() {
                     operate(ArithOp::Sub, &zero, &first)
                 } else {
@@ -253,9 +256,9 @@ impl Evaluator {
                     (&arguments[0], &first)
                 };
                 let rest = operate(ArithOp::Rem, line, fixed)?;
-                Ok(Far::Known(Value::Int(gcd(rest.known()?.int(), fixed.known()?.int()))))
+                Ok(Eventual::Known(Value::Int(gcd(rest.known()?.int(), fixed.known()?.int()))))
             }
-            _ => Err(Halt::Beyond),
+            _ => Err(Refusal::Unsupported),
         }
     }
 
@@ -264,28 +267,28 @@ impl Evaluator {
         &mut self,
         loops: &[Loop],
         guard: Option<&Expr>,
-        view: &mut View,
-        body: &mut dyn FnMut(&mut Self, &View) -> Step<()>,
-    ) -> Step<()> {
+        env: &mut Environment,
+        body: &mut dyn FnMut(&mut Self, &Environment) -> Attempt<()>,
+    ) -> Attempt<()> {
         let Some((outer, inner)) = loops.split_first() else {
-            let passes = guard.map_or(Ok(true), |guard| self.holds(guard, view))?;
-            return if passes { body(self, view) } else { Ok(()) };
+            let passes = guard.map_or(Ok(true), |guard| self.holds(guard, env))?;
+            return if passes { body(self, env) } else { Ok(()) };
         };
         let list = match &outer.list.kind {
-            ExprKind::Range(low, high) => self.range(low, high, view)?,
-            _ => self.value(&outer.list, view)?,
+            ExprKind::Range(low, high) => self.range(low, high, env)?,
+            _ => self.value(&outer.list, env)?,
         };
-        let in_scope = view.locals.len();
+        let in_scope = env.locals.len();
         for item in list.into_items() {
-            bind(&outer.pattern, item, &mut view.locals);
-            self.for_each(inner, guard, view, body)?;
-            view.locals.truncate(in_scope);
+            bind(&outer.pattern, item, &mut env.locals);
+            self.for_each(inner, guard, env, body)?;
+            env.locals.truncate(in_scope);
         }
         Ok(())
     }
 }
 
-fn bind(pattern: &Pattern, value: Far, locals: &mut Vec<Far>) {
+fn bind(pattern: &Pattern, value: Eventual, locals: &mut Vec<Eventual>) {
     match pattern {
         Pattern::Slot(_) => locals.push(value),
         Pattern::Tuple(fields) => {
@@ -297,30 +300,33 @@ fn bind(pattern: &Pattern, value: Far, locals: &mut Vec<Far>) {
     }
 }
 
-fn operate(op: ArithOp, left: &Far, right: &Far) -> Step<Far> {
+fn operate(op: ArithOp, left: &Eventual, right: &Eventual) -> Attempt<Eventual> {
     let ((a, b), (c, d)) = (left.coefficients()?, right.coefficients()?);
     Ok(match op {
-        _ if a.is_zero() && c.is_zero() => Far::Known(Value::Int(arith(op, &b, &d)?)),
-        ArithOp::Add => Far::line(a + c, b + d),
-        ArithOp::Sub => Far::line(a - c, b - d),
-        ArithOp::Mul if a.is_zero() || c.is_zero() => Far::line(a * &d + c * &b, b * d),
+        _ if a.is_zero() && c.is_zero() => Eventual::Known(Value::Int(arith(op, &b, &d)?)),
+        ArithOp::Add => Eventual::line(a + c, b + d),
+        ArithOp::Sub => Eventual::line(a - c, b - d),
+        ArithOp::Mul if a.is_zero() || c.is_zero() => Eventual::line(a * &d + c * &b, b * d),
         ArithOp::Div | ArithOp::Rem if c.is_zero() && !d.is_zero() => {
             let (slope, rest) = floor_div_rem(&a, &d);
             if !rest.is_zero() {
-                return Err(Halt::Finer((&d).abs() / gcd(&a, &d)));
+                return Err(Refusal::LargerModulus((&d).abs() / gcd(&a, &d)));
             }
             let (quotient, remainder) = floor_div_rem(&b, &d);
             if op == ArithOp::Div {
-                Far::line(slope, quotient)
+                Eventual::line(slope, quotient)
             } else {
-                Far::line(Int::ZERO, remainder)
+                Eventual::line(Int::ZERO, remainder)
             }
         }
         ArithOp::BitAnd if c.is_zero() && !is_negative(&d) => {
-            let low_bits =
-                operate(ArithOp::Rem, left, &Far::line(Int::ZERO, Int::ONE << bit_length(&d)))?;
+            let low_bits = operate(
+                ArithOp::Rem,
+                left,
+                &Eventual::line(Int::ZERO, Int::ONE << bit_length(&d)),
+            )?;
             operate(op, &low_bits, right)?
         }
-        _ => return Err(Halt::Beyond),
+        _ => return Err(Refusal::Unsupported),
     })
 }

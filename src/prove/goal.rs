@@ -1,4 +1,4 @@
-//! What a law says, as formulas over a model.
+//! What is to be proved, and its translation into formulas over a model.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -6,18 +6,18 @@ use std::sync::Arc;
 use crate::automata::{Formula, Linear, Machine, Numeration, Var};
 use crate::error::{Error, Result};
 use crate::exact::Int;
-use crate::prove::symbolic::{Model, Term, numeration_for};
+use crate::prove::symbolic::{Model, Piecewise, numeration_for};
 use crate::rules::{Claim, MoveResult, Outcome, Quantity, Rules, Scope, Slot, Statement, Verdict};
 
-/// A law, and the settings that it is about.
+/// A hypothesis, and the settings that it is about.
 #[derive(Clone, Debug)]
-pub struct Subject {
+pub struct Goal {
     pub scope: Scope,
-    pub rule: Rule,
+    pub hypothesis: Hypothesis,
 }
 
 #[derive(Clone, Debug)]
-pub enum Rule {
+pub enum Hypothesis {
     Claim(Claim),
     /// It reads the free variables, and gives the number, or 0 for `lose` and 1 for `win`.
     Machine(Arc<Machine>, Quantity),
@@ -26,55 +26,63 @@ pub enum Rule {
 pub enum Assertion {
     /// The mover has this outcome exactly where the formula holds.
     Iff(Outcome, Formula),
-    Grundy(Term),
-    Length(Term),
+    Grundy(Piecewise),
+    Length(Piecewise),
 }
 
-/// A [`Subject`] in a model.
-pub struct Reading {
+/// A [`Goal`] in a model.
+pub struct Translation {
     pub assertion: Assertion,
-    /// Where the law's own expression fails.
+    /// Where the hypothesis's own expression fails.
     pub undefined: Formula,
-    /// The legal settings that the law is about.
+    /// The legal settings that the goal is about.
     pub region: Formula,
     /// The legal settings for which a default or the `when` condition fails.
     pub region_fails: Formula,
 }
 
-impl Subject {
-    /// A name that a claim mentions is no longer at its default.
-    pub fn new(scope: &Scope, rule: Rule) -> Self {
-        let mut scope = scope.clone();
-        for (at, slot) in scope.slots.iter_mut().enumerate() {
-            if *slot == Slot::Default && matches!(&rule, Rule::Claim(claim) if claim.mentions(at)) {
-                *slot = Slot::Free;
-            }
+/// What a claim is about: a name that it mentions is no longer at its default.
+pub fn scope_of(scope: &Scope, claim: &Claim) -> Scope {
+    let mut scope = scope.clone();
+    for (at, slot) in scope.slots.iter_mut().enumerate() {
+        if *slot == Slot::Default && claim.mentions(at) {
+            *slot = Slot::Free;
         }
-        Self { scope, rule }
+    }
+    scope
+}
+
+impl Goal {
+    pub fn new(scope: &Scope, hypothesis: Hypothesis) -> Self {
+        let scope = match &hypothesis {
+            Hypothesis::Claim(claim) => scope_of(scope, claim),
+            Hypothesis::Machine(..) => scope.clone(),
+        };
+        Self { scope, hypothesis }
     }
 
     pub fn quantity(&self) -> Quantity {
-        match &self.rule {
-            Rule::Claim(claim) => claim.quantity(),
-            Rule::Machine(_, quantity) => *quantity,
+        match &self.hypothesis {
+            Hypothesis::Claim(claim) => claim.quantity(),
+            Hypothesis::Machine(_, quantity) => *quantity,
         }
     }
 
     pub fn numeration(&self) -> Numeration {
-        match &self.rule {
-            Rule::Claim(claim) => {
+        match &self.hypothesis {
+            Hypothesis::Claim(claim) => {
                 numeration_for(&self.scope.rules, claim.when.iter().chain([claim.formula()]))
             }
-            Rule::Machine(machine, _) => machine.numeration(),
+            Hypothesis::Machine(machine, _) => machine.numeration(),
         }
     }
 
-    pub fn read(&self, model: &mut Model) -> Result<Reading> {
+    pub fn read(&self, model: &mut Model) -> Result<Translation> {
         let (filled, default_fails) = model.fills(&self.scope.slots)?;
         let (mut region, mut region_fails) = (&model.legal & filled, &model.legal & default_fails);
-        let (assertion, undefined) = match &self.rule {
-            Rule::Machine(machine, quantity) => self.run(machine, *quantity, model)?,
-            Rule::Claim(claim) => {
+        let (assertion, undefined) = match &self.hypothesis {
+            Hypothesis::Machine(machine, quantity) => self.run(machine, *quantity, model)?,
+            Hypothesis::Claim(claim) => {
                 if let Some(when) = &claim.when {
                     let (holds, fails) = model.value(when)?;
                     region_fails = region_fails | (&region & fails);
@@ -89,10 +97,10 @@ impl Subject {
                 (assertion, fails)
             }
         };
-        Ok(Reading { assertion, undefined, region, region_fails })
+        Ok(Translation { assertion, undefined, region, region_fails })
     }
 
-    /// A machine reads no negative number.
+    /// What the machine asserts, and where it is undefined: it reads no negative number.
     fn run(
         &self,
         machine: &Machine,
@@ -114,7 +122,7 @@ impl Subject {
         let value = || {
             let cases =
                 outputs.iter().map(|&output| Ok((gives(output)?, Int::from(output).into())));
-            cases.collect::<Result<Vec<_>>>().map(Term::by_cases)
+            cases.collect::<Result<Vec<_>>>().map(Piecewise::by_cases)
         };
         let assertion = match quantity {
             Quantity::Grundy => Assertion::Grundy(value()?),

@@ -4,19 +4,19 @@
 
 use crate::automata::{Formula, Linear, Relation};
 use crate::error::{Error, Result};
-use crate::prove::symbolic::{Model, Step, Target, Term, Turn, Unknown};
+use crate::prove::symbolic::{Model, Piecewise, Step, Target, Turn, Unknown};
 use crate::rules::{CompareOp, Outcome};
 
 /// A claimed value as a relation between the position and one more unknown.
-pub struct Graph {
+pub struct ValueRelation {
     /// It can be any natural number up to the claimed value of any position.
     pub value: Unknown,
     /// That the position is legal and has that value.
     pub holds: Formula,
 }
 
-impl Graph {
-    pub fn new(model: &mut Model, claimed: &Term) -> Result<Self> {
+impl ValueRelation {
+    pub fn new(model: &mut Model, claimed: &Piecewise) -> Result<Self> {
         let value = model.algebra().unknown_between(&0.into(), claimed)?;
         let equal = model.algebra().compare(CompareOp::Eq, claimed, &value.term())?;
         Ok(Self { holds: &model.legal & &value.domain & equal, value })
@@ -54,7 +54,7 @@ impl Graph {
         &self,
         model: &mut Model,
         op: CompareOp,
-        term: &Term,
+        term: &Piecewise,
         formula: &Formula,
     ) -> Result<Formula> {
         let compares = model.algebra().compare(op, &self.value.term(), term)?;
@@ -63,13 +63,13 @@ impl Graph {
 }
 
 /// The positions whose claimed value is not the least natural number that no move reaches.
-pub fn grundy_breaches(model: &mut Model, turn: &Turn, claimed: &Term) -> Result<Formula> {
-    let graph = Graph::new(model, claimed)?;
-    let reached = turn.some_move(|step| graph.of_sum(model, step.targets()))?;
+pub fn grundy_breaches(model: &mut Model, turn: &Turn, claimed: &Piecewise) -> Result<Formula> {
+    let relation = ValueRelation::new(model, claimed)?;
+    let reached = turn.some_move(|step| relation.of_sum(model, step.targets()))?;
     Ok(Formula::any([
         model.algebra().is_negative(claimed)?,
-        graph.some(model, CompareOp::Eq, claimed, &reached)?,
-        graph.some(model, CompareOp::Lt, claimed, &!reached)?,
+        relation.some(model, CompareOp::Eq, claimed, &reached)?,
+        relation.some(model, CompareOp::Lt, claimed, &!reached)?,
     ]))
 }
 
@@ -80,15 +80,15 @@ pub fn grundy_breaches(model: &mut Model, turn: &Turn, claimed: &Term) -> Result
 pub fn length_breaches(
     model: &mut Model,
     turn: &Turn,
-    claimed: &Term,
+    claimed: &Piecewise,
     loses: &Formula,
 ) -> Result<Formula> {
-    let (graph, rules) = (Graph::new(model, claimed)?, model.rules());
-    let at_once = graph.of_sum(model, &[])?;
-    let (losing, winning) = (&graph.holds & loses, &graph.holds & !loses);
+    let (relation, rules) = (ValueRelation::new(model, claimed)?, model.rules());
+    let at_once = relation.of_sum(model, &[])?;
+    let (losing, winning) = (&relation.holds & loses, &relation.holds & !loses);
     let any = turn.some_move(|step| match step {
         Step::End(_) => Ok(at_once.clone()),
-        _ => Ok(step.lands_in(&graph.holds)),
+        _ => Ok(step.lands_in(&relation.holds)),
     })?;
     let good = turn.some_move(|step| {
         Ok(match step {
@@ -102,8 +102,8 @@ pub fn length_breaches(
     let rest = claimed.map(|length| length.plus(-1));
     let mut missed = |moves: &Formula, better: CompareOp| {
         Ok::<_, Error>(
-            !graph.some(model, CompareOp::Eq, &rest, moves)?
-                | graph.some(model, better, &rest, moves)?,
+            !relation.some(model, CompareOp::Eq, &rest, moves)?
+                | relation.some(model, better, &rest, moves)?,
         )
     };
     let in_play = loses.choose(&missed(&any, CompareOp::Gt)?, &missed(&good, CompareOp::Lt)?);

@@ -49,20 +49,20 @@ impl<T> Guarded<T> {
 /// Unless evaluation has failed, exactly one case applies, with one value for its bound variables.
 /// Terms that share a bound variable therefore agree on its value.
 #[derive(Clone, Debug, Default)]
-pub struct Term {
+pub struct Piecewise {
     pub cases: Vec<Guarded<Number>>,
 }
 
-impl<T: Into<Number>> From<T> for Term {
+impl<T: Into<Number>> From<T> for Piecewise {
     fn from(number: T) -> Self {
         Self { cases: vec![Guarded::always(number.into())] }
     }
 }
 
-impl Term {
+impl Piecewise {
     /// The guards must exclude each other.
-    pub fn by_cases(cases: impl IntoIterator<Item = (Formula, Term)>) -> Self {
-        let guarded = |(guard, term): (Formula, Term)| {
+    pub fn by_cases(cases: impl IntoIterator<Item = (Formula, Piecewise)>) -> Self {
+        let guarded = |(guard, term): (Formula, Piecewise)| {
             term.cases.into_iter().map(move |case| case.when(&guard))
         };
         Self {
@@ -70,7 +70,11 @@ impl Term {
         }
     }
 
-    pub fn choose(condition: &Formula, then: impl Into<Term>, otherwise: impl Into<Term>) -> Self {
+    pub fn choose(
+        condition: &Formula,
+        then: impl Into<Piecewise>,
+        otherwise: impl Into<Piecewise>,
+    ) -> Self {
         Self::by_cases([(condition.clone(), then.into()), (!condition, otherwise.into())])
     }
 
@@ -127,9 +131,9 @@ impl Algebra {
     /// The operation applied to the term's value.
     pub fn then(
         &mut self,
-        term: &Term,
-        mut operation: impl FnMut(&mut Self, &Number) -> Result<Term>,
-    ) -> Result<Term> {
+        term: &Piecewise,
+        mut operation: impl FnMut(&mut Self, &Number) -> Result<Piecewise>,
+    ) -> Result<Piecewise> {
         let mut cases = Vec::new();
         for case in &term.cases {
             cases.extend(operation(self, &case.item)?.cases.into_iter().map(|c| case.around(c)));
@@ -137,27 +141,27 @@ impl Algebra {
                 return refuse("it has too many cases");
             }
         }
-        let term = Term { cases }.merged();
+        let term = Piecewise { cases }.merged();
         let varying = term.numbers().filter(|number| number.as_constant().is_none()).count();
         if varying > UNNAMED_CASES { Ok(self.named(&term).unwrap_or(term)) } else { Ok(term) }
     }
 
     pub fn both(
         &mut self,
-        left: &Term,
-        right: &Term,
-        mut operation: impl FnMut(&mut Self, &Number, &Number) -> Result<Term>,
-    ) -> Result<Term> {
+        left: &Piecewise,
+        right: &Piecewise,
+        mut operation: impl FnMut(&mut Self, &Number, &Number) -> Result<Piecewise>,
+    ) -> Result<Piecewise> {
         self.then(left, |this, a| this.then(right, |this, b| operation(this, a, b)))
     }
 
-    fn named(&mut self, term: &Term) -> Result<Term> {
+    fn named(&mut self, term: &Piecewise) -> Result<Piecewise> {
         let name = self.unknown_between(term, term)?;
         let equal = self.compare(CompareOp::Eq, term, &name.term())?;
-        Ok(Term::defined(name.tracks(), &name.domain & equal, name.value))
+        Ok(Piecewise::defined(name.tracks(), &name.domain & equal, name.value))
     }
 
-    pub fn compare(&self, op: CompareOp, left: &Term, right: &Term) -> Result<Formula> {
+    pub fn compare(&self, op: CompareOp, left: &Piecewise, right: &Piecewise) -> Result<Formula> {
         left.holds(|a| {
             right.holds(|b| match op {
                 CompareOp::Eq => self.test(&(a - b), Test::Zero),
@@ -170,7 +174,7 @@ impl Algebra {
         })
     }
 
-    pub fn is_negative(&self, term: &Term) -> Result<Formula> {
+    pub fn is_negative(&self, term: &Piecewise) -> Result<Formula> {
         term.holds(|number| self.below_zero(number))
     }
 
@@ -179,18 +183,23 @@ impl Algebra {
     }
 
     /// The smaller of two terms if `least`, and otherwise the larger.
-    pub fn extreme(&mut self, least: bool, left: &Term, right: &Term) -> Result<Term> {
+    pub fn extreme(
+        &mut self,
+        least: bool,
+        left: &Piecewise,
+        right: &Piecewise,
+    ) -> Result<Piecewise> {
         self.both(left, right, |this, a, b| {
             let (then, otherwise) = if least { (a, b) } else { (b, a) };
-            Ok(Term::choose(&this.at_most(a, b)?, then.clone(), otherwise.clone()))
+            Ok(Piecewise::choose(&this.at_most(a, b)?, then.clone(), otherwise.clone()))
         })
     }
 
     /// The sum of the terms, each times its weight.
     pub fn weighted<'a>(
         &mut self,
-        terms: impl IntoIterator<Item = (i32, &'a Term)>,
-    ) -> Result<Term> {
+        terms: impl IntoIterator<Item = (i32, &'a Piecewise)>,
+    ) -> Result<Piecewise> {
         terms.into_iter().filter(|(weight, _)| *weight != 0).try_fold(
             0.into(),
             |sum, (weight, term)| {
@@ -200,19 +209,19 @@ impl Algebra {
     }
 
     /// Where the operation would fail, the term has no case or an arbitrary one.
-    pub fn arith(&mut self, op: ArithOp, left: &Term, right: &Term) -> Result<Term> {
+    pub fn arith(&mut self, op: ArithOp, left: &Piecewise, right: &Piecewise) -> Result<Piecewise> {
         self.both(left, right, |this, a, b| this.operate(op, a, b))
     }
 
-    pub(super) fn operate(&mut self, op: ArithOp, a: &Number, b: &Number) -> Result<Term> {
+    pub(super) fn operate(&mut self, op: ArithOp, a: &Number, b: &Number) -> Result<Piecewise> {
         use ArithOp::*;
         if let (Some(a), Some(b)) = (a.as_constant(), b.as_constant()) {
-            return unless_failed(operations::arith(op, a, b).map(Term::from));
+            return unless_failed(operations::arith(op, a, b).map(Piecewise::from));
         }
         let direct = match op {
             Add => Ok((a + b).into()),
             Sub => Ok((a - b).into()),
-            Mul => self.product(a, b).or_else(|_| self.product(b, a)).map(Term::from),
+            Mul => self.product(a, b).or_else(|_| self.product(b, a)).map(Piecewise::from),
             Div | Rem => self.divide(op, a, b),
             Pow => self.power(a, b),
             Shl | Shr => self.operate(Pow, &2.into(), b).and_then(|power| {
@@ -229,10 +238,10 @@ impl Algebra {
     }
 
     /// A case for each value of a number that has several, but few.
-    pub(super) fn spelt_out(&self, number: &Number) -> Option<Term> {
+    pub(super) fn spelt_out(&self, number: &Number) -> Option<Piecewise> {
         let form = self.linear(number).filter(|form| form.as_constant().is_none())?;
         let case = |value: Int| (Formula::equal(form.clone(), value.clone()), value.into());
-        Some(Term::by_cases(few(self.range(&form)?)?.into_iter().map(case)))
+        Some(Piecewise::by_cases(few(self.range(&form)?)?.into_iter().map(case)))
     }
 
     /// (j·D + c)·b is D·(j·b) + c·b.
@@ -259,9 +268,9 @@ impl Algebra {
 }
 
 /// A term without cases in place of the user's error, which the evaluator accounts for.
-pub(super) fn unless_failed(result: Result<Term>) -> Result<Term> {
+pub(super) fn unless_failed(result: Result<Piecewise>) -> Result<Piecewise> {
     match result {
-        Err(error) if error.kind() == ErrorKind::BadInput => Ok(Term::default()),
+        Err(error) if error.kind() == ErrorKind::BadInput => Ok(Piecewise::default()),
         other => other,
     }
 }

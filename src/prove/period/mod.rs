@@ -1,10 +1,12 @@
 //! The two periodicity theorems, each of which makes a finite table a proof for all heaps.
 
+mod eventual;
+mod steps;
+
 use rustc_hash::FxHashMap;
 
-use super::assertion::{Rule, Subject};
+use super::goal::{Goal, Hypothesis};
 use super::law::Law;
-use super::period_steps::{Steps, Track};
 use super::proof::Proof;
 use crate::budget::Budget;
 use crate::error::Result;
@@ -14,6 +16,7 @@ use crate::law::period::{Period, repeats};
 use crate::law::tabulate::Tabulator;
 use crate::rules::{Domain, ExprKind, Interpreter, Quantity, Scope, Slot, Value};
 use crate::table::{Heaps, WIN};
+use steps::{Context, Steps};
 
 /// The most heaps that are searched for the theorem on steps.
 const MOST_SEARCHED: usize = 1 << 24;
@@ -65,8 +68,9 @@ impl Periodicity {
                 let is_state = |kind: &ExprKind| matches!(kind, ExprKind::Var(at) if rules.variables[*at].is_state);
                 let low = declared.low.as_ref().filter(|low| !low.contains(is_state))?;
                 let first = i32::try_from(interpreter.eval(low, &setting).ok()?.int()).ok()?;
-                let steps = Steps::of(rules, heap, &Track { setting, mover: scope.mover }, budget)?;
-                (steps.from < (MOST_SEARCHED / steps.tracks.len()).into())
+                let steps =
+                    Steps::of(rules, heap, &Context { setting, mover: scope.mover }, budget)?;
+                (steps.from < (MOST_SEARCHED / steps.contexts.len()).into())
                     .then_some(Theorem::Steps(steps, first.into()))?
             }
         };
@@ -156,7 +160,7 @@ impl Periodicity {
         Ok(None)
     }
 
-    /// Call the values of a heap on all tracks its layer. From `steps.from` on, a layer is a
+    /// Call the values of a heap in all contexts its layer. From `steps.from` on, a layer is a
     /// function of the s layers before it and of the heap modulo m. So if s layers in a row recur
     /// at a distance p that m divides, and the heap after the earlier ones is at least
     /// `steps.from`, then all later layers recur.
@@ -173,14 +177,14 @@ impl Periodicity {
         let mut tabulator = Tabulator::new(rules, quantity, None, budget);
         let irregular = usize::try_from(&steps.from - first).unwrap_or(0);
         let (mut layers, mut names) = (Vec::<u32>::new(), FxHashMap::<Vec<u32>, u32>::default());
-        let (mut tracks, mut layer) = (steps.tracks.clone(), Vec::new());
-        for count in sizes(steps.longest, most.min(MOST_SEARCHED / tracks.len()))
+        let (mut contexts, mut layer) = (steps.contexts.clone(), Vec::new());
+        for count in sizes(steps.longest, most.min(MOST_SEARCHED / contexts.len()))
             .map(|count| irregular + count)
             .filter(|&count| count <= most)
         {
             for n in layers.len()..count {
                 layer.clear();
-                for Track { setting, mover } in &mut tracks {
+                for Context { setting, mover } in &mut contexts {
                     setting[self.heap] = Value::from(first + n as i64);
                     layer.push(tabulator.cell(setting, *mover)?);
                 }
@@ -205,23 +209,23 @@ impl Periodicity {
             names.iter().for_each(|(layer, &name)| cells[name as usize] = layer);
             let proof = self.steps_proof(steps, first, first + count as i64, length);
             let law = |at: usize, support| {
-                let track = &steps.tracks[at];
+                let context = &steps.contexts[at];
                 let values = layers.iter().map(|&name| cells[name as usize][at]).collect();
-                let mut scope = Scope { mover: track.mover, ..self.scope.clone() };
+                let mut scope = Scope { mover: context.mover, ..self.scope.clone() };
                 for &other in rules.state.iter().filter(|&&other| at > 0 && other != self.heap) {
-                    scope.slots[other] = Slot::Fixed(track.setting[other].clone());
+                    scope.slots[other] = Slot::Fixed(context.setting[other].clone());
                 }
                 let period = Period::ending_in(self.heap, first, values, length);
                 self.law(&scope, quantity, period, &proof, support)
             };
-            let others = (1..steps.tracks.len()).map(|at| law(at, Vec::new()));
+            let others = (1..steps.contexts.len()).map(|at| law(at, Vec::new()));
             return Ok(Some(law(0, others.collect())));
         }
         Ok(None)
     }
 
     fn steps_proof(&self, steps: &Steps, first: i64, end: i64, length: usize) -> Proof {
-        let Steps { from, modulus, longest, tracks } = steps;
+        let Steps { from, modulus, longest, contexts } = steps;
         let (name, from) =
             (&self.scope.rules.variables[self.heap].name, from.clone().max(first.into()));
         let rules = if *modulus == 1 {
@@ -229,10 +233,10 @@ impl Periodicity {
         } else {
             format!("depend only on {name} % {modulus}")
         };
-        let all = if tracks.len() == 1 {
+        let all = if contexts.len() == 1 {
             String::new()
         } else {
-            format!(", in all {} settings of the rest of the position", tracks.len())
+            format!(", in all {} settings of the rest of the position", contexts.len())
         };
         let lines = vec![
             format!(
@@ -260,7 +264,7 @@ impl Periodicity {
         let law = |quantity, period: Period, support| {
             let claim = period.claim(&scope.rules, quantity);
             let proof = claim.iter().fold(proof.clone(), |proof, claim| {
-                proof.about(&Subject::new(scope, Rule::Claim(claim.clone())), true)
+                proof.about(&Goal::new(scope, Hypothesis::Claim(claim.clone())), true)
             });
             Law::proved(scope, quantity, Form::Period(period, claim), proof, support)
         };
