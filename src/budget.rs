@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use crate::error::{Advice, Error, Result};
+use crate::attempt::{Attempt, Log, Tried};
+use crate::error::{Advice, Error, Result, Shortage};
 
 /// How long finding or proving a law may take when no time is set.
 const LAW_TIME: Duration = Duration::from_secs(10);
@@ -21,6 +22,7 @@ pub struct Budget {
     /// This budget's flag, after those of the budgets it was cut from.
     cancelled: Vec<Arc<AtomicBool>>,
     gauges: Arc<Gauges>,
+    log: Option<Arc<Log>>,
 }
 
 #[derive(Debug, Default)]
@@ -40,7 +42,13 @@ impl Budget {
     /// 4 GiB of memory, 10 seconds for a law and no time limit for a search.
     pub fn new() -> Self {
         let cancelled = vec![Arc::default()];
-        Self { deadline: None, memory: DEFAULT_MEMORY, cancelled, gauges: Arc::default() }
+        Self {
+            deadline: None,
+            memory: DEFAULT_MEMORY,
+            cancelled,
+            gauges: Arc::default(),
+            log: None,
+        }
     }
 
     /// Ends all work this long from now.
@@ -62,6 +70,27 @@ impl Budget {
         if let Some(own) = self.cancelled.last() {
             own.store(true, Relaxed);
         }
+    }
+
+    /// Keeps a log of the methods that are tried under this budget.
+    pub(crate) fn recording(self) -> Self {
+        Self { log: Some(Arc::default()), ..self }
+    }
+
+    /// Tries a method, and notes it in the log if one is kept.
+    pub(crate) fn attempt<T>(
+        &self,
+        method: &'static str,
+        run: impl FnOnce() -> Result<Option<T>>,
+    ) -> Result<Attempt<T>> {
+        match &self.log {
+            Some(log) => log.record(method, || Attempt::of(run())),
+            None => Attempt::of(run()),
+        }
+    }
+
+    pub(crate) fn attempts(&self) -> Vec<Tried> {
+        self.log.as_ref().map(|log| log.entries()).unwrap_or_default()
     }
 
     /// A budget that ends with this one, and can also be cancelled alone.
@@ -89,7 +118,8 @@ impl Budget {
         self.slice(self.time_left().unwrap_or(LAW_TIME))
     }
 
-    pub(crate) fn time_left(&self) -> Option<Duration> {
+    #[doc(hidden)]
+    pub fn time_left(&self) -> Option<Duration> {
         self.deadline.map(|(end, _)| end.saturating_duration_since(Instant::now()))
     }
 
@@ -100,12 +130,12 @@ impl Budget {
     /// Fails once the budget is spent. It reads the clock, so a hot loop uses a [`Ticker`].
     pub(crate) fn check(&self) -> Result<()> {
         if self.cancelled.iter().any(|flag| flag.load(Relaxed)) {
-            return Err(Error::out_of_reach("the work was cancelled"));
+            return Err(Error::short_of(Shortage::Cancelled, "the work was cancelled"));
         }
         match self.deadline {
             Some((end, limit)) if Instant::now() >= end => {
                 let seconds = (limit.as_secs_f64() * 100.0).round() / 100.0;
-                Err(Error::out_of_reach(format!("no answer within {seconds} s"))
+                Err(Error::short_of(Shortage::Time, format!("no answer within {seconds} s"))
                     .advise(Advice::MoreTime))
             }
             _ => self.fits(self.gauges.resident.load(Relaxed)),
@@ -114,15 +144,19 @@ impl Budget {
 
     /// Fails if tables of this size in all would not fit. Ask before allocating them.
     #[inline]
-    pub(crate) fn fits(&self, bytes: u64) -> Result<()> {
+    #[doc(hidden)]
+    pub fn fits(&self, bytes: u64) -> Result<()> {
         if bytes <= self.memory { Ok(()) } else { self.overrun() }
     }
 
     #[cold]
     fn overrun(&self) -> Result<()> {
         let megabytes = self.memory.div_ceil(1 << 20);
-        Err(Error::out_of_reach(format!("no answer within {megabytes} MiB of memory"))
-            .advise(Advice::MoreMemory))
+        Err(Error::short_of(
+            Shortage::Memory,
+            format!("no answer within {megabytes} MiB of memory"),
+        )
+        .advise(Advice::MoreMemory))
     }
 
     /// [`Self::fits`] for `count` items of type `T`.
@@ -131,7 +165,8 @@ impl Budget {
     }
 
     /// Tells the budget what the whole process occupies, where someone measures that.
-    pub(crate) fn set_resident(&self, bytes: u64) {
+    #[doc(hidden)]
+    pub fn set_resident(&self, bytes: u64) {
         self.gauges.resident.store(bytes, Relaxed);
     }
 
@@ -142,7 +177,8 @@ impl Budget {
     }
 
     /// The last [`Self::report`].
-    pub(crate) fn progress(&self) -> (u64, u64) {
+    #[doc(hidden)]
+    pub fn progress(&self) -> (u64, u64) {
         (self.gauges.done.load(Relaxed), self.gauges.total.load(Relaxed))
     }
 

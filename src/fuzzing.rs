@@ -10,7 +10,7 @@ use crate::data::judge::PROBLEMS;
 use crate::data::{Batch, DataFile, decode, patterns, terms};
 use crate::error::Result;
 use crate::families::race::Letters;
-use crate::plan::{Bindings, Grid, Method, Query, Solver, Start, Want};
+use crate::plan::{Bindings, Grid, Method, Planner, Query, Start, Want};
 use crate::rules::{Domain, Interpreter, Player, Rules, Scope, Slot, Value};
 
 /// A game with a name of every kind.
@@ -37,7 +37,7 @@ pub fn rules(bytes: &[u8]) {
             conjecture: false,
             budget: budget.clone(),
         };
-        Solver::new(&query)?.answer(&start, Want::BestMove).map(drop)
+        Planner::new(&query)?.answer(&start, Want::BestMove).map(drop)
     });
 }
 

@@ -20,6 +20,7 @@
 #[cfg(test)]
 mod agreement;
 mod api;
+mod attempt;
 mod automata;
 mod budget;
 mod chance;

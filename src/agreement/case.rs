@@ -10,10 +10,11 @@ use super::games::Game;
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
 use crate::exact::{Format, Int};
-use crate::plan::{Answer, Bindings, Grid, Method, Placed, Query, Solver, Start, Want, Worth};
+use crate::plan::{Answer, Bindings, Grid, Method, Placed, Planner, Query, Start, Want};
 use crate::rules::{
     Effect, Interpreter, Move, Player, Position, Quantity, Rules, Scope, Slot, Value,
 };
+use crate::value::GameValue;
 
 /// A game whose table reaches more positions than this is dropped.
 const MOST_POSITIONS: usize = 1500;
@@ -33,7 +34,7 @@ pub struct Case {
     /// Whether the rules meet a run-time error on the way.
     pub fails: bool,
     pub covered: RefCell<BTreeSet<String>>,
-    plain: RefCell<HashMap<(Quantity, Player), Solver>>,
+    plain: RefCell<HashMap<(Quantity, Player), Planner>>,
 }
 
 /// A budget that a small game does not use up, and that an endless one does soon.
@@ -183,15 +184,15 @@ impl Case {
         want: Want,
     ) -> Result<Answer> {
         let known = self.plain.borrow_mut().remove(&(quantity, mover));
-        let mut solver =
-            known.map_or_else(|| Solver::new(&self.query(quantity, mover, Method::Plain)), Ok)?;
-        let answer = solver.answer(&self.start(placed), want)?;
-        self.plain.borrow_mut().insert((quantity, mover), solver);
+        let mut planner =
+            known.map_or_else(|| Planner::new(&self.query(quantity, mover, Method::Plain)), Ok)?;
+        let answer = planner.answer(&self.start(placed), want)?;
+        self.plain.borrow_mut().insert((quantity, mover), planner);
         Ok(answer)
     }
 
-    pub fn plain_worth(&self, quantity: Quantity, (setting, mover): &Turn) -> Result<Worth> {
-        self.plain(quantity, &self.placed(setting), *mover, Want::Value).map(|answer| answer.worth)
+    pub fn plain_value(&self, quantity: Quantity, (setting, mover): &Turn) -> Result<GameValue> {
+        self.plain(quantity, &self.placed(setting), *mover, Want::Value).map(|answer| answer.value)
     }
 
     /// Asserts that two methods agree, if both have the means. Only a run-time error in the

@@ -5,16 +5,17 @@ use super::grammar::Writer;
 use super::laws::Proved;
 use crate::error::Result;
 use crate::exact::Int;
-use crate::plan::{Bindings, Census, Method, Query, Worth};
+use crate::plan::{Bindings, CountQuery, Method, Query};
 use crate::rules::{Outcome, Quantity, Slot, Value};
+use crate::value::GameValue;
 
 /// Over the game's own small table.
 pub fn check(case: &Case, writer: &mut Writer) -> Option<()> {
-    let census = random_census(case, &case.bindings, writer)?;
+    let counting = random_counting(case, &case.bindings, writer)?;
     let expected =
-        added_up(case, &census, &|quantity, turn| case.plain_worth(quantity, turn).ok())?;
-    let found = census.count().map(|count| count.value);
-    case.agree("counts", &asked(&census), &found, &Ok(expected));
+        added_up(case, &counting, &|quantity, turn| case.plain_value(quantity, turn).ok())?;
+    let found = counting.count().map(|count| count.value);
+    case.agree("counts", &asked(&counting), &found, &Ok(expected));
     Some(())
 }
 
@@ -35,44 +36,44 @@ pub fn check_by_law(proved: &Proved, writer: &mut Writer) -> Option<()> {
         });
     }
     words.iter().try_for_each(|word| bindings.bind(word, &budget())).expect("sound bindings");
-    let census = random_census(case, &bindings, writer)?;
-    let expected = added_up(case, &census, &|quantity, turn| proved.worth(quantity, turn))?;
-    let about = format!("{} over {}", asked(&census), words.join("  "));
-    case.agree("counts by a law", &about, &census.count_by_law(), &Ok(expected));
+    let counting = random_counting(case, &bindings, writer)?;
+    let expected = added_up(case, &counting, &|quantity, turn| proved.value(quantity, turn))?;
+    let about = format!("{} over {}", asked(&counting), words.join("  "));
+    case.agree("counts by a law", &about, &counting.count_by_law(), &Ok(expected));
     Some(())
 }
 
-fn random_census(case: &Case, bindings: &Bindings, writer: &mut Writer) -> Option<Census> {
+fn random_counting(case: &Case, bindings: &Bindings, writer: &mut Writer) -> Option<CountQuery> {
     let by_value = case.rules.has_grundy() && writer.chance(25);
     let condition = writer.write(if by_value { "grundy {relation} {digit}" } else { "{counted}" });
     let weight =
         if by_value && writer.chance(50) { "grundy".to_owned() } else { writer.write("{summed}") };
     let query = case.query(Quantity::Outcome, case.mover, Method::Auto);
     let query = Query { scope: bindings.scope(case.mover), ..query };
-    Census::new(bindings, &query, (&condition, &weight), None).ok()
+    CountQuery::new(bindings, &query, (&condition, &weight), None).ok()
 }
 
-fn asked(census: &Census) -> String {
+fn asked(counting: &CountQuery) -> String {
     format!(
         "the sum of {:?} where {:?}",
-        census.question.weight.span, census.question.condition.span
+        counting.question.weight.span, counting.question.condition.span
     )
 }
 
 fn added_up(
     case: &Case,
-    census: &Census,
-    worth: &dyn Fn(Quantity, &Turn) -> Option<Worth>,
+    counting: &CountQuery,
+    value: &dyn Fn(Quantity, &Turn) -> Option<GameValue>,
 ) -> Option<Int> {
-    let (question, mut total) = (&census.question, Int::ZERO);
-    for mut setting in cells(&census.grid).ok()?.into_iter().collect::<Result<Vec<_>>>().ok()? {
-        let (outcome, grundy) = match worth(
+    let (question, mut total) = (&counting.question, Int::ZERO);
+    for mut setting in cells(&counting.grid).ok()?.into_iter().collect::<Result<Vec<_>>>().ok()? {
+        let (outcome, grundy) = match value(
             question.quantity.unwrap_or(Quantity::Outcome),
             &(setting.clone(), case.mover),
         )? {
-            Worth::Outcome(outcome) => (outcome, Int::ZERO),
-            Worth::Number(value) if value.is_zero() => (Outcome::Lose, Int::ZERO),
-            Worth::Number(value) => (Outcome::Win, value.numerator().clone()),
+            GameValue::Outcome(outcome) => (outcome, Int::ZERO),
+            GameValue::Nimber(value) if value.is_zero() => (Outcome::Lose, Int::ZERO),
+            GameValue::Nimber(value) => (Outcome::Win, value),
             _ => return None,
         };
         setting.extend(

@@ -3,9 +3,10 @@
 
 use super::case::{Case, Turn, interpreter, some_moves};
 use crate::exact::Int;
-use crate::plan::{Answer, Worth};
+use crate::plan::Answer;
 use crate::rules::{Effect, Move, Outcome, Quantity};
 use crate::search::identity;
+use crate::value::GameValue;
 
 /// More moves than this are not all followed, and then the equation can only be contradicted.
 const FOLLOWED_MOVES: usize = 400;
@@ -14,21 +15,21 @@ const FOLLOWED_MOVES: usize = 400;
 pub struct Valuation<'a> {
     pub case: &'a Case,
     pub quantity: Quantity,
-    pub value: &'a dyn Fn(&Turn) -> Option<Worth>,
+    pub value: &'a dyn Fn(&Turn) -> Option<GameValue>,
 }
 
 impl Valuation<'_> {
     /// The outcome of a move for the player who makes it, or the Grundy value that it leads to.
-    fn after(&self, (setting, mover): &Turn, effect: &Effect) -> Option<Worth> {
+    fn after(&self, (setting, mover): &Turn, effect: &Effect) -> Option<GameValue> {
         let rules = &self.case.rules;
         match effect {
             Effect::Go { to, again, .. } => {
                 let next = rules.next_mover(*mover, *again);
                 match (self.value)(&(rules.setting_at(setting, to), next))? {
-                    Worth::Outcome(outcome) if next != *mover => {
-                        Some(Worth::Outcome(outcome.opposite()))
+                    GameValue::Outcome(outcome) if next != *mover => {
+                        Some(GameValue::Outcome(outcome.opposite()))
                     }
-                    worth => Some(worth),
+                    value => Some(value),
                 }
             }
             Effect::Split(parts) if self.quantity == Quantity::Grundy => {
@@ -36,12 +37,12 @@ impl Valuation<'_> {
                     rules.setting_at(setting, part),
                     *mover,
                 ))? {
-                    Worth::Number(value) => Some(sum ^ value.numerator()),
+                    GameValue::Nimber(value) => Some(sum ^ value),
                     _ => None,
                 };
-                parts.iter().try_fold(Int::ZERO, add).map(Worth::integer)
+                parts.iter().try_fold(Int::ZERO, add).map(GameValue::Nimber)
             }
-            Effect::End(outcome) => Some(Worth::Outcome(*outcome)),
+            Effect::End(outcome) => Some(GameValue::Outcome(*outcome)),
             Effect::Split(_) | Effect::Random(_) => None,
         }
     }
@@ -51,25 +52,27 @@ impl Valuation<'_> {
         let (rules, own) = (&self.case.rules, (self.value)(turn)?);
         let about = self.case.describe(self.quantity, &self.case.placed(&turn.0), turn.1);
         let at_the_end = |outcome| match self.quantity {
-            Quantity::Grundy => Worth::integer(0),
-            _ => Worth::Outcome(outcome),
+            Quantity::Grundy => GameValue::Nimber(Int::ZERO),
+            _ => GameValue::Outcome(outcome),
         };
         if let Some(outcome) = interpreter().ending(rules, &turn.0, turn.1).ok()? {
             assert_eq!(own, at_the_end(outcome), "{about}, where an end line holds");
             return Some(true);
         }
         let (moves, are_all) = some_moves(rules, turn, FOLLOWED_MOVES).ok()?;
-        let after: Vec<Worth> =
+        let after: Vec<GameValue> =
             moves.iter().map(|found| self.after(turn, &found.effect)).collect::<Option<_>>()?;
-        let expected = if let Worth::Outcome(outcome) = own {
+        let expected = if let GameValue::Outcome(outcome) = own {
             let best = [Outcome::Win, Outcome::Draw, Outcome::Lose]
                 .into_iter()
-                .find(|&each| after.contains(&Worth::Outcome(each)));
+                .find(|&each| after.contains(&GameValue::Outcome(each)));
             assert!(best <= Some(outcome), "{about} is {outcome}, but a move does better");
-            Worth::Outcome(best.unwrap_or(rules.stuck()))
+            GameValue::Outcome(best.unwrap_or(rules.stuck()))
         } else {
             assert!(!after.contains(&own), "{about} is {own}, but a move keeps that");
-            (0..).map(|value: u32| Worth::integer(value)).find(|value| !after.contains(value))?
+            (0..)
+                .map(|value: u32| GameValue::Nimber(value.into()))
+                .find(|value| !after.contains(value))?
         };
         assert!(!are_all || own == expected, "{about} is {own}, but its moves give {expected}");
         Some(are_all)
@@ -87,7 +90,7 @@ impl Valuation<'_> {
         };
         let wins = |found: &Move| {
             let after = self.after(turn, &found.effect)?;
-            Some(after == Worth::Outcome(Outcome::Win) || after == Worth::integer(0))
+            Some(after == GameValue::Outcome(Outcome::Win) || after == GameValue::Nimber(Int::ZERO))
         };
         let listed = answer.winning.iter().flat_map(|(_, listed)| listed);
         for found in listed.chain(&answer.best).map(|found| &found.action) {

@@ -34,7 +34,7 @@ impl Programs {
             let row = proved.scope.free().into_iter().map(|at| format!("{} ", turn.0[at]));
             input.extend(row.chain(["\n".to_owned()]));
             expected +=
-                &format!("{}\n", proved.worth(proved.quantity, &turn).expect("it is in scope"));
+                &format!("{}\n", proved.value(proved.quantity, &turn).expect("it is in scope"));
         }
         for &target in self.targets.iter().filter(|_| !input.is_empty()) {
             let request = Request {

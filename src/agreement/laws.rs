@@ -7,17 +7,19 @@ use super::case::{Case, Turn, budget, interpreter, some_moves, targets};
 use super::equation::Valuation;
 use super::grammar::Writer;
 use super::searches::Question;
+use super::strategy;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::exact::Int;
 use crate::guess::{self, Wish};
-use crate::law::{Guide, Law};
-use crate::plan::{Answer, Method, Placed, Reading, Want, Worth};
+use crate::plan::{Answer, Method, Placed, Reading, Want};
+use crate::prove::{Guide, Law};
 use crate::prove::{Judgement, Prover};
 use crate::rules::{Claim, Domain, Outcome, Quantity, Scope, Slot, Statement, Value};
+use crate::value::GameValue;
 
 /// Most laws of such small games take far less, and most games that take more have none.
-const LAW_TIME: Duration = Duration::from_millis(250);
+pub const LAW_TIME: Duration = Duration::from_millis(250);
 
 /// A proved law that was found for a random scope.
 pub struct Proved<'a> {
@@ -28,7 +30,7 @@ pub struct Proved<'a> {
 }
 
 /// The integers of the state are free unless they have a default, and the parameters may be.
-fn random_scope(case: &Case, writer: &mut Writer) -> Scope {
+pub fn random_scope(case: &Case, writer: &mut Writer) -> Scope {
     let mut scope = Scope { mover: case.mover, ..Scope::new(&case.rules) };
     for (at, variable) in case.rules.variables.iter().enumerate() {
         if !variable.is_state && (variable.domain != Domain::Int || writer.chance(50)) {
@@ -113,10 +115,10 @@ fn is_true_at(case: &Case, claim: &Claim, turn: &Turn) -> Option<bool> {
     if claim.when.as_ref().map_or(Some(false), |when| Some(!eval(when)?.is_true()))? {
         return Some(true);
     }
-    let (worth, formula) = (case.plain_worth(claim.quantity(), turn).ok()?, eval(claim.formula())?);
+    let (value, formula) = (case.plain_value(claim.quantity(), turn).ok()?, eval(claim.formula())?);
     Some(match claim.statement {
-        Statement::Iff(outcome, _) => (worth == Worth::Outcome(outcome)) == formula.is_true(),
-        _ => worth == Worth::integer(formula.int().clone()),
+        Statement::Iff(outcome, _) => (value == GameValue::Outcome(outcome)) == formula.is_true(),
+        _ => value == GameValue::integer(claim.quantity(), formula.int().clone()),
     })
 }
 
@@ -135,23 +137,22 @@ impl Proved<'_> {
         reading.map(|reading| reading.answer(want, &mut guide)).transpose()
     }
 
-    pub fn worth(&self, quantity: Quantity, turn: &Turn) -> Option<Worth> {
+    pub fn value(&self, quantity: Quantity, turn: &Turn) -> Option<GameValue> {
         // The solver uses no law here, but `law` prints one if no split is ever made.
         if self.case.rules.traits.splits && !self.case.rules.has_grundy() {
-            let cell = self.law.value(quantity, (&turn.0, turn.1), &mut interpreter());
-            let cell = u32::try_from(cell.expect("a proved law has a value")?).ok()?;
-            return Some(Worth::Outcome(crate::table::outcome(cell)));
+            let value = self.law.value_at(quantity, &turn.0, turn.1, &mut interpreter());
+            return value.expect("a proved law has a value");
         }
         let answer = self.answer(quantity, &self.case.placed(&turn.0), turn, Want::Value);
-        Some(answer.unwrap_or_else(|error| panic!("a proved law has no value: {error}"))?.worth)
+        Some(answer.unwrap_or_else(|error| panic!("a proved law has no value: {error}"))?.value)
     }
 
     pub fn check(&self, writer: &mut Writer) {
         let (case, quantity) = (self.case, self.quantity);
         for turn in &case.turns {
-            if let Some(worth) = self.worth(quantity, turn) {
+            if let Some(value) = self.value(quantity, turn) {
                 let about = case.describe(quantity, &case.placed(&turn.0), turn.1);
-                case.agree("laws: values", &about, &Ok(worth), &case.plain_worth(quantity, turn));
+                case.agree("laws: values", &about, &Ok(value), &case.plain_value(quantity, turn));
             }
         }
         for _ in 0..4 {
@@ -161,6 +162,12 @@ impl Proved<'_> {
                 let plain = case.plain(quantity, placed, mover, want);
                 Question { case, quantity, placed, mover, want, plain }
                     .compare("laws: moves", answer);
+            }
+            if self.value(Quantity::Outcome, &turn) == Some(GameValue::Outcome(Outcome::Win)) {
+                strategy::check(case, "laws: best moves to the end", &turn, &mut |turn| {
+                    let answer = self.answer(quantity, &case.placed(&turn.0), turn, Want::BestMove);
+                    Some(answer.ok()??.best?.action)
+                });
             }
         }
         let limit = Int::from([400, 30, 8, 4, 3][self.scope.free().len() - 1]);
@@ -219,8 +226,8 @@ impl Proved<'_> {
         let (case, rules) = (self.case, &self.case.rules);
         let by_grundy = rules.traits.splits && rules.has_grundy();
         let quantity = if by_grundy { Quantity::Grundy } else { self.quantity };
-        let valuation = Valuation { case, quantity, value: &|turn| self.worth(quantity, turn) };
-        self.worth(self.quantity, turn).expect("a law covers the scope that it was found for");
+        let valuation = Valuation { case, quantity, value: &|turn| self.value(quantity, turn) };
+        self.value(self.quantity, turn).expect("a law covers the scope that it was found for");
         if let Ok(None) = interpreter().ending(rules, &turn.0, turn.1) {
             some_moves(rules, turn, 20)
                 .unwrap_or_else(|error| panic!("a law is proved of rules that fail: {error}"));

@@ -9,17 +9,19 @@ mod grammar;
 mod laws;
 mod printing;
 mod searches;
+mod strategy;
 mod tables;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::time::Instant;
 
 use case::Case;
 use exports::Programs;
 use fastrand::Rng;
 use games::Game;
 use grammar::Writer;
+use laws::Proved;
+use web_time::Instant;
 
 use crate::error::ErrorKind;
 use crate::export::Target;
@@ -28,7 +30,7 @@ use crate::rules::Player;
 /// The quick run tries this many games, and then goes on until all of [`COMPARISONS`] have run.
 const QUICK_GAMES: u64 = 50;
 const MOST_QUICK_GAMES: u64 = 3000;
-const COMPARISONS: [&str; 15] = [
+const COMPARISONS: [&str; 17] = [
     "plain search against the definition",
     "compiled search",
     "other names and order",
@@ -41,6 +43,8 @@ const COMPARISONS: [&str; 15] = [
     "kernels: a table of positions",
     "laws: values far out",
     "laws: moves far out",
+    "best moves to the end",
+    "laws: best moves to the end",
     "counts",
     "counts by a law",
     "exported to rust",
@@ -68,10 +72,13 @@ fn compare(
     searches::check_batch(&case, writer);
     tables::check(&case, writer);
     counts::check(&case, writer);
-    if let Some(proved) = laws::find(&case, writer) {
+    let mut check_law = |proved: Proved, writer: &mut Writer| {
         proved.check(writer);
         counts::check_by_law(&proved, writer);
         programs.add(&proved, origin, writer);
+    };
+    if let Some(proved) = laws::find(&case, writer) {
+        check_law(proved, writer);
     }
     case.covered.into_inner()
 }

@@ -6,13 +6,13 @@ use super::case::{Case, Turn, budget};
 use super::equation::Valuation;
 use super::games::Game;
 use super::grammar::Writer;
+use super::strategy;
 use crate::error::Result;
 use crate::exact::{Format, Int};
-use crate::plan::{
-    Answer, Basis, LISTED_MOVES, Method, Placed, Query, Solver, Status, Want, Worth,
-};
+use crate::plan::{Answer, Basis, LISTED_MOVES, Method, Placed, Planner, Query, Status, Want};
 use crate::rules::{Effect, Outcome, Player, Quantity};
 use crate::search::{Engine, Search, identity};
+use crate::value::GameValue;
 
 pub fn check(case: &Case, game: &Game, writer: &mut Writer) {
     let names: Vec<&str> = case.rules.variables.iter().map(|each| each.name.as_str()).collect();
@@ -41,6 +41,7 @@ pub fn check(case: &Case, game: &Game, writer: &mut Writer) {
             } else {
                 question.ask_compiled_search();
                 question.check_definition(&turn);
+                question.follow_best_moves(&turn, writer);
             }
         }
     }
@@ -50,14 +51,14 @@ pub fn check_batch(case: &Case, writer: &mut Writer) {
     let quantity = writer.pick(&case.quantities());
     let turns = (0..12).map(|_| writer.pick(&case.turns)).filter(|turn| turn.1 == case.mover);
     let starts: Vec<_> = turns.map(|turn| case.start(&case.placed(&turn.0))).collect();
-    let worths = |method: Method| -> Result<Vec<String>> {
+    let values = |method: Method| -> Result<Vec<String>> {
         let format = case.comparable_format();
         let query = Query { format: format.clone(), ..case.query(quantity, case.mover, method) };
         let answers =
-            Solver::new(&query)?.batch(&starts, Want::Value).map_err(|(_, error)| error)?;
-        answers.iter().map(|answer| answer.worth.show(&format)).collect()
+            Planner::new(&query)?.batch(&starts, Want::Value).map_err(|(_, error)| error)?;
+        answers.iter().map(|answer| answer.value.show(&format)).collect()
     };
-    case.agree("batch", quantity.name(), &worths(Method::Auto), &worths(Method::Plain));
+    case.agree("batch", quantity.name(), &values(Method::Auto), &values(Method::Plain));
 }
 
 /// The position alone, or now and then in a sum.
@@ -89,7 +90,7 @@ impl Question<'_> {
     }
 
     pub fn ask(&self, case: &Case, method: Method) -> Result<Answer> {
-        Solver::new(&case.query(self.quantity, self.mover, method))?
+        Planner::new(&case.query(self.quantity, self.mover, method))?
             .answer(&case.start(self.placed), self.want)
     }
 
@@ -118,7 +119,7 @@ impl Question<'_> {
         }
         let gist = |answer: &Answer| {
             (
-                answer.worth.clone(),
+                answer.value.clone(),
                 answer.winning.as_ref().map(|(count, _)| count.clone()),
                 winning_set(answer),
             )
@@ -135,37 +136,39 @@ impl Question<'_> {
         }
     }
 
-    fn plain_worth(&self) -> Result<Worth> {
-        self.plain.clone().map(|answer| answer.worth)
+    fn plain_value(&self) -> Result<GameValue> {
+        self.plain.clone().map(|answer| answer.value)
     }
 
     fn ask_compiled_search(&self) {
         let Placed { setting, parts } = self.placed;
         let mut search = Search::new(&self.case.rules, setting, Engine::Compiled, &budget());
-        let worth = match self.quantity {
+        let value = match self.quantity {
             Quantity::Grundy => parts
                 .iter()
                 .try_fold(0, |sum, part| Ok(sum ^ search.grundy(part)?))
-                .map(Worth::integer),
-            Quantity::Length => search
-                .length(parts, self.mover)
-                .map(|length| length.map_or(Worth::None, Worth::integer)),
-            Quantity::Score => search.score(&parts[0], self.mover).map(Worth::integer),
-            _ => search.outcome(parts, self.mover).map(Worth::Outcome),
+                .map(|sum| GameValue::Nimber(sum.into())),
+            Quantity::Length => search.length(parts, self.mover).map(|length| {
+                length.map_or(GameValue::None, |length| GameValue::integer(self.quantity, length))
+            }),
+            Quantity::Score => search
+                .score(&parts[0], self.mover)
+                .map(|score| GameValue::integer(self.quantity, score)),
+            _ => search.outcome(parts, self.mover).map(GameValue::Outcome),
         };
         // Counting the winning moves looks further than the value does, and may fail there.
         let plain = self.case.plain(self.quantity, self.placed, self.mover, Want::Value);
         self.case.agree(
             "compiled search",
             &self.about(),
-            &worth,
-            &plain.map(|answer| answer.worth),
+            &value,
+            &plain.map(|answer| answer.value),
         );
     }
 
     /// Digits and residues are found by other means than fractions are.
     fn ask_in_other_formats(&self) {
-        let Ok(worth @ Worth::Number(_)) = self.plain_worth() else { return };
+        let Ok(value @ GameValue::Number(_)) = self.plain_value() else { return };
         for format in
             [Format::Digits(3), Format::Digits(12), Format::Modulo(Int::from(998_244_353))]
         {
@@ -173,23 +176,38 @@ impl Question<'_> {
                 format: format.clone(),
                 ..self.case.query(self.quantity, self.mover, Method::Auto)
             };
-            let answer = Solver::new(&query)
-                .and_then(|mut solver| solver.answer(&self.case.start(self.placed), Want::Value));
-            let shown = answer.and_then(|answer| answer.worth.show(&format));
+            let answer = Planner::new(&query)
+                .and_then(|mut planner| planner.answer(&self.case.start(self.placed), Want::Value));
+            let shown = answer.and_then(|answer| answer.value.show(&format));
             self.case.agree(
                 "chance in digits and residues",
                 &self.about(),
                 &shown,
-                &worth.show(&format),
+                &value.show(&format),
             );
         }
+    }
+
+    /// Each move is asked for afresh, as when a user runs the program once for each.
+    fn follow_best_moves(&self, start: &Turn, writer: &mut Writer) {
+        let is_won = self.plain.as_ref().is_ok_and(|plain| plain.outcome == Some(Outcome::Win));
+        if !is_won || self.placed.parts.len() > 1 || writer.chance(50) {
+            return;
+        }
+        let case = self.case;
+        let method = writer.pick(&[Method::Auto, Method::Search, Method::Plain]);
+        let want = writer.pick(&[Want::BestMove, Want::WinningMoves]);
+        strategy::check(case, "best moves to the end", start, &mut |(setting, mover)| {
+            let mut planner = Planner::new(&case.query(self.quantity, *mover, method)).ok()?;
+            Some(planner.answer(&case.start(&case.placed(setting)), want).ok()?.best?.action)
+        });
     }
 
     fn check_definition(&self, turn: &Turn) {
         let (case, quantity) = (self.case, self.quantity);
         if matches!(quantity, Quantity::Outcome | Quantity::Grundy) && !case.rules.traits.scored {
             let valuation =
-                Valuation { case, quantity, value: &|turn| case.plain_worth(quantity, turn).ok() };
+                Valuation { case, quantity, value: &|turn| case.plain_value(quantity, turn).ok() };
             if valuation.check(turn).is_some() {
                 case.cover("plain search against the definition");
             }

@@ -5,25 +5,25 @@ use std::ops::RangeInclusive;
 use super::case::{Case, budget, interpreter};
 use super::grammar::Writer;
 use crate::error::{ErrorKind, Result};
-use crate::plan::{Chart, Method, Solver, Status};
+use crate::plan::{Chart, Method, Planner, Status};
 use crate::rules::{Player, Quantity, Value};
 use crate::search::{Engine, Search};
 use crate::table::{self, Plan};
 
 pub fn check(case: &Case, writer: &mut Writer) {
     let quantity = writer.pick(&case.quantities());
-    let solver = |method| Solver::new(&case.grid_query(quantity, method));
+    let planner = |method| Planner::new(&case.grid_query(quantity, method));
     let format = case.comparable_format();
     let cells = |chart: &Chart| -> Result<Vec<_>> {
         let labels = chart.labels(&format)?;
         Ok(chart.cells().map(|(values, cell)| (values, labels[cell].clone())).collect())
     };
-    let plain = solver(Method::Plain).and_then(|mut solver| solver.chart(&case.grid));
+    let plain = planner(Method::Plain).and_then(|mut planner| planner.chart(&case.grid));
     if plain.as_ref().is_err_and(|error| error.kind() == ErrorKind::OutOfReach) {
         return;
     }
     let method = writer.pick(&[Method::Search, Method::Auto]);
-    let chart = solver(method).and_then(|mut solver| solver.chart(&case.grid));
+    let chart = planner(method).and_then(|mut planner| planner.chart(&case.grid));
     let is_exact = |chart: &Chart| chart.basis.status() != Status::Bounded;
     if chart.iter().chain(&plain).all(is_exact) {
         let found = chart.and_then(|chart| cells(&chart));
@@ -33,7 +33,8 @@ pub fn check(case: &Case, writer: &mut Writer) {
             &found,
             &plain.clone().and_then(|chart| cells(&chart)),
         );
-        let tally = solver(method).and_then(|mut solver| solver.tally(&case.grid)?.shown(&format));
+        let tally =
+            planner(method).and_then(|mut planner| planner.tally(&case.grid)?.shown(&format));
         case.agree(
             "table summary",
             quantity.name(),

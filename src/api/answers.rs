@@ -28,7 +28,7 @@ impl Answer {
         Ok(Self {
             best_move: after.map(|parts| parts.iter().map(part).collect::<Vec<_>>().join(" + ")),
             label: best.and_then(|best| rules.moves[best.action.line].label.clone()),
-            ..Self::bare(answer.worth.show(&query.format)?, &answer.basis)
+            ..Self::bare(answer.value.show(&query.format)?, &answer.basis)
         })
     }
 

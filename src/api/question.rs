@@ -7,7 +7,7 @@ use crate::budget::Budget;
 use crate::error::Error;
 use crate::exact::Format;
 use crate::export::{self, Request, Target};
-use crate::plan::{self, Bindings, Census, Grid, Method, Query, Solver, Want};
+use crate::plan::{self, Bindings, CountQuery, Grid, Method, Planner, Query, Want};
 use crate::rules::{self, Player, Quantity, Rules, Scope};
 
 /// A question about a [`Game`](crate::Game): its bindings and options, and then a way to ask it.
@@ -101,7 +101,7 @@ impl Question {
     /// ```
     pub fn solve(&self) -> Result<Answer, Error> {
         let (bindings, query) = self.query()?;
-        let answer = Solver::new(&query)?.answer(&bindings.start()?, Want::BestMove)?;
+        let answer = Planner::new(&query)?.answer(&bindings.start()?, Want::BestMove)?;
         Answer::solved(&answer, &query)
     }
 
@@ -116,7 +116,7 @@ impl Question {
     pub fn table(&self) -> Result<Table, Error> {
         let (bindings, query) = self.query()?;
         let grid = Grid::new(&bindings, &|_| Vec::new())?;
-        Table::new(Solver::new(&query)?.chart(&grid)?, &query.format)
+        Table::new(Planner::new(&query)?.chart(&grid)?, &query.format)
     }
 
     /// The law for all values of the free names, proved if that can be done.
@@ -155,7 +155,7 @@ impl Question {
     /// ```
     pub fn count(&self, condition: &str, sum: &str) -> Result<Answer, Error> {
         let (bindings, query) = self.query()?;
-        let counted = Census::new(&bindings, &query, (condition, sum), None)?.count()?;
+        let counted = CountQuery::new(&bindings, &query, (condition, sum), None)?.count()?;
         Ok(Answer::bare(counted.value.to_string(), &counted.basis))
     }
 

@@ -8,7 +8,7 @@ use super::output::{BOLD, Output, Page, how, short_number, styled, warn_if_uncer
 use super::words;
 use crate::error::{Result, abridged};
 use crate::exact::Format;
-use crate::plan::{Basis, Bound, Census, Count as Counted, Query};
+use crate::plan::{Basis, Bound, Count as Counted, CountQuery, Query};
 use crate::rules::{Expr, Player, Quantity, Slot, constant};
 
 #[derive(Args, Debug)]
@@ -53,7 +53,7 @@ impl Count {
         let parts =
             self.parts.as_ref().map(|text| constant("--parts", text, budget)).transpose()?;
         let asked = (self.condition.as_str(), self.sum.as_deref().unwrap_or("1"));
-        let census = Census::new(&bindings, &query, asked, parts)?;
+        let census = CountQuery::new(&bindings, &query, asked, parts)?;
         let counted = census.count()?;
         let Counted { value, basis } = &counted;
         Ok(match context.reader {
@@ -70,7 +70,7 @@ impl Count {
         })
     }
 
-    fn page(&self, census: &Census, Counted { value, basis }: &Counted) -> Output {
+    fn page(&self, census: &CountQuery, Counted { value, basis }: &Counted) -> Output {
         let (rules, code) = (&census.grid.rules, |text: &str| words::code(&abridged(text, 200)));
         let number = styled(BOLD, short_number(&value.to_string()));
         let modulo = census
@@ -109,7 +109,7 @@ impl Count {
 }
 
 /// A law that fixes a ranged name is only one of those that were used.
-fn other_settings(census: &Census, basis: &Basis) -> String {
+fn other_settings(census: &CountQuery, basis: &Basis) -> String {
     let Basis::Law(law) = basis else { return String::new() };
     let fixed = census.grid.axes().into_iter().filter_map(|at| match &law.scope.slots[at] {
         Slot::Fixed(value) => Some(format!("{}={value}", census.grid.rules.variables[at].name)),
@@ -122,7 +122,7 @@ fn other_settings(census: &Census, basis: &Basis) -> String {
 }
 
 /// The bindings, in the order in which they nest.
-fn ranges(census: &Census) -> String {
+fn ranges(census: &CountQuery) -> String {
     let text = |expr: &Expr| expr.span.text().to_owned();
     let steps = census.grid.steps.iter().map(|step| {
         let value = match &step.bound {

@@ -14,7 +14,7 @@ use crate::error::{Error, ErrorKind, Result, abridged, printable};
 use crate::exact::Format;
 use crate::exact::closed_form::linear_combination;
 use crate::law::{Form, Law, Period, Sequence, Standing};
-use crate::plan::{self, Bindings, Method, Query, Solver};
+use crate::plan::{self, Bindings, Method, Planner, Query};
 use crate::prove::Proof;
 use crate::rules::{Quantity, Scope, Slot};
 use crate::table::{self, ILLEGAL};
@@ -127,7 +127,7 @@ fn losing_positions(query: &Query) -> Option<Page> {
 
 fn table(bindings: &Bindings, query: &Query) -> Result<Page> {
     let query = Query { budget: afterthought(query), ..query.clone() };
-    let chart = Solver::new(&query)?.chart(&super::table::fitted_grid(bindings, &query)?)?;
+    let chart = Planner::new(&query)?.chart(&super::table::fitted_grid(bindings, &query)?)?;
     super::table::page(&chart, &query)
 }
 

@@ -7,8 +7,9 @@ use crate::automata::Numeration;
 use crate::error::Result;
 use crate::exact::Int;
 use crate::exact::integer::is_negative;
-use crate::plan::{Chart, Query, Worth};
+use crate::plan::{Chart, Query};
 use crate::rules::{Outcome, Quantity};
+use crate::value::GameValue;
 
 /// The digits in which positions are listed.
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -81,9 +82,9 @@ fn for_each_record(chart: &Chart, query: &Query, mut visit: impl FnMut(&[String]
 /// The ranged names' values at each losing position.
 pub fn losses(chart: &Chart, query: &Query, numerals: Numerals) -> Vec<Vec<String>> {
     let loss = if query.quantity == Quantity::Grundy {
-        Worth::integer(0)
+        GameValue::Nimber(0.into())
     } else {
-        Worth::Outcome(Outcome::Lose)
+        GameValue::Outcome(Outcome::Lose)
     };
     let places = chart.cells().filter(|&(_, cell)| chart.palette[cell] == loss);
     places.map(|(place, _)| place.iter().map(|n| numerals.show(n)).collect()).collect()

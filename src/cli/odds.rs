@@ -8,8 +8,9 @@ use super::words;
 use crate::chance::Miss;
 use crate::error::Result;
 use crate::exact::{Format, Fraction, Int};
-use crate::plan::{Answer, Odds, Worth};
+use crate::plan::{Answer, Odds};
 use crate::rules::{Effect, Rules};
+use crate::value::GameValue;
 
 /// In the list of moves, a longer fraction shows only as its decimal.
 const LONGEST_FRACTION: usize = 24;
@@ -60,9 +61,9 @@ pub fn add_to_page(
     rules: &Rules,
     answer: &Answer,
     odds: &Odds,
-    number: impl Fn(&Worth) -> Result<String>,
+    number: impl Fn(&GameValue) -> Result<String>,
 ) {
-    let number = |worth: &Worth| number(worth).unwrap_or_else(|_| "no residue".to_owned());
+    let number = |worth: &GameValue| number(worth).unwrap_or_else(|_| "no residue".to_owned());
     let describe = |found| words::a_move(rules, &answer.parts, found);
     if let Some(best) = answer.best.as_ref().filter(|_| !odds.moves.is_empty()) {
         let doubt =
@@ -70,7 +71,7 @@ pub fn add_to_page(
         page.fact("Best move", describe(best) + doubt);
         let names: Vec<_> = odds.moves.iter().map(|(found, _)| describe(found)).collect();
         let widest = names.iter().map(|name| width(name)).max().unwrap_or(0);
-        let line = |(name, (_, worth)): (&String, &(_, Worth))| {
+        let line = |(name, (_, worth)): (&String, &(_, GameValue))| {
             let full = number(worth);
             let value =
                 full.find('≈').filter(|&at| at > LONGEST_FRACTION).map_or(&*full, |at| &full[at..]);

@@ -18,9 +18,10 @@ use crate::data;
 use crate::error::{Error, ErrorKind, Result};
 use crate::exact::integer::bit_length;
 use crate::exact::{Format, Int};
-use crate::plan::{Answer, Query, Referee, Solver, Status, Want, Worth};
+use crate::plan::{Answer, Planner, Query, Referee, Status, Want};
 use crate::rules::{Effect, Interpreter, Outcome, Player, Position, Quantity, Slot};
 use crate::search::PartMove;
+use crate::value::GameValue;
 
 /// How many moves are listed at each turn, and after `moves`.
 const LISTED: [usize; 2] = [12, 200];
@@ -54,7 +55,7 @@ struct Match {
     history: Vec<Referee>,
     query: Query,
     /// One for each mover, so that a law is found once.
-    solvers: [Option<Solver>; 2],
+    solvers: [Option<Planner>; 2],
     budgets: BudgetArgs,
     rng: Rng,
 }
@@ -174,7 +175,7 @@ impl Match {
         self.query.scope.mover = mover;
         let solver = match solver {
             Some(solver) => solver,
-            None => solver.insert(Solver::new(&self.query)?),
+            None => solver.insert(Planner::new(&self.query)?),
         };
         monitor::watching(&self.query.budget, || solver.answer(&self.game.start(), Want::BestMove))
     }
@@ -265,15 +266,19 @@ impl Match {
 
     fn hint(&mut self) -> Result<()> {
         let answer = self.advice()?;
-        let value = short_number(&answer.worth.show(&self.query.format)?);
-        let mut text = match answer.worth {
-            Worth::Outcome(Outcome::Lose) => "Every move loses against perfect play.".to_owned(),
-            Worth::Outcome(outcome) => format!("You can {outcome}."),
+        let value = short_number(&answer.value.show(&self.query.format)?);
+        let mut text = match answer.value {
+            GameValue::Outcome(Outcome::Lose) => {
+                "Every move loses against perfect play.".to_owned()
+            }
+            GameValue::Outcome(outcome) => format!("You can {outcome}."),
             _ => {
                 format!("With best play your {} from here is {value}.", self.query.quantity.name())
             }
         };
-        if let Some(best) = answer.best.filter(|_| answer.worth != Worth::Outcome(Outcome::Lose)) {
+        if let Some(best) =
+            answer.best.filter(|_| answer.value != GameValue::Outcome(Outcome::Lose))
+        {
             text += &format!(
                 " Best move: {}",
                 words::a_move(&self.game.rules, &self.game.parts, &best)

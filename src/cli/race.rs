@@ -14,8 +14,9 @@ use crate::error::{Error, Result, abridged, printable};
 use crate::exact::format::{approximation, decimal};
 use crate::exact::{Format, Fraction, Int};
 use crate::families::race::{Chances, Letter, Letters, Race, best_reply};
-use crate::plan::{Status, Worth};
+use crate::plan::Status;
 use crate::rules::Quantity;
+use crate::value::GameValue;
 
 const PATTERN_WIDTH: usize = 30;
 const BAR_WIDTH: usize = 30;
@@ -100,8 +101,8 @@ fn argument(text: &str, letters: &Letters) -> Result<Vec<Letter>> {
 }
 
 /// A figure of the number of draws, which a race with no end lacks.
-fn length(figure: Option<Fraction>) -> Worth {
-    figure.map_or(Worth::Infinite, Worth::Number)
+fn length(figure: Option<Fraction>) -> GameValue {
+    figure.map_or(GameValue::Infinite, GameValue::Number)
 }
 
 /// All that is known of a race.

@@ -14,9 +14,10 @@ use super::{odds, words};
 use crate::data::{Batch, DataFile, at_line};
 use crate::error::{Error, Result, printable};
 use crate::exact::{Format, format};
-use crate::plan::{Answer, Bindings, Query, Solver, Start, Status, Want, Worth};
+use crate::plan::{Answer, Bindings, Planner, Query, Start, Status, Want};
 use crate::rules::{Effect, Outcome, Position, Quantity, Rules, Value};
 use crate::search::PartMove;
+use crate::value::GameValue;
 
 #[derive(Args, Debug)]
 #[command(after_help = "Examples:
@@ -63,7 +64,7 @@ impl Solve {
             self.query.query(bindings.scope(self.query.mover.mover), &context.budget)?,
             context,
         )?;
-        let answer = Solver::new(&view.query)?.answer(&start, view.want)?;
+        let answer = Planner::new(&view.query)?.answer(&start, view.want)?;
         Ok(match context.reader {
             Reader::Script => {
                 warn_if_uncertain(&answer.basis);
@@ -95,7 +96,7 @@ impl Solve {
         file.warnings.iter().for_each(warn);
         let view = self.view(self.query.query(batch.scope, budget)?, context)?;
         let in_row = |(at, error): (usize, Error)| at_line(name, batch.lines[at], error);
-        let answers = Solver::new(&view.query)?.batch(&batch.starts, view.want).map_err(in_row)?;
+        let answers = Planner::new(&view.query)?.batch(&batch.starts, view.want).map_err(in_row)?;
         if context.reader != Reader::Json
             && let Some(doubtful) = answers
                 .iter()
@@ -123,8 +124,8 @@ impl Solve {
 impl View {
     fn bare(&self, answer: &Answer) -> Result<String> {
         match &answer.winning {
-            Some((count, _)) => Worth::integer(count.clone()).show(&self.format),
-            None => answer.worth.show(&self.format),
+            Some((count, _)) => GameValue::Number(count.clone().into()).show(&self.format),
+            None => answer.value.show(&self.format),
         }
     }
 
@@ -189,7 +190,7 @@ impl View {
     fn headline(&self, answer: &Answer) -> Result<String> {
         let rules = self.query.rules();
         let (mover, other) = words::players(rules, self.query.scope.mover);
-        let number = styled(BOLD, self.number(&answer.worth)?);
+        let number = styled(BOLD, self.number(&answer.value)?);
         let result = match outcome_of(answer) {
             Some(Outcome::Win) => format!("{mover} {}", styled(GOOD, "wins")),
             Some(Outcome::Lose) if rules.traits.partisan && !rules.solo => {
@@ -199,17 +200,17 @@ impl View {
             Some(Outcome::Draw) => format!("The game is a {}", styled(DOUBT, "draw")),
             None => "The game ends".to_owned(),
         };
-        let moves = if answer.worth == Worth::integer(1) { "move" } else { "moves" };
-        let sentence = match (self.query.quantity, &answer.worth) {
+        let moves = if answer.value == GameValue::Number(1.into()) { "move" } else { "moves" };
+        let sentence = match (self.query.quantity, &answer.value) {
             (Quantity::Outcome, _) => result,
             (Quantity::Grundy, _) if answer.outcome.is_none() => {
                 format!("The Grundy value is {number}")
             }
             (Quantity::Grundy, _) => format!("{result}: the Grundy value is {number}"),
-            (Quantity::Length, Worth::None) => {
+            (Quantity::Length, GameValue::None) => {
                 format!("The game is a {}, so it has no length", styled(DOUBT, "draw"))
             }
-            (Quantity::Length, Worth::Infinite) => {
+            (Quantity::Length, GameValue::Infinite) => {
                 format!("The expected number of moves is {number}")
             }
             (Quantity::Length, _) if rules.traits.chance => {
@@ -241,20 +242,23 @@ impl View {
     }
 
     /// A fraction comes with its decimal, and a residue with its modulus.
-    fn number(&self, worth: &Worth) -> Result<String> {
+    fn number(&self, worth: &GameValue) -> Result<String> {
         let shown = worth.show(&self.query.format)?;
         Ok(match (&self.query.format, worth) {
-            (Format::Modulo(modulus), Worth::Number(_) | Worth::Formatted(_)) => {
+            (
+                Format::Modulo(modulus),
+                GameValue::Number(_) | GameValue::Nimber(_) | GameValue::Formatted(_),
+            ) => {
                 format!("{shown} (mod {modulus})")
             }
-            (Format::Exact, Worth::Number(number)) if !number.denominator().is_one() => {
+            (Format::Exact, GameValue::Number(number)) if !number.denominator().is_one() => {
                 format!(
                     "{} ≈ {}",
                     short_number(&shown),
                     short_number(&format::approximation(number))
                 )
             }
-            (Format::Exact, Worth::Formatted(_)) => format!("≈ {shown}"),
+            (Format::Exact, GameValue::Formatted(_)) => format!("≈ {shown}"),
             (Format::Exact, _) => short_number(&shown),
             _ => shown,
         })
@@ -301,7 +305,7 @@ impl View {
 }
 
 fn outcome_of(answer: &Answer) -> Option<Outcome> {
-    if let Worth::Outcome(outcome) = answer.worth { Some(outcome) } else { answer.outcome }
+    if let GameValue::Outcome(outcome) = answer.value { Some(outcome) } else { answer.outcome }
 }
 
 /// The position after the move: a map, a list of maps for a sum or split, or null if it has none.

@@ -13,7 +13,7 @@ use super::picture::{self, Screen, Sheet};
 use super::{files, words};
 use crate::error::{Error, Result, printable};
 use crate::exact::{Fraction, Int, format};
-use crate::plan::{Bindings, Chart, Grid, Query, Solver, Tally};
+use crate::plan::{Bindings, Chart, Grid, Planner, Query, Tally};
 use crate::rules::{Domain, Quantity};
 
 #[derive(Args, Debug)]
@@ -59,7 +59,7 @@ impl Table {
         {
             return Err(Error::input("`--losing` needs `--value outcome` or `--value grundy`"));
         }
-        let (grid, mut solver) = (fitted_grid(&bindings, &query)?, Solver::new(&query)?);
+        let (grid, mut solver) = (fitted_grid(&bindings, &query)?, Planner::new(&query)?);
         if self.summary {
             return summary(&solver.tally(&grid)?, &query, context.reader);
         }

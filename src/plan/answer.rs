@@ -3,53 +3,14 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::Odds;
+use super::chance::Odds;
 use super::laws;
-use crate::error::Result;
-use crate::exact::{Format, Fraction, Int};
+use crate::exact::Int;
 use crate::families::Theorem;
-use crate::law::Law;
+use crate::prove::Law;
 use crate::rules::{Outcome, Position};
 use crate::search::PartMove;
-
-/// The value of a position. Numbers sort first, and then the words in alphabetical order.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Worth {
-    Number(Fraction),
-    /// A number known only in the format that was asked for: its digits, or its residue.
-    Formatted(String),
-    Outcome(Outcome),
-    /// The length of a draw.
-    None,
-    /// An expected length.
-    Infinite,
-}
-
-impl Worth {
-    pub fn integer(n: impl Into<Int>) -> Self {
-        Self::Number(Fraction::from(n.into()))
-    }
-
-    /// As `-q` prints it.
-    pub fn show(&self, format: &Format) -> Result<String> {
-        match self {
-            Self::Number(number) => format.show(number),
-            other => Ok(other.to_string()),
-        }
-    }
-}
-
-impl fmt::Display for Worth {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Number(number) => write!(out, "{number}"),
-            Self::Formatted(text) => out.write_str(text),
-            Self::Outcome(outcome) => write!(out, "{outcome}"),
-            Self::None => out.write_str("none"),
-            Self::Infinite => out.write_str("infinite"),
-        }
-    }
-}
+use crate::value::GameValue;
 
 /// How an answer is known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -137,9 +98,9 @@ pub const LISTED_MOVES: usize = 100;
 
 #[derive(Clone, Debug)]
 pub struct Answer {
-    pub worth: Worth,
+    pub value: GameValue,
     pub basis: Basis,
-    /// Who wins, where the worth does not say and it is known all the same.
+    /// Who wins, where the value does not say and it is known all the same.
     pub outcome: Option<Outcome>,
     /// The position that the moves start from. It may be empty if there are none.
     pub parts: Vec<Position>,
@@ -152,9 +113,9 @@ pub struct Answer {
 }
 
 impl Answer {
-    pub fn new(worth: Worth, basis: Basis) -> Self {
+    pub fn new(value: GameValue, basis: Basis) -> Self {
         Self {
-            worth,
+            value,
             basis,
             outcome: None,
             parts: Vec::new(),

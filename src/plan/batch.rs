@@ -1,27 +1,25 @@
 //! Many positions at once. Rows with different parameters share no search, so they go side by side.
 
-use std::time::Duration;
-
 use rustc_hash::FxHashMap;
 
-use super::{Answer, Solver, Start, Want};
+use super::answer::{Answer, Want};
+use super::planner::Planner;
+use super::query::Start;
+use super::thresholds::ROWS_IN_TURN;
 use crate::error::{Error, Result};
 use crate::parallel;
 use crate::rules::{Parameters, Slot};
 
-/// Rows are answered in turn for this long, so that a law that serves all is sought only once.
-const IN_TURN: Duration = Duration::from_millis(200);
-
 /// Answers with the numbers of their rows, or the first row that fails, with its error.
 type Numbered = Result<Vec<(usize, Answer)>, (usize, Error)>;
 
-impl Solver {
+impl Planner {
     /// The answer for each start, or the number of the first that fails, with its error.
     pub fn batch(&mut self, starts: &[Start], want: Want) -> Result<Vec<Answer>, (usize, Error)> {
-        if let Some(chance) = &self.chance {
+        if let Some(chance) = &self.methods.chance {
             return chance.batch(starts, want);
         }
-        let opening = self.query.budget.slice(IN_TURN);
+        let opening = self.query.budget.slice(ROWS_IN_TURN);
         // One more row is answered after the time is up, as it may be the one that seeks the law.
         let mut is_over = false;
         let early = (0..starts.len())
@@ -29,10 +27,9 @@ impl Solver {
         let mut answers = self.rows(starts, early, want)?;
         let shares = self.shares(starts, answers.len());
         if shares.len() > 1 {
-            let helpers = shares.into_iter().map(|rows| Ok((self.helper()?, rows)));
-            let helpers = helpers.collect::<Result<_>>().map_err(|error| (answers.len(), error))?;
+            let forks = shares.into_iter().map(|rows| (self.fork(), rows)).collect();
             let mut results =
-                parallel::map(helpers, |(mut helper, rows)| helper.rows(starts, rows, want));
+                parallel::map(forks, |(mut fork, rows)| fork.rows(starts, rows, want));
             results.sort_by_key(|result| result.as_ref().err().map(|&(row, _)| row));
             for result in results {
                 answers.extend(result?);
@@ -75,10 +72,5 @@ impl Solver {
             shares[share].push(row);
         }
         shares
-    }
-
-    /// A solver for the same query that knows the laws which this one has sought.
-    fn helper(&self) -> Result<Self> {
-        Ok(Self { oracle: self.oracle.helper(), ..Self::new(&self.query)? })
     }
 }

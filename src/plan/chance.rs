@@ -4,13 +4,14 @@ use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
-use super::{Answer, Basis, Chart, Grid, Method, Placed, Query, Start, Want, Worth, chart};
+use super::{Answer, Basis, Chart, Grid, Method, Placed, Query, Start, Want, chart};
 use crate::chance::{Chance, Estimate, FALLBACK_DIGITS, Miss, Question, certain_digits};
 use crate::error::{Error, ErrorKind, Result};
 use crate::exact::format::{decimal, decimals_around};
 use crate::exact::{Format, Fraction};
 use crate::rules::{Interpreter, Parameters, Value};
 use crate::search::{Engine, PartMove};
+use crate::value::GameValue;
 
 /// How many moves of a position get their values, besides the best.
 const VALUED_MOVES: usize = 12;
@@ -24,9 +25,9 @@ const GUARD_DIGITS: usize = 3;
 pub struct Odds {
     /// The guaranteed low and high of a bounded answer.
     pub range: Option<[String; 2]>,
-    pub misses: Vec<(Miss, Worth)>,
+    pub misses: Vec<(Miss, GameValue)>,
     /// Where there is a choice: some moves with their values, and how many more there are.
-    pub moves: Vec<(PartMove, Worth)>,
+    pub moves: Vec<(PartMove, GameValue)>,
     pub more_moves: usize,
     /// The move given as best only secures the low, and another may be better within the range.
     pub is_best_in_doubt: bool,
@@ -71,15 +72,15 @@ impl ChanceSolver {
         let (mut rows, _) = chart::fill(grid, budget, &mut |start| {
             let Some(placed) = start.place_cell(rules, &mut interpreter)? else { return Ok(None) };
             places.push(placed);
-            budget.fits_items::<[Answer; 2]>(places.len()).map(|()| Some(Worth::None))
+            budget.fits_items::<[Answer; 2]>(places.len()).map(|()| Some(GameValue::None))
         })?;
         let answers = self.answers(&places, Want::Value).map_err(|(_, error)| error)?;
         let basis = joint_basis(&answers);
         let mut palette = chart::Palette::default();
         let legal =
             rows.iter_mut().flat_map(|row| &mut row.cells).filter(|at| **at != chart::ILLEGAL);
-        legal.zip(answers).for_each(|(cell, answer)| *cell = palette.place(answer.worth));
-        Ok(Chart { names: grid.axis_names(), rows, palette: palette.worths, basis })
+        legal.zip(answers).for_each(|(cell, answer)| *cell = palette.place(answer.value));
+        Ok(Chart { names: grid.axis_names(), rows, palette: palette.values, basis })
     }
 
     fn answers(&self, places: &[Placed], want: Want) -> Result<Vec<Answer>, (usize, Error)> {
@@ -136,12 +137,12 @@ impl ChanceSolver {
             let method = chance.method(position, mover)?;
             Basis::Computed { method, account: format!("{method} on {positions}") }
         };
-        let mut answer = Answer::new(worth(estimate, format), basis);
+        let mut answer = Answer::new(value(estimate, format), basis);
         if want != Want::Value {
             answer.best = self.add_moves(chance, position, &mut odds)?;
             answer.parts = vec![position.to_vec()];
             let misses = chance.misses(position, mover, &self.query.budget.slice(MISSES_TIME));
-            let shown = |(miss, estimate)| (miss, worth(estimate, format));
+            let shown = |(miss, estimate)| (miss, value(estimate, format));
             odds.misses = misses.unwrap_or_default().into_iter().map(shown).collect();
         }
         answer.odds = Some(Box::new(odds));
@@ -163,7 +164,7 @@ impl ChanceSolver {
         if count > 1 {
             for at in (0..count).filter(|&at| at < VALUED_MOVES || at == advice.best) {
                 odds.moves
-                    .push((whole(at), worth(chance.move_value(&advice, at)?, &self.query.format)));
+                    .push((whole(at), value(chance.move_value(&advice, at)?, &self.query.format)));
             }
             (odds.more_moves, odds.is_best_in_doubt) =
                 (count - odds.moves.len(), !advice.is_certain);
@@ -177,13 +178,13 @@ fn most_digits(format: &Format) -> usize {
 }
 
 /// Bounds show as the digits that they settle, and as themselves if there is none.
-pub fn worth(estimate: Estimate, format: &Format) -> Worth {
+pub fn value(estimate: Estimate, format: &Format) -> GameValue {
     match estimate {
-        Estimate::Exact(value) => Worth::Number(value),
-        Estimate::Residue(residue) => Worth::Formatted(residue.to_string()),
-        Estimate::Infinite => Worth::Infinite,
+        Estimate::Exact(value) => GameValue::Number(value),
+        Estimate::Residue(residue) => GameValue::Formatted(residue.to_string()),
+        Estimate::Infinite => GameValue::Infinite,
         Estimate::Between(interval) => {
-            Worth::Formatted(match certain_digits(&interval, most_digits(format)) {
+            GameValue::Formatted(match certain_digits(&interval, most_digits(format)) {
                 Some(digits) => decimal(&interval[0], digits),
                 None => decimals_around(&interval, FALLBACK_DIGITS).join(".."),
             })

@@ -2,32 +2,79 @@
 
 use std::time::Duration;
 
-use super::{Placed, Query};
+use super::grid::Size;
+use super::laws::law_quantity;
+use super::query::{Method, Placed, Query};
+use super::schedule::Forecast;
+use super::thresholds::{CELL_TIME, HOPELESS, KERNEL_CELL_TIME, MOVE_TIME, WORTH_WAITING};
 use crate::law;
 use crate::rules::{Effect, Interpreter, Parameters, Quantity, Value};
 use crate::table::Plan;
 
-/// Rough seconds for search to follow a move.
-const MOVE_TIME: f64 = 2e-8;
+/// How long a position's moves are looked at.
 const COUNTING_TIME: Duration = Duration::from_millis(150);
 /// More moves than this from one position suggest that play reaches most smaller ones.
 const MANY_MOVES: usize = 1000;
-/// A change of at most this, or of a hundredth, is no leap. From a small start, doubling is none either.
-const STRIDE: f64 = 100.0;
-
-/// Parameters with this many numbers are bulk data.
+/// A move is a small step if it changes a number by at most this, or by a hundredth.
+const SMALL_STEP: f64 = 100.0;
+/// Parameters with this many numbers are bulk data, such as a graph.
 const BULK: usize = 1000;
 
-/// Up to how many positions a search costs about as much as reading the parameters. 0 unless they
-/// are bulk data.
-pub fn data_reach(parameters: &Parameters) -> f64 {
-    let size = parameters.size();
-    if size < BULK { 0.0 } else { 8.0 * size as f64 }
+pub struct Estimator {
+    query: Query,
+    /// With this bulk data, up to so many positions are searched without an estimate, which would
+    /// cost as much as the search.
+    unestimated: Option<(Parameters, f64)>,
+}
+
+impl Estimator {
+    pub fn new(query: &Query) -> Self {
+        Self { query: query.clone(), unestimated: None }
+    }
+
+    pub fn position(&mut self, placed: &Placed) -> Forecast {
+        let query = &self.query;
+        if query.method != Method::Auto {
+            return Forecast::default();
+        }
+        let parameters = query.rules().parameters(&placed.setting);
+        let is_bulk = parameters.size() >= BULK;
+        let known = self.unestimated.as_ref().filter(|(known, _)| *known == parameters);
+        let most = known.map_or(8.0 * parameters.size() as f64, |&(_, most)| most);
+        if is_bulk && positions(placed) <= most {
+            return Forecast::default();
+        }
+        let quantity = law_quantity(query, placed.parts.len());
+        let seconds = search_seconds(query, placed, quantity.unwrap_or(query.quantity));
+        let is_long = seconds.is_some_and(|seconds| seconds > WORTH_WAITING);
+        let is_reliable = is_long && takes_small_steps(query, placed);
+        let forecast = Forecast { seconds, is_reliable, law_may_help: quantity.is_some() };
+        if is_bulk && !forecast.is_hopeless(query) {
+            self.unestimated = Some((parameters, (2.0 * positions(placed)).min(f64::MAX)));
+        }
+        forecast
+    }
+
+    /// `corner` is a large legal cell. A law must still be read at each cell.
+    pub fn table(&mut self, size: Size, corner: Option<&Placed>) -> Forecast {
+        let of_corner = corner.map(|placed| self.position(placed)).unwrap_or_default();
+        let least = (size.cells * KERNEL_CELL_TIME).max(size.settings * CELL_TIME);
+        let all_settings = |seconds: f64| least.max(seconds * (size.settings / 2.0).max(1.0));
+        let is_too_large = least > HOPELESS;
+        let seconds = of_corner.seconds.or(is_too_large.then_some(0.0)).map(all_settings);
+        let reading = size.cells * CELL_TIME;
+        Forecast {
+            seconds,
+            is_reliable: of_corner.is_reliable || is_too_large,
+            law_may_help: of_corner.law_may_help
+                && reading < seconds.unwrap_or(HOPELESS).min(HOPELESS),
+        }
+    }
 }
 
 /// How many positions lie below the largest part, or below a parameter that play may climb towards.
 /// A position with a list has no such bound.
-pub fn positions(placed: &Placed) -> f64 {
+fn positions(placed: &Placed) -> f64 {
     if placed.parts.iter().flatten().any(|value| matches!(value, Value::List(_))) {
         return f64::INFINITY;
     }
@@ -36,7 +83,7 @@ pub fn positions(placed: &Placed) -> f64 {
 }
 
 /// Rough seconds for a search that visits all smaller positions, if they are integers.
-pub fn search_seconds(query: &Query, placed: &Placed, quantity: Quantity) -> Option<f64> {
+fn search_seconds(query: &Query, placed: &Placed, quantity: Quantity) -> Option<f64> {
     let (rules, budget) = (query.rules(), &query.budget);
     let largest = placed.parts.iter().max_by(|a, b| volume(a).total_cmp(&volume(b)))?;
     if largest.iter().any(|value| matches!(value, Value::List(_))) {
@@ -55,15 +102,15 @@ pub fn search_seconds(query: &Query, placed: &Placed, quantity: Quantity) -> Opt
 }
 
 /// Whether play may pass through most positions. It does not if there are few moves and each
-/// leaps, as halving does: search may then be quick at any size.
-pub fn creeps(query: &Query, placed: &Placed) -> bool {
+/// is a large step, as halving is: search may then be quick at any size.
+fn takes_small_steps(query: &Query, placed: &Placed) -> bool {
     let mut interpreter = Interpreter::new(&query.budget.slice(COUNTING_TIME));
     placed.parts.iter().any(|part| {
         let (setting, mut moves) = (query.rules().setting_at(&placed.setting, part), 0);
         let is_near = |target: &[Value]| {
             target.chunks(1).zip(part.chunks(1)).any(|(after, before)| {
                 let (after_size, size) = (volume(after), volume(before));
-                after != before && (after_size - size).abs() <= (size / 100.0).max(STRIDE)
+                after != before && (after_size - size).abs() <= (size / 100.0).max(SMALL_STEP)
             })
         };
         let mut is_dense = false;

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::Start;
 use super::bindings::{Binding, Bindings, Bound};
+use super::query::Start;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::exact::Int;
@@ -29,6 +29,20 @@ pub struct Line {
     pub length: Int,
     /// The values of the steps before the last range, in their variables' places.
     known: Vec<Value>,
+}
+
+/// One cell, and the size that the grid would have if all ranges were as long as those that lead
+/// to that cell.
+pub struct Probe {
+    pub start: Start,
+    pub size: Size,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Size {
+    pub cells: f64,
+    /// Of the parameters alone.
+    pub settings: f64,
 }
 
 impl Grid {
@@ -115,6 +129,26 @@ impl Grid {
         })
     }
 
+    /// Visits the cells in order, legal or not.
+    pub fn for_each_cell(
+        &self,
+        budget: &Budget,
+        visit: &mut dyn FnMut(Start) -> Result<()>,
+    ) -> Result<()> {
+        let mut interpreter = Interpreter::new(budget);
+        let mut ticker = budget.ticker();
+        self.for_each_line(budget, &mut |line| {
+            let end = &line.first + &line.length;
+            let mut last = line.first.clone();
+            while last < end {
+                ticker.spend(8)?;
+                visit(self.start(&line, last.clone(), &mut interpreter)?)?;
+                last += Int::ONE;
+            }
+            Ok(())
+        })
+    }
+
     /// `visit` gets `None` for an outer range that is empty, so that it can check the budget.
     fn walk(
         &self,
@@ -154,11 +188,57 @@ impl Grid {
                 known[binding.variable] = value_of(&binding.bound, &known, interpreter)?;
             }
         }
+        Ok(self.start_at(&known))
+    }
+
+    fn start_at(&self, known: &[Value]) -> Start {
         let mut slots = vec![Slot::Default; known.len()];
         for binding in &self.steps {
             slots[binding.variable] = Slot::Fixed(known[binding.variable].clone());
         }
-        Ok(Start { parts: vec![slots] })
+        Start { parts: vec![slots] }
+    }
+
+    /// Goes to one cell without walking the ranges. `offset` gets a range's last offset from its
+    /// start, and picks one. `None` if a range on the way is empty.
+    pub fn probe(
+        &self,
+        offset: &mut dyn FnMut(&Int) -> Int,
+        interpreter: &mut Interpreter,
+    ) -> Result<Option<Probe>> {
+        let mut known = vec![Value::Bool(false); self.rules.variables.len()];
+        let mut size = Size { cells: 1.0, settings: 1.0 };
+        for Binding { variable, bound } in &self.steps {
+            let Bound::Range(low, high) = bound else {
+                known[*variable] = value_of(bound, &known, interpreter)?;
+                continue;
+            };
+            let low = interpreter.eval(low, &known)?.int().clone();
+            let last = interpreter.eval(high, &known)?.int() - &low;
+            if last < Int::ZERO {
+                return Ok(None);
+            }
+            let length = last.to_f64().value() + 1.0;
+            size.cells *= length;
+            if !self.rules.variables[*variable].is_state {
+                size.settings *= length;
+            }
+            known[*variable] = Value::Int(low + offset(&last));
+        }
+        Ok(Some(Probe { start: self.start_at(&known), size }))
+    }
+
+    /// Roughly how large the grid is: the mean of some probes, as in Knuth's estimate of a tree.
+    pub fn size(&self, interpreter: &mut Interpreter) -> Size {
+        let mut mean = Size::default();
+        for eighths in [1u8, 4, 7] {
+            let offset = &mut |last: &Int| (last * Int::from(eighths)) >> 3;
+            if let Ok(Some(Probe { size, .. })) = self.probe(offset, interpreter) {
+                mean.cells += size.cells / 3.0;
+                mean.settings += size.settings / 3.0;
+            }
+        }
+        mean
     }
 }
 

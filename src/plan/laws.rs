@@ -1,21 +1,21 @@
 //! Answers from a law: values, sums and moves at any size.
 
-use super::{Answer, Basis, LISTED_MOVES, Placed, Query, Status, Want, Worth};
+use super::{Answer, Basis, LISTED_MOVES, Placed, Query, Status, Want};
 use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::error::{Advice, Error, Result};
 use crate::exact::{Format, Int};
 use crate::guess::{self, Wish};
 use crate::law::{Form, Sequence};
 use crate::prove::{Aim, Guide, Law, Request};
-use crate::rules::{Domain, Outcome, Quantity, Scope, Slot, Value};
+use crate::rules::{Domain, Outcome, Position, Quantity, Scope, Slot, Value};
 use crate::search::PartMove;
-use crate::table;
+use crate::value::GameValue;
 
 /// The law of a scope in the form that people want: the rules' own claim if it says as much, or
 /// else the best that can be found.
 pub fn law(scope: &Scope, quantity: Quantity, budget: &Budget) -> Result<Law> {
     scope.rules.check_quantity(quantity)?;
-    if let Some(law) = super::theorems::law(scope, quantity, budget)? {
+    if let Some(law) = Law::of_family(scope, quantity, budget)? {
         return Ok(law);
     }
     let (budget, scope) = (budget.for_laws(), &with_something_free(scope));
@@ -60,13 +60,13 @@ pub fn law_quantity(query: &Query, parts: usize) -> Option<Quantity> {
 }
 
 /// The term of a recurrence, for which the position need not be written out.
-pub fn term(query: &Query, sequence: &Sequence, n: &Int) -> Result<Worth> {
+pub fn term(query: &Query, sequence: &Sequence, n: &Int) -> Result<GameValue> {
     let (recurrence, index) = (&sequence.recurrence, sequence.index(n)?);
     Ok(match &query.format {
-        Format::Modulo(modulus) => {
-            Worth::Formatted(recurrence.term_modulo(&index, modulus, &query.budget)?.to_string())
-        }
-        _ => Worth::Number(recurrence.term(&index, &query.budget)?),
+        Format::Modulo(modulus) => GameValue::Formatted(
+            recurrence.term_modulo(&index, modulus, &query.budget)?.to_string(),
+        ),
+        _ => GameValue::Number(recurrence.term(&index, &query.budget)?),
     })
 }
 
@@ -74,50 +74,42 @@ pub fn term(query: &Query, sequence: &Sequence, n: &Int) -> Result<Worth> {
 pub struct Reading<'a> {
     query: &'a Query,
     placed: &'a Placed,
-    /// What `values` are of.
-    quantity: Quantity,
     /// One for each part.
-    values: Vec<Int>,
-    total: Int,
+    values: Vec<GameValue>,
+    total: GameValue,
 }
 
 impl<'a> Reading<'a> {
     /// `None` unless the law covers every part.
     pub fn new(query: &'a Query, placed: &'a Placed, guide: &mut Guide) -> Result<Option<Self>> {
         let Some(quantity) = law_quantity(query, placed.parts.len()) else { return Ok(None) };
-        let mut values = Vec::with_capacity(placed.parts.len());
-        for part in &placed.parts {
+        let Guide { law, interpreter, .. } = guide;
+        let of_part = |part: &Position| {
             let setting = query.rules().setting_at(&placed.setting, part);
-            let Some(value) =
-                guide.law.value(quantity, (&setting, query.scope.mover), &mut guide.interpreter)?
-            else {
-                return Ok(None);
-            };
-            values.push(value);
-        }
-        let total = values.iter().fold(Int::ZERO, |total, value| total ^ value);
-        Ok(Some(Self { query, placed, quantity, values, total }))
+            law.value_at(quantity, &setting, query.scope.mover, interpreter)
+        };
+        let values: Option<Vec<_>> = placed.parts.iter().map(of_part).collect::<Result<_>>()?;
+        Ok(values.and_then(|values| {
+            Some(Self { query, placed, total: GameValue::total(&values)?, values })
+        }))
     }
 
     fn outcome(&self) -> Option<Outcome> {
-        match self.quantity {
-            Quantity::Outcome => u32::try_from(&self.total).ok().map(table::outcome),
-            Quantity::Grundy => {
-                Some(if self.total.is_zero() { Outcome::Lose } else { Outcome::Win })
-            }
-            _ => None,
-        }
+        self.total.outcome()
     }
 
-    pub fn worth(&self) -> Worth {
+    /// The quantity that was asked for.
+    pub fn value(&self) -> GameValue {
         match self.outcome() {
-            Some(outcome) if self.query.quantity == Quantity::Outcome => Worth::Outcome(outcome),
-            _ => Worth::integer(self.total.clone()),
+            Some(outcome) if self.query.quantity == Quantity::Outcome => {
+                GameValue::Outcome(outcome)
+            }
+            _ => self.total.clone(),
         }
     }
 
     pub fn answer(&self, want: Want, guide: &mut Guide) -> Result<Answer> {
-        let mut answer = Answer::new(self.worth(), Basis::Law(guide.law.clone()));
+        let mut answer = Answer::new(self.value(), Basis::Law(guide.law.clone()));
         answer.outcome = self.outcome();
         if want == Want::Value {
             return Ok(answer);
@@ -141,9 +133,9 @@ impl<'a> Reading<'a> {
 
     /// What a move in this part must achieve for the whole to have the outcome.
     fn aim(&self, part: usize, outcome: Outcome) -> Aim {
-        match (outcome, self.quantity) {
+        match (outcome, self.values[part].sum(&self.total)) {
             (Outcome::Lose, _) => Aim::Any,
-            (_, Quantity::Grundy) => Aim::Grundy(&self.values[part] ^ &self.total),
+            (_, Some(GameValue::Nimber(others))) => Aim::Grundy(others),
             _ => Aim::Outcome(outcome),
         }
     }
@@ -156,7 +148,8 @@ impl<'a> Reading<'a> {
         for (part, value) in self.values.iter().enumerate() {
             let aim = self.aim(part, outcome);
             // Every smaller value can be reached, and some part must come down.
-            if matches!(&aim, Aim::Grundy(wanted) if wanted > value) {
+            if matches!((&aim, value), (Aim::Grundy(wanted), GameValue::Nimber(own)) if wanted > own)
+            {
                 continue;
             }
             let mover = self.query.scope.mover;
@@ -172,7 +165,7 @@ impl<'a> Reading<'a> {
             Error::out_of_reach(
                 "the law gives the value, but the winning moves are too many to try one by one",
             )
-            .help("leave out `--moves`, or ask about a smaller position")
+            .advise(Advice::NoWinningMoves)
         };
         let (mut count, mut listed) = (Int::ZERO, Vec::new());
         if self.outcome().ok_or_else(uncountable)? != Outcome::Win {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::error::{Advice, Error, Result};
 use crate::exact::Format;
 use crate::rules::{Interpreter, Position, Quantity, Rules, Scope, Slot, Value};
 
@@ -49,7 +49,7 @@ impl Query {
         self.rules().check_quantity(self.quantity)?;
         if self.quantity == Quantity::Outcome && self.format != Format::Exact {
             return Err(Error::input("an outcome is a word, so it has no digits and no residue")
-                .help("ask for a number, as with `--value length`"));
+                .advise(Advice::Quantity("length")));
         }
         Ok(())
     }

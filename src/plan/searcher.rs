@@ -2,10 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Answer, Basis, LISTED_MOVES, Method, Placed, Query, Want, Worth};
+use super::{Answer, Basis, LISTED_MOVES, Method, Placed, Query, Want};
 use crate::error::Result;
-use crate::rules::{Outcome, Parameters, Quantity, Value};
+use crate::rules::{Parameters, Quantity, Value};
 use crate::search::{Engine, Search};
+use crate::value::GameValue;
 
 /// Searches for other parameters are dropped once there are this many, or they hold this many positions.
 const KEPT_SEARCHES: usize = 256;
@@ -46,33 +47,35 @@ impl Searcher {
         &mut self.current.insert((parameters, search)).1
     }
 
-    pub fn worth(&mut self, placed: &Placed) -> Result<Worth> {
+    pub fn value(&mut self, placed: &Placed) -> Result<GameValue> {
         let (quantity, mover, parts) = (self.query.quantity, self.query.scope.mover, &placed.parts);
         let search = self.search(&placed.setting);
         Ok(match quantity {
-            Quantity::Grundy => Worth::integer(
+            Quantity::Grundy => GameValue::integer(
+                quantity,
                 parts
                     .iter()
                     .try_fold(0, |sum, part| search.grundy(part).map(|value| sum ^ value))?,
             ),
-            Quantity::Length => search.length(parts, mover)?.map_or(Worth::None, Worth::integer),
-            Quantity::Score => Worth::integer(search.score(&parts[0], mover)?),
+            Quantity::Length => search
+                .length(parts, mover)?
+                .map_or(GameValue::None, |length| GameValue::integer(quantity, length)),
+            Quantity::Score => GameValue::integer(quantity, search.score(&parts[0], mover)?),
             Quantity::Outcome | Quantity::Probability => {
-                Worth::Outcome(search.outcome(parts, mover)?)
+                GameValue::Outcome(search.outcome(parts, mover)?)
             }
         })
     }
 
     pub fn answer(&mut self, placed: &Placed, want: Want) -> Result<Answer> {
-        let mut answer = Answer::new(self.worth(placed)?, self.basis());
+        let mut answer = Answer::new(self.value(placed)?, self.basis());
         if want == Want::Value {
             return Ok(answer);
         }
         let (quantity, mover, parts) = (self.query.quantity, self.query.scope.mover, &placed.parts);
         let search = self.search(&placed.setting);
-        answer.outcome = Some(match (quantity, &answer.worth) {
-            (Quantity::Grundy, worth) if *worth == Worth::integer(0) => Outcome::Lose,
-            (Quantity::Grundy, _) => Outcome::Win,
+        answer.outcome = Some(match (quantity, answer.value.outcome()) {
+            (_, Some(outcome)) => outcome,
             (Quantity::Length, _) => search.outcome_with_length(parts, mover)?,
             _ => search.outcome(parts, mover)?,
         });

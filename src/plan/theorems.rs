@@ -1,32 +1,15 @@
 //! Answers from the theorem of a family, where one applies.
 
-use super::{Answer, Basis, Chart, Grid, Method, Query, Start, Tally, Want, Worth, chart};
-use crate::budget::Budget;
-use crate::error::{Error, Result};
-use crate::exact::{Format, Int};
+use super::answer::{Answer, Basis, Want};
+use super::chart::{self, Tabulation};
+use super::grid::Grid;
+use super::query::{Method, Query, Start};
+use crate::error::Result;
+use crate::exact::Format;
 use crate::families::{Family, Figure, Game};
-use crate::law::{Form, Law, Sequence, Standing};
-use crate::prove::Proof;
-use crate::rules::{Interpreter, Move, Quantity, Scope};
+use crate::rules::Move;
 use crate::search::PartMove;
-
-/// The law of a scope, where a family's theorem states it.
-pub fn law(scope: &Scope, quantity: Quantity, budget: &Budget) -> Result<Option<Law>> {
-    let family = (quantity == Quantity::Length).then(|| Family::of(&scope.rules)).flatten();
-    let Some(family) = family else { return Ok(None) };
-    let Some((hanoi, theorem)) = family.hanoi_law(&scope.slots, budget)? else { return Ok(None) };
-    let variable = scope.free()[0];
-    let formula = hanoi.formula(&scope.rules.variables[variable].name);
-    let sequence = Sequence {
-        variable,
-        first: Int::ONE,
-        recurrence: hanoi.lengths(),
-        claim: Some(scope.rules.claim(&format!("length == {formula}"))?),
-        closed_form: Some(formula),
-    };
-    let (form, standing) = (Form::Recurrence(sequence), Standing::Proved(Proof::citing(&theorem)));
-    Ok(Some(Law { scope: scope.clone(), quantity, form, standing, support: Vec::new() }))
-}
+use crate::value::GameValue;
 
 pub struct Theorems {
     query: Query,
@@ -53,54 +36,32 @@ impl Theorems {
             }
             _ => None,
         };
-        let worth = match finding.value {
-            Figure::Outcome(outcome) => Worth::Outcome(outcome),
-            Figure::Number(number) => Worth::integer(number),
-            Figure::NoLength => Worth::None,
+        let value = match finding.value {
+            Figure::Outcome(outcome) => GameValue::Outcome(outcome),
+            Figure::Number(number) => GameValue::integer(*quantity, number),
+            Figure::NoLength => GameValue::None,
         };
         Ok(Some(Answer {
             outcome: Some(finding.outcome),
             best: finding.best_move.filter(|_| want != Want::Value).map(in_the_only_part),
             winning,
             details: vec![("Why", finding.theorem.lines().join("\n"))],
-            ..Answer::new(worth, Basis::Theorem(finding.theorem))
+            ..Answer::new(value, Basis::Theorem(finding.theorem))
         }))
     }
 
-    pub fn chart(&self, grid: &Grid) -> Result<Option<Chart>> {
-        let filled = self.tabulate(|cell| chart::fill(grid, &self.query.budget, cell))?;
-        Ok(filled.map(|((rows, palette), basis)| Chart {
-            names: grid.axis_names(),
-            rows,
-            palette,
-            basis,
-        }))
-    }
-
-    pub fn tally(&self, grid: &Grid) -> Result<Option<Tally>> {
-        let counted = self.tabulate(|cell| chart::count(grid, &self.query.budget, cell))?;
-        Ok(counted.map(|(counts, basis)| Tally { counts, basis }))
-    }
-
-    /// Runs a pass over a table's cells; `None` unless the theorem applies to every legal one.
-    fn tabulate<T>(
-        &self,
-        pass: impl FnOnce(&mut chart::Cell<'_>) -> Result<T>,
-    ) -> Result<Option<(T, Basis)>> {
+    /// `None` unless the theorem applies to every legal cell.
+    pub fn table<T: Tabulation>(&self, grid: &Grid) -> Result<Option<T>> {
         // A kernel fills the piece game's table faster than its formula does.
         if self.family.as_ref().is_none_or(|family| family.game == Game::Piece) {
             return Ok(None);
         }
-        let (mut interpreter, mut basis) = (Interpreter::new(&self.query.budget), None);
-        let mut declined = false;
-        let result = pass(&mut |start| {
-            if let Some(answer) = self.answer(start, Want::Value)? {
-                basis = Some(answer.basis);
-                return Ok(Some(answer.worth));
-            }
-            declined = start.place_cell(self.query.rules(), &mut interpreter)?.is_some();
-            if declined { Err(Error::out_of_reach("the theorem does not apply")) } else { Ok(None) }
-        });
-        if declined { Ok(None) } else { Ok(Some(result?).zip(basis)) }
+        let mut basis = None;
+        let values = chart::tabulate_all::<T>(grid, &self.query.budget, &mut |start| {
+            let Some(answer) = self.answer(start, Want::Value)? else { return Ok(None) };
+            basis = Some(answer.basis);
+            Ok(Some(answer.value))
+        })?;
+        Ok(values.zip(basis).map(|(values, basis)| T::new(grid, values, basis)))
     }
 }

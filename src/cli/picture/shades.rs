@@ -4,8 +4,9 @@
 //! stay apart for colour-blind readers and in grey. Other numbers run along viridis.
 
 use crate::error::Result;
-use crate::plan::{Chart, ILLEGAL, Query, Worth, shown_order};
+use crate::plan::{Chart, ILLEGAL, Query, shown_order};
 use crate::rules::{Outcome, Quantity};
+use crate::value::GameValue;
 
 pub type Rgb = [u8; 3];
 
@@ -38,10 +39,12 @@ impl Shades {
             (0..labels.len()).filter(|&cell| !counts[cell].1.is_zero()).collect();
         used.sort_by_cached_key(|&cell| shown_order(&labels[cell]));
         let is_grundy = query.quantity == Quantity::Grundy;
-        let shade = |(label, worth): (String, &Worth)| {
+        let shade = |(label, worth): (String, &GameValue)| {
             let outcome = match worth {
-                Worth::Outcome(outcome) => Some(*outcome),
-                zero => (is_grundy && *zero == Worth::integer(0)).then_some(Outcome::Lose),
+                GameValue::Outcome(outcome) => Some(*outcome),
+                zero => {
+                    (is_grundy && *zero == GameValue::Nimber(0.into())).then_some(Outcome::Lose)
+                }
             };
             let colour = outcome.map_or(NEUTRAL, |outcome| [LOSS, NEUTRAL, WIN][outcome as usize]);
             Shade { label, colour, outcome }
@@ -49,7 +52,7 @@ impl Shades {
         let mut by_cell: Vec<Shade> = labels.into_iter().zip(&chart.palette).map(shade).collect();
         let is_on_ramp = |&cell: &usize| {
             by_cell[cell].outcome.is_none()
-                && !matches!(chart.palette[cell], Worth::None | Worth::Infinite)
+                && !matches!(chart.palette[cell], GameValue::None | GameValue::Infinite)
         };
         let ramp: Vec<usize> = used.iter().copied().filter(is_on_ramp).collect();
         for (rank, &cell) in ramp.iter().enumerate() {

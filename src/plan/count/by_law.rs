@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use super::HOPELESS;
-use super::by_table::CELL_TIME;
 use super::hull::{degree, fixed_setting};
 use super::ledger::Ledger;
 use super::region::{Axis, Region};
@@ -14,19 +12,23 @@ use crate::exact::Int;
 use crate::exact::integer::floor_div_rem;
 use crate::guess::{self, Wish};
 use crate::law::{Form, Period};
-use crate::plan::{Basis, Query, laws};
+use crate::plan::law_cache;
+use crate::plan::thresholds::{CELL_TIME, FIND_TIME, SLICE_TIME};
+use crate::plan::{Basis, Query};
 use crate::prove::Law;
 use crate::rules::{Interpreter, Quantity, Value};
 use crate::table::WIN;
 
-/// Rough seconds to count one slice by its digits, and to find a law for one.
-const SLICE_TIME: f64 = 3e-3;
-const FIND_TIME: f64 = 0.1;
-
-/// Adds every legal position of the region to the ledger.
-pub fn count(query: &Query, region: &Region, ledger: &mut Ledger<'_>) -> Result<Basis> {
+/// Adds every legal position of the region to the ledger, unless that would take much more than
+/// `seconds`.
+pub fn count(
+    query: &Query,
+    region: &Region,
+    ledger: &mut Ledger<'_>,
+    seconds: f64,
+) -> Result<Basis> {
     if ledger.question.quantity.is_none() {
-        Reckoning { law: None, budget: &query.budget }.count(region, ledger, HOPELESS)?;
+        Reckoning { law: None, budget: &query.budget }.count(region, ledger, seconds)?;
         return Ok(Basis::Computed {
             method: "digits",
             account: "the digits of the ranges".to_owned(),
@@ -34,7 +36,7 @@ pub fn count(query: &Query, region: &Region, ledger: &mut Ledger<'_>) -> Result<
     }
     let claimed = guess::claimed(&region.scope, &query.budget.for_laws().share(2))?;
     let mut laws = Laws { query, claimed, weakest: None };
-    laws.count(region, ledger, HOPELESS)?;
+    laws.count(region, ledger, seconds)?;
     Ok(laws.weakest.map_or_else(super::nothing, Basis::Law))
 }
 
@@ -75,20 +77,13 @@ impl Laws<'_> {
         let law = match own.min_by_key(|law| law.proof().is_none()) {
             Some(law) => law.clone(),
             None => {
-                // The rules may fail at positions that play from the ranges never reaches.
-                let found =
-                    guess::find(scope, quantity, wish, budget).map_err(|error| {
-                        match error.kind() {
-                            ErrorKind::OutOfReach => error,
-                            _ => Error::out_of_reach("no law was found").note(error.message()),
-                        }
-                    })?;
+                let found = law_cache::find(scope, quantity, wish, budget)?;
                 let serving = found.covering(scope, quantity);
                 serving.cloned().ok_or(Error::out_of_reach("the law does not cover the ranges"))?
             }
         };
         if law.proof().is_none() {
-            vet(&law, region, &self.query.budget)?;
+            test_conjecture(&law, region, &self.query.budget)?;
         }
         Ok(law)
     }
@@ -99,20 +94,14 @@ fn length(axis: &Axis) -> f64 {
 }
 
 /// Refuses a conjecture that contradicts the moves near some positions of the region.
-fn vet(law: &Law, region: &Region, budget: &Budget) -> Result<()> {
-    let (rules, interpreter) = (region.rules(), &mut Interpreter::new(budget));
-    for eighths in [8, 5, 3] {
-        let setting = region
-            .probe(eighths, interpreter)
-            .and_then(|(slots, _)| rules.fill(&slots, &[], interpreter));
-        if let Ok(setting) = setting
-            && interpreter.is_legal(rules, &setting).unwrap_or(false)
-            && !law.holds_near(&setting, eighths == 8, budget)
+fn test_conjecture(law: &Law, region: &Region, budget: &Budget) -> Result<()> {
+    let interpreter = &mut Interpreter::new(budget);
+    for eighths in [8u8, 5, 3] {
+        let offset = &mut |last: &Int| (last * Int::from(eighths)) >> 3;
+        if let Ok(Some(probe)) = region.grid.probe(offset, interpreter)
+            && let Ok(Some(placed)) = probe.start.place_cell(region.rules(), interpreter)
         {
-            let (account, place) = (laws::account(law), rules.show_setting(&setting));
-            return Err(Error::out_of_reach(format!(
-                "the value conjectured {account} contradicts the moves near {place}"
-            )));
+            law_cache::holds_near(law, &placed.setting, eighths == 8, budget)?;
         }
     }
     Ok(())

@@ -9,22 +9,18 @@ use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::exact::Int;
 use crate::plan::searcher::Searcher;
-use crate::plan::{Basis, Binding, Bound, Method, Query, Worth};
+use crate::plan::thresholds::{CELL_TIME, HOPELESS, PLAN_TIME, WEIGH_TIME};
+use crate::plan::{Basis, Binding, Bound, Method, Query};
 use crate::rules::{Domain, Expr, Interpreter, Outcome, Player, Quantity, Slot, Value};
 use crate::table::{DRAW, ILLEGAL, LOSE, Plan, WIN};
-
-/// Rough seconds for the interpreter to weigh a cell of a table, and to walk to a cell.
-const WEIGH_TIME: f64 = 5e-8;
-pub const CELL_TIME: f64 = 1e-6;
-/// Rough seconds to plan a table.
-const PLAN_TIME: f64 = 1e-4;
+use crate::value::GameValue;
 
 /// A value as a table holds it.
-pub fn code(worth: &Worth) -> Int {
-    match worth {
-        Worth::Outcome(Outcome::Lose) => LOSE.into(),
-        Worth::Outcome(Outcome::Draw) => DRAW.into(),
-        Worth::Number(number) => number.numerator().clone(),
+pub fn code(value: &GameValue) -> Int {
+    match value {
+        GameValue::Outcome(Outcome::Lose) => LOSE.into(),
+        GameValue::Outcome(Outcome::Draw) => DRAW.into(),
+        GameValue::Nimber(nimber) => nimber.clone(),
         _ => WIN.into(),
     }
 }
@@ -77,7 +73,8 @@ fn run(
     ledger: &mut Ledger<'_>,
     uses_tables: bool,
 ) -> Result<Basis> {
-    let mut by_table = Visitor { query, searcher: Searcher::new(query), uses_tables, table: None };
+    let mut by_table =
+        Enumeration { query, searcher: Searcher::new(query), uses_tables, table: None };
     by_table.visit(region, ledger)?;
     Ok(match (by_table.table, ledger.question.quantity) {
         (Some(method), _) => Basis::Computed { method: "table", account: method.to_owned() },
@@ -88,7 +85,7 @@ fn run(
     })
 }
 
-struct Visitor<'a> {
+struct Enumeration<'a> {
     query: &'a Query,
     searcher: Searcher,
     uses_tables: bool,
@@ -96,7 +93,7 @@ struct Visitor<'a> {
     table: Option<&'static str>,
 }
 
-impl Visitor<'_> {
+impl Enumeration<'_> {
     fn visit(&mut self, region: &Region, ledger: &mut Ledger<'_>) -> Result<()> {
         let (query, is_valued) = (self.query, ledger.question.quantity.is_some());
         if let Some(axis) = region.parameter_axis() {
@@ -111,13 +108,13 @@ impl Visitor<'_> {
             return Ok(());
         }
         let cells = region.cells(&query.budget);
-        if cells * CELL_TIME > super::HOPELESS {
+        if cells * CELL_TIME > HOPELESS {
             return Err(Error::out_of_reach(format!(
                 "{cells:.0e} positions are too many to search"
             )));
         }
         region.for_each_position(&query.budget, &mut |placed| {
-            let value = if is_valued { code(&self.searcher.worth(&placed)?) } else { Int::ZERO };
+            let value = if is_valued { code(&self.searcher.value(&placed)?) } else { Int::ZERO };
             ledger.add(&placed.setting, &value)
         })
     }

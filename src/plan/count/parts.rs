@@ -2,17 +2,18 @@
 
 use std::sync::Arc;
 
-use super::by_table::{CELL_TIME, code};
+use super::by_table::code;
 use super::hull::{Extent, fixed_setting};
 use super::ledger::Ledger;
 use super::region::Region;
-use super::{Census, HOPELESS, settle};
+use super::{CountQuery, task};
 use crate::automata::{Distribution, Points};
 use crate::count::{Question, Total, total_of_values};
 use crate::error::{Error, ErrorKind, Result};
 use crate::exact::Int;
 use crate::exact::integer::bit_length;
 use crate::plan::searcher::Searcher;
+use crate::plan::thresholds::{CELL_TIME, HOPELESS};
 use crate::plan::{Basis, Placed, Query, Status};
 use crate::rules::limits::INTEGER_BITS;
 use crate::rules::{Domain, Quantity, Rules, Scope, Slot, Type};
@@ -24,14 +25,14 @@ const SEARCHED_PARTS: usize = 64;
 const FEW_VALUES: u32 = 1 << 12;
 
 pub struct Sums<'a> {
-    pub census: &'a Census,
+    pub counting: &'a CountQuery,
     pub parts: &'a Int,
 }
 
 impl Sums<'_> {
     /// All parts share their parameters, so each setting of those is counted alone.
     pub fn count(&self, region: &Region, ledger: &mut Ledger<'_>) -> Result<Basis> {
-        let budget = &self.census.query.budget;
+        let budget = &self.counting.query.budget;
         if let Some(axis) = region.parameter_axis() {
             if axis.length.to_f64().value() > HOPELESS / CELL_TIME / 100.0 {
                 return Err(Error::out_of_reach("the parameters have too many settings")
@@ -71,12 +72,12 @@ impl Sums<'_> {
 
     /// How many positions have each Grundy value. With no quantity, all count as 0.
     fn tally(&self, region: &Region, quantity: Option<Quantity>) -> Result<(Distribution, Basis)> {
-        let (rules, budget) = (region.rules(), &self.census.query.budget);
+        let (rules, budget) = (region.rules(), &self.counting.query.budget);
         let (condition, weight) =
             (rules.query("", "true", &Type::Bool)?, rules.query("", "1", &Type::Int)?);
         let question = Question { condition, weight, quantity };
-        let query = Query { quantity: Quantity::Grundy, ..self.census.query.clone() };
-        let (ledger, basis) = settle(&query, region, &|| {
+        let query = Query { quantity: Quantity::Grundy, ..self.counting.query.clone() };
+        let (ledger, basis) = task::fill(&query, region, &|| {
             let mut ledger = Ledger::new(&question, rules.variables.len(), budget);
             ledger.by_value = Some((Distribution::new(budget), Points::new()));
             ledger
@@ -92,7 +93,7 @@ impl Sums<'_> {
         mut values: Distribution,
         ledger: &mut Ledger<'_>,
     ) -> Result<()> {
-        let (modulus, budget) = (self.census.modulus(), &self.census.query.budget);
+        let (modulus, budget) = (self.counting.modulus(), &self.counting.query.budget);
         let digits = self.parts * Int::from(bit_length(&values.total()?).saturating_sub(1));
         if modulus.is_none() && digits > INTEGER_BITS.into() {
             return Err(Error::out_of_reach("this count has more than a million digits")
@@ -140,7 +141,7 @@ impl Sums<'_> {
     /// The order of the parts does not matter, so each multiset is searched once, and counted as
     /// often as it can be ordered.
     fn by_search(&self, region: &Region, ledger: &mut Ledger<'_>) -> Result<Basis> {
-        let (query, budget) = (&self.census.query, &self.census.query.budget);
+        let (query, budget) = (&self.counting.query, &self.counting.query.budget);
         let cells = region.cells(budget);
         let multisets = |parts: usize| {
             (0..parts).map(|at| (cells + at as f64) / (at + 1) as f64).product::<f64>()
@@ -163,8 +164,8 @@ impl Sums<'_> {
         while let Some(first) = positions.get(chosen[0]) {
             ticker.spend(8 * parts)?;
             let parts = chosen.iter().map(|&at| positions[at].parts[0].clone()).collect();
-            let worth = searcher.worth(&Placed { setting: first.setting.clone(), parts })?;
-            ledger.add_times(&first.setting, &code(&worth), &orderings(&chosen))?;
+            let value = searcher.value(&Placed { setting: first.setting.clone(), parts })?;
+            ledger.add_times(&first.setting, &code(&value), &orderings(&chosen))?;
             let rising = chosen.iter().rposition(|&at| at + 1 < positions.len()).unwrap_or(0);
             let next = chosen[rising] + 1;
             chosen[rising..].fill(next);

@@ -123,46 +123,15 @@ impl Region {
         budget: &Budget,
         visit: &mut dyn FnMut(Placed) -> Result<()>,
     ) -> Result<()> {
-        let (mut interpreter, mut ticker) = (Interpreter::new(budget), budget.ticker());
-        self.grid.for_each_line(budget, &mut |line| {
-            let (mut last, end) = (line.first.clone(), &line.first + &line.length);
-            while last < end {
-                ticker.spend(8)?;
-                let start = self.grid.start(&line, last.clone(), &mut interpreter)?;
-                start.place_cell(self.rules(), &mut interpreter)?.map_or(Ok(()), &mut *visit)?;
-                last += Int::ONE;
-            }
-            Ok(())
+        let mut interpreter = Interpreter::new(budget);
+        self.grid.for_each_cell(budget, &mut |start| {
+            start.place_cell(self.rules(), &mut interpreter)?.map_or(Ok(()), &mut *visit)
         })
-    }
-
-    /// The cell that lies so many eighths along each range in turn, and the product of the
-    /// lengths of the ranges that lead to it.
-    pub fn probe(&self, eighths: u8, interpreter: &mut Interpreter) -> Result<(Vec<Slot>, f64)> {
-        let (mut setting, mut slots, mut cells) =
-            (fixed_setting(&self.extents), self.scope.slots.clone(), 1.0);
-        for Binding { variable, bound } in &self.grid.steps {
-            setting[*variable] = match bound {
-                Bound::Derived(expr) => interpreter.eval(expr, &setting)?,
-                Bound::Range(low, high) => {
-                    let low = interpreter.eval(low, &setting)?.int().clone();
-                    let span = (interpreter.eval(high, &setting)?.int() - &low).max(Int::ZERO);
-                    cells *= span.to_f64().value() + 1.0;
-                    Value::Int(low + ((span * Int::from(eighths)) >> 3))
-                }
-                _ => continue,
-            };
-            slots[*variable] = Slot::Fixed(setting[*variable].clone());
-        }
-        Ok((slots, cells))
     }
 
     /// Roughly how many cells there are.
     pub fn cells(&self, budget: &Budget) -> f64 {
-        let interpreter = &mut Interpreter::new(budget);
-        let probes = [1, 4, 7]
-            .map(|eighths| self.probe(eighths, interpreter).map_or(1.0, |(_, cells)| cells));
-        probes.iter().sum::<f64>() / 3.0
+        self.grid.size(&mut Interpreter::new(budget)).cells
     }
 
     /// What the step says of its variable.

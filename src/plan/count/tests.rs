@@ -5,9 +5,11 @@ use fastrand::Rng;
 use super::by_law::Reckoning;
 use super::*;
 use crate::automata::{Distribution, Machine, Numeration, Points};
+use crate::budget::Budget;
 use crate::guess::{self, Wish};
 use crate::law::{Evidence, Form, Law, Standing};
-use crate::plan::{Placed, Start, searcher::Searcher};
+use crate::plan::thresholds::HOPELESS;
+use crate::plan::{Method, Placed, Start, searcher::Searcher};
 use crate::rules::{Player, Scope, Slot, library};
 
 const TWO_HEAPS: &str = "state a, b; move (t, b) for t in 0..a-1; move (a, t) for t in 0..b-1";
@@ -32,48 +34,48 @@ fn rules(game: &str) -> Arc<Rules> {
     Arc::new(Rules::parse("game", &format!("{text}\n{}", claim.unwrap_or_default())).unwrap())
 }
 
-fn census(rules: &Arc<Rules>, ranges: &str, asked: (&str, &str), method: Method) -> Census {
+fn counting(rules: &Arc<Rules>, ranges: &str, asked: (&str, &str), method: Method) -> CountQuery {
     let (mut bindings, budget) = (Bindings::new(rules), Budget::new());
     Bindings::words(ranges).into_iter().for_each(|word| bindings.bind(word, &budget).unwrap());
     let (scope, quantity) = (bindings.scope(Player::Alice), Quantity::Outcome);
     let query = Query { scope, quantity, method, format: Format::Exact, conjecture: true, budget };
-    Census::new(&bindings, &query, asked, None).unwrap()
+    CountQuery::new(&bindings, &query, asked, None).unwrap()
 }
 
-fn region(census: &Census) -> Region {
-    Region::new(census.grid.clone(), Player::Alice, &census.query.budget).unwrap()
+fn region(counting: &CountQuery) -> Region {
+    Region::new(counting.grid.clone(), Player::Alice, &counting.query.budget).unwrap()
 }
 
-fn ledger(census: &Census) -> Ledger<'_> {
-    Ledger::new(&census.question, census.grid.rules.variables.len(), &census.query.budget)
+fn ledger(counting: &CountQuery) -> Ledger<'_> {
+    Ledger::new(&counting.question, counting.grid.rules.variables.len(), &counting.query.budget)
 }
 
 /// The legal positions of the grid as it was written, with their values by plain search.
-fn enumerate(census: &Census) -> Vec<(Placed, Int)> {
-    let (query, grid) = (Query { method: Method::Plain, ..census.query.clone() }, &census.grid);
+fn enumerate(counting: &CountQuery) -> Vec<(Placed, Int)> {
+    let (query, grid) = (Query { method: Method::Plain, ..counting.query.clone() }, &counting.grid);
     let (mut searcher, mut found) = (Searcher::new(&query), Vec::new());
     let mut interpreter = crate::rules::Interpreter::new(&query.budget);
-    let mut cell = |start: &Start| {
+    let mut cell = |start: Start| {
         if let Some(placed) = start.place_cell(&grid.rules, &mut interpreter)? {
-            let value = by_table::code(&searcher.worth(&placed)?);
+            let value = by_table::code(&searcher.value(&placed)?);
             found.push((placed, value));
         }
-        Ok(None)
+        Ok(())
     };
-    crate::plan::chart::count(grid, &query.budget, &mut cell).unwrap();
+    grid.for_each_cell(&query.budget, &mut cell).unwrap();
     found
 }
 
-fn enumerated(census: &Census) -> Int {
-    let mut ledger = ledger(census);
-    enumerate(census)
+fn enumerated(counting: &CountQuery) -> Int {
+    let mut ledger = ledger(counting);
+    enumerate(counting)
         .iter()
         .map(|(placed, value)| ledger.weigh(&placed.setting, value).unwrap())
         .sum()
 }
 
-fn find_law(census: &Census) -> Law {
-    let Query { scope, quantity, budget, .. } = &census.query;
+fn find_law(counting: &CountQuery) -> Law {
+    let Query { scope, quantity, budget, .. } = &counting.query;
     let Some(claim) = scope.rules.claims.first() else {
         return guess::find(scope, *quantity, Wish { formula: false, conjecture: false }, budget)
             .unwrap();
@@ -172,17 +174,18 @@ fn digits_periods_and_tables_agree_with_enumeration() {
     for sample in &SAMPLES {
         let (rules, widest) = (rules(sample.game), filled(sample.ranges[0], 0, &mut rng));
         let needed = if sample.has_grundy_law { "grundy == 0" } else { "lose" };
-        let law = find_law(&census(&rules, &widest, (needed, "1"), Method::Auto));
+        let law = find_law(&counting(&rules, &widest, (needed, "1"), Method::Auto));
         for _ in 0..10 {
             let [ranges, condition, weight] = draw_question(sample, &mut rng);
-            let census = census(&rules, &ranges, (&condition, &weight), Method::Search);
+            let counting = counting(&rules, &ranges, (&condition, &weight), Method::Search);
             let (expected, region, budget) =
-                (enumerated(&census), region(&census), &census.query.budget);
+                (enumerated(&counting), region(&counting), &counting.query.budget);
             let case = format!("{} {ranges} where {condition} sum {weight}", sample.game);
-            assert_eq!(census.count().unwrap().value, expected, "{case}");
+            assert_eq!(counting.count().unwrap().value, expected, "{case}");
             if !region.is_empty {
-                let reckoning = Reckoning { law: census.question.quantity.and(Some(&law)), budget };
-                let (mut by_digits, mut by_any) = (ledger(&census), ledger(&census));
+                let reckoning =
+                    Reckoning { law: counting.question.quantity.and(Some(&law)), budget };
+                let (mut by_digits, mut by_any) = (ledger(&counting), ledger(&counting));
                 reckoning.by_digits(&region, &mut by_digits, budget).expect(&case);
                 reckoning.count(&region, &mut by_any, HOPELESS).expect(&case);
                 assert_eq!([&by_digits.total, &by_any.total], [&expected; 2], "{case}");
@@ -201,10 +204,10 @@ fn what_is_not_automatic_is_sifted_or_sliced() {
         ("subtraction", "steps=1,3,4 n=0..60", ("lose", "isqrt(n)")),
         ("subtraction", "steps=2,5 n=0..60", ("grundy == 1", "popcount(n) * ctz(n)")),
     ] {
-        let census = census(&rules(game), ranges, asked, Method::Auto);
-        let mut ledger = ledger(&census);
-        by_law::count(&census.query, &region(&census), &mut ledger).expect(ranges);
-        assert_eq!(ledger.total, enumerated(&census), "{game} {ranges}");
+        let counting = counting(&rules(game), ranges, asked, Method::Auto);
+        let mut ledger = ledger(&counting);
+        by_law::count(&counting.query, &region(&counting), &mut ledger, HOPELESS).expect(ranges);
+        assert_eq!(ledger.total, enumerated(&counting), "{game} {ranges}");
     }
 }
 
@@ -212,13 +215,15 @@ fn what_is_not_automatic_is_sifted_or_sliced() {
 fn a_law_that_is_an_automaton_is_read_in_its_own_digits() {
     // Taking one or two loses at the multiples of 3, whose last digit in base 3 is 0.
     let rules = rules("state n; move n - t for t in [1, 2]; claim lose iff n % 3 == 0");
-    let census = census(&rules, "n=5..200", ("win and n % 2 == 0", "n * n"), Method::Auto);
-    let (budget, mut ledger) = (&census.query.budget, ledger(&census));
+    let counting = counting(&rules, "n=5..200", ("win and n % 2 == 0", "n * n"), Method::Auto);
+    let (budget, mut ledger) = (&counting.query.budget, ledger(&counting));
     let machine =
         Machine::new(Numeration::Base(3), 1, &[0, 1, 1, 0, 1, 1], &[0, 1], budget).unwrap();
-    let law = Law { form: Form::Automaton(Arc::new(machine), vec![0]), ..find_law(&census) };
-    Reckoning { law: Some(&law), budget }.by_digits(&region(&census), &mut ledger, budget).unwrap();
-    assert_eq!(ledger.total, enumerated(&census));
+    let law = Law { form: Form::Automaton(Arc::new(machine), vec![0]), ..find_law(&counting) };
+    Reckoning { law: Some(&law), budget }
+        .by_digits(&region(&counting), &mut ledger, budget)
+        .unwrap();
+    assert_eq!(ledger.total, enumerated(&counting));
 }
 
 fn points(values: &mut Distribution) -> Points {
@@ -240,15 +245,16 @@ fn tallies_by_digits_agree_with_enumeration() {
         ("divisor-nim", "n=1..99"),
         ("bash", "k=20 n=7..90"),
     ] {
-        let census = census(&rules(game), ranges, ("grundy >= 0", "1"), Method::Auto);
-        let (law, budget, mut ledger) = (find_law(&census), &census.query.budget, ledger(&census));
+        let counting = counting(&rules(game), ranges, ("grundy >= 0", "1"), Method::Auto);
+        let (law, budget, mut ledger) =
+            (find_law(&counting), &counting.query.budget, ledger(&counting));
         ledger.by_value = Some((Distribution::new(budget), Points::new()));
         Reckoning { law: Some(&law), budget }
-            .by_digits(&region(&census), &mut ledger, budget)
+            .by_digits(&region(&counting), &mut ledger, budget)
             .unwrap();
         let ((mut values, single), mut expected) = (ledger.by_value.unwrap(), Points::new());
         values.add_points(&single).unwrap();
-        enumerate(&census)
+        enumerate(&counting)
             .into_iter()
             .for_each(|(_, value)| *expected.entry(value).or_default() += 1);
         assert_eq!(points(&mut values), expected, "{game}");
@@ -297,12 +303,12 @@ fn sums_of_parts_agree_with_searching_each_sum() {
         ("state n; move n - t for t in 1..2; misere", "n=0..4", ("lose", "1")),
         ("state n in 0..3; move n - 1; move 3 if n == 2", "n=0..3", ("draw", "1")),
     ] {
-        let mut census = census(&rules(game), ranges, asked, Method::Auto);
-        census.parts = Some(3.into());
+        let mut counting = counting(&rules(game), ranges, asked, Method::Auto);
+        counting.parts = Some(3.into());
         let (rules, mut searcher, mut ledger) =
-            (&census.grid.rules, Searcher::new(&census.query), ledger(&census));
+            (&counting.grid.rules, Searcher::new(&counting.query), ledger(&counting));
         let positions: Vec<Placed> =
-            enumerate(&census).into_iter().map(|(placed, _)| placed).collect();
+            enumerate(&counting).into_iter().map(|(placed, _)| placed).collect();
         for code in 0..positions.len().pow(3) {
             let chosen = [0, 1, 2]
                 .map(|place| &positions[code / positions.len().pow(place) % positions.len()]);
@@ -312,10 +318,10 @@ fn sums_of_parts_agree_with_searching_each_sum() {
                     setting: setting.clone(),
                     parts: chosen.map(|part| part.parts[0].clone()).into(),
                 };
-                ledger.add(setting, &by_table::code(&searcher.worth(&sum).unwrap())).unwrap();
+                ledger.add(setting, &by_table::code(&searcher.value(&sum).unwrap())).unwrap();
             }
         }
         assert!(ledger.total > Int::ZERO, "{game}");
-        assert_eq!(census.count().unwrap().value, ledger.total, "{game}");
+        assert_eq!(counting.count().unwrap().value, ledger.total, "{game}");
     }
 }

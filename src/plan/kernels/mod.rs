@@ -7,15 +7,20 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 pub use positions::Positions;
-pub use tables::Tables;
+pub use tables::FromKernels;
 
-use super::{Basis, Method, Query, Worth};
-use crate::error::{ErrorKind, Result};
+use super::answer::Basis;
+use super::query::{Method, Query};
+use super::thresholds::CHEAP_KERNEL;
+use crate::attempt::Attempt;
+use crate::error::Result;
 use crate::rules::{Player, Quantity, Value};
 use crate::table;
+use crate::value::GameValue;
 
-/// Nanoseconds of a kernel's work that are not worth trying to avoid.
-const TRIFLE: f64 = 4e6;
+/// Names in the log of attempts.
+const KERNEL: &str = "a kernel";
+const TRIAL: &str = "search before a kernel";
 
 pub type Region = Vec<RangeInclusive<i64>>;
 
@@ -50,10 +55,10 @@ pub fn volume(region: &Region) -> usize {
     sides.fold(1, usize::saturating_mul)
 }
 
-pub fn worth(quantity: Quantity, cell: u32) -> Worth {
+pub fn value(quantity: Quantity, cell: u32) -> GameValue {
     match quantity {
-        Quantity::Grundy => Worth::integer(cell),
-        _ => Worth::Outcome(table::outcome(cell)),
+        Quantity::Grundy => GameValue::Nimber(cell.into()),
+        _ => GameValue::Outcome(table::outcome(cell)),
     }
 }
 
@@ -71,13 +76,18 @@ pub fn trial(query: &Query, cost: f64) -> Option<Query> {
     let nanoseconds = (cost / 10.0).min(5e8 + cost / 100.0);
     let budget = query.budget.slice(Duration::from_nanos(nanoseconds as u64));
     let budget = budget.memory(query.budget.memory_limit() / 2);
-    (cost > TRIFLE).then(|| Query { budget, ..query.clone() })
+    (cost * 1e-9 > CHEAP_KERNEL).then(|| Query { budget, ..query.clone() })
 }
 
 /// `None` for an attempt that ran out of means while the query has some left for another.
-pub fn attempt<T>(query: &Query, result: Result<T>) -> Result<Option<T>> {
-    match result {
-        Err(error) if error.kind() == ErrorKind::OutOfReach => query.budget.check().map(|()| None),
-        other => other.map(Some),
+pub fn attempt<T>(
+    query: &Query,
+    method: &'static str,
+    run: impl FnOnce() -> Result<Option<T>>,
+) -> Result<Option<T>> {
+    let attempt = query.budget.attempt(method, run)?;
+    if let Attempt::Exhausted(_) = attempt {
+        query.budget.check()?;
     }
+    Ok(attempt.done())
 }

@@ -3,12 +3,13 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::Result;
-use crate::plan::kernels::{self, Region, attempt, coordinates, include, volume};
+use crate::plan::kernels::{self, KERNEL, Region, TRIAL, attempt, coordinates, include, volume};
 use crate::plan::searcher::Searcher;
-use crate::plan::{Answer, Basis, LISTED_MOVES, Placed, Query, Want, Worth};
+use crate::plan::{Answer, Basis, LISTED_MOVES, Placed, Query, Want};
 use crate::rules::{Effect, Interpreter, Outcome, Parameters, Position, Quantity};
 use crate::search::{PartMove, identity};
 use crate::table::{self, ILLEGAL, Plan, Span, Table};
+use crate::value::GameValue;
 
 /// What is known for other parameters is dropped beyond this many settings or cells.
 const KEPT_SETTINGS: usize = 1 << 12;
@@ -122,7 +123,7 @@ impl<'a> Question<'a> {
         }
         let found = match self.record.recall(&positions) {
             Some(found) => Some(found),
-            None => attempt(self.query, self.compute(positions, plan))?.flatten(),
+            None => attempt(self.query, KERNEL, || self.compute(positions, plan))?,
         };
         self.record.declined = found.is_none();
         Ok(found.and_then(|(cells, basis)| self.conclude(&cells, basis, moves, want)))
@@ -130,7 +131,7 @@ impl<'a> Question<'a> {
 
     fn by_trial(&mut self, want: Want) -> Result<Option<Answer>> {
         let Some(searcher) = &mut self.record.trial else { return Ok(None) };
-        let answer = attempt(self.query, searcher.answer(self.placed, want))?;
+        let answer = attempt(self.query, TRIAL, || searcher.answer(self.placed, want).map(Some))?;
         self.record.trial.take_if(|_| answer.is_none());
         Ok(answer)
     }
@@ -199,11 +200,11 @@ impl<'a> Question<'a> {
             _ => table::outcome(cell),
         };
         let (total, outcome) = (xor(own), outcome_of(xor(own)));
-        let worth = match self.query.quantity {
-            Quantity::Grundy => Worth::integer(total),
-            _ => Worth::Outcome(outcome),
+        let value = match self.query.quantity {
+            Quantity::Grundy => GameValue::Nimber(total.into()),
+            _ => GameValue::Outcome(outcome),
         };
-        let mut answer = Answer::new(worth, basis);
+        let mut answer = Answer::new(value, basis);
         if want == Want::Value {
             return Some(answer);
         }

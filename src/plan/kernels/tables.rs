@@ -10,14 +10,16 @@ use crate::exact::Int;
 use crate::ir::parameters_are_legal;
 use crate::parallel;
 use crate::plan::bindings::Bound;
+use crate::plan::chart::Tabulation;
 use crate::plan::grid::Line;
-use crate::plan::kernels::{self, Region, attempt, coordinates, include, volume};
-use crate::plan::{Basis, Chart, Grid, Query, Row, Tally, Worth};
+use crate::plan::kernels::{self, KERNEL, Region, TRIAL, attempt, coordinates, include, volume};
+use crate::plan::{Basis, Chart, Grid, Query, Row, Tally};
 use crate::rules::{Expr, Interpreter, Parameters, Quantity, Value};
 use crate::table::{self, ILLEGAL, Plan, Span};
+use crate::value::GameValue;
 
 /// The cells of a grid by their parameters, each setting with its plan.
-pub struct Tables<'a> {
+struct Tables<'a> {
     query: &'a Query,
     names: Vec<String>,
     /// Without their cells, and with their lengths.
@@ -37,7 +39,8 @@ struct Panel {
     places: Vec<(usize, usize)>,
 }
 
-struct Survey<'a> {
+/// Sorts the cells of a grid into panels.
+struct Layout<'a> {
     grid: &'a Grid,
     /// Each cell stands for a box, which reaches this far along these state variables.
     far: &'a [(usize, Expr)],
@@ -51,30 +54,43 @@ struct Survey<'a> {
     spans: usize,
 }
 
-impl<'a> Tables<'a> {
-    /// `None` leaves the grid to the search. `by_search` may be tried with a small budget.
-    pub fn chart(
-        query: &'a Query,
+/// A table that kernels can fill.
+pub trait FromKernels: Tabulation {
+    /// `None` leaves the grid to the search. `by_search` may be tried first, with a small budget.
+    fn from_kernels(
+        query: &Query,
         grid: &Grid,
-        by_search: impl FnOnce(&Query) -> Result<Chart>,
-    ) -> Result<Option<Chart>> {
-        let tables = Self::new(query, grid, &[]);
-        tables.map_or(Ok(None), |tables| tables.answer(Self::fill, by_search))
-    }
+        by_search: impl FnOnce(&Query) -> Result<Self>,
+    ) -> Result<Option<Self>>;
+}
 
-    /// As [`Self::chart`]. The rows of a box need not be listed: its two corners say all.
-    pub fn tally(
-        query: &'a Query,
+impl FromKernels for Chart {
+    fn from_kernels(
+        query: &Query,
         grid: &Grid,
-        by_search: impl FnOnce(&Query) -> Result<Tally>,
-    ) -> Result<Option<Tally>> {
+        by_search: impl FnOnce(&Query) -> Result<Self>,
+    ) -> Result<Option<Self>> {
+        let tables = Tables::new(query, grid, &[]);
+        tables.map_or(Ok(None), |tables| tables.answer(Tables::fill, by_search))
+    }
+}
+
+impl FromKernels for Tally {
+    /// The rows of a box need not be listed, since its two corners describe it.
+    fn from_kernels(
+        query: &Query,
+        grid: &Grid,
+        by_search: impl FnOnce(&Query) -> Result<Self>,
+    ) -> Result<Option<Self>> {
         let tables = match corners(grid) {
-            Some((near, far)) => Self::new(query, &near, &far),
-            None => Self::new(query, grid, &[]),
+            Some((near, far)) => Tables::new(query, &near, &far),
+            None => Tables::new(query, grid, &[]),
         };
-        tables.map_or(Ok(None), |tables| tables.answer(Self::count, by_search))
+        tables.map_or(Ok(None), |tables| tables.answer(Tables::count, by_search))
     }
+}
 
+impl<'a> Tables<'a> {
     /// What the kernels find, unless a search that visits few positions finds it sooner.
     fn answer<T>(
         self,
@@ -85,18 +101,18 @@ impl<'a> Tables<'a> {
         let boxes = self.boxes.iter();
         let wasteful = boxes.filter(|(panel, plan)| plan.may_be_wasteful(panel.cells));
         if let Some(trial) = kernels::trial(query, wasteful.map(|(_, plan)| plan.cost()).sum())
-            && let Some(found) = attempt(query, by_search(&trial))?
+            && let Some(found) = attempt(query, TRIAL, || by_search(&trial).map(Some))?
         {
             return Ok(Some(found));
         }
-        attempt(query, by_kernels(self)).map(Option::flatten)
+        attempt(query, KERNEL, || by_kernels(self))
     }
 
     /// `None` unless kernels serve all of the grid.
     fn new(query: &'a Query, grid: &Grid, far: &[(usize, Expr)]) -> Option<Self> {
         let (rules, budget) = (query.rules(), &query.budget);
         kernels::may_serve(query).then_some(())?;
-        let mut survey = Survey {
+        let mut layout = Layout {
             grid,
             far,
             budget,
@@ -108,8 +124,8 @@ impl<'a> Tables<'a> {
             spans: 0,
         };
         // The search will meet any error again, and in its proper turn.
-        grid.for_each_line(budget, &mut |line| survey.add(line)).ok()?;
-        let plans = parallel::map(survey.panels, |panel| {
+        grid.for_each_line(budget, &mut |line| layout.add(line)).ok()?;
+        let plans = parallel::map(layout.panels, |panel| {
             let plan = Plan::new(rules, &panel.setting, query.quantity, &panel.region, budget);
             match plan {
                 Some(plan) => Some(Some((panel, plan))),
@@ -121,7 +137,7 @@ impl<'a> Tables<'a> {
         (!boxes.is_empty()).then(|| Self {
             query,
             names: grid.axis_names(),
-            rows: survey.rows,
+            rows: layout.rows,
             boxes,
         })
     }
@@ -160,10 +176,11 @@ impl<'a> Tables<'a> {
             Ok(panel.visit(&plan, budget, add)?.map(|()| counts))
         });
         let Some(tallies) = all_done(tallies)? else { return Ok(None) };
-        let worths = palette(self.query.quantity, tallies.iter().map(Vec::len).max().unwrap_or(0));
-        let total =
-            |value| tallies.iter().filter_map(|each| each.get(value)).map(|&n| Int::from(n)).sum();
-        let counts = worths.into_iter().enumerate().map(|(value, worth)| (worth, total(value)));
+        let values = palette(self.query.quantity, tallies.iter().map(Vec::len).max().unwrap_or(0));
+        let total = |cell: usize| {
+            tallies.iter().filter_map(|each| each.get(cell)).map(|&n| Int::from(n)).sum()
+        };
+        let counts = values.into_iter().enumerate().map(|(cell, value)| (value, total(cell)));
         Ok(Some(Tally { counts: counts.collect(), basis }))
     }
 
@@ -178,8 +195,8 @@ fn all_done<T>(results: Vec<Result<Option<T>>>) -> Result<Option<Vec<T>>> {
 }
 
 /// What the cells from 0 stand for.
-fn palette(quantity: Quantity, values: usize) -> Vec<Worth> {
-    (0..values as u32).map(|cell| kernels::worth(quantity, cell)).collect()
+fn palette(quantity: Quantity, values: usize) -> Vec<GameValue> {
+    (0..values as u32).map(|cell| kernels::value(quantity, cell)).collect()
 }
 
 /// Whether the grid's value or range for some variable depends on this one.
@@ -217,7 +234,7 @@ fn corners(grid: &Grid) -> Option<(Grid, Vec<(usize, Expr)>)> {
     Some((near, far))
 }
 
-impl Survey<'_> {
+impl Layout<'_> {
     /// Any error means only that the grid is not for the kernels.
     fn add(&mut self, line: Line) -> Result<()> {
         let unsuited = || Error::out_of_reach("no kernel serves these positions");

@@ -1,0 +1,45 @@
+//! Values from the positions themselves: by a kernel where one serves, and else by search.
+
+use super::answer::{Answer, Want};
+use super::chart::Tabulation;
+use super::grid::Grid;
+use super::kernels::{FromKernels, Positions};
+use super::query::{Placed, Query};
+use super::searcher::Searcher;
+use crate::error::Result;
+use crate::rules::Interpreter;
+
+pub struct Computation {
+    pub query: Query,
+    searcher: Searcher,
+    kernels: Positions,
+}
+
+impl Computation {
+    pub fn new(query: &Query) -> Self {
+        Self {
+            query: query.clone(),
+            searcher: Searcher::new(query),
+            kernels: Positions::new(query),
+        }
+    }
+
+    pub fn answer(&mut self, placed: &Placed, want: Want) -> Result<Answer> {
+        self.kernels.answer(placed, want)?.map_or_else(|| self.searcher.answer(placed, want), Ok)
+    }
+
+    pub fn table<T: FromKernels>(&mut self, grid: &Grid) -> Result<T> {
+        let by_search = |query: &Query| Self::new(query).cell_by_cell(grid);
+        T::from_kernels(&self.query, grid, by_search)?.map_or_else(|| self.cell_by_cell(grid), Ok)
+    }
+
+    fn cell_by_cell<T: Tabulation>(&mut self, grid: &Grid) -> Result<T> {
+        let Self { query, searcher, .. } = self;
+        let mut interpreter = Interpreter::new(&query.budget);
+        let values = T::tabulate(grid, &query.budget, &mut |start| {
+            let placed = start.place_cell(query.rules(), &mut interpreter)?;
+            placed.map(|placed| searcher.value(&placed)).transpose()
+        })?;
+        Ok(T::new(grid, values, searcher.basis()))
+    }
+}

@@ -1,0 +1,218 @@
+//! Runs the schedule for positions, tables and counts alike, and says why if all of it fails.
+
+use super::chance::ChanceSolver;
+use super::computation::Computation;
+use super::estimate::Estimator;
+use super::law_cache::LawCache;
+use super::query::{Method, Query};
+use super::schedule::{self, Forecast, LawSearch, Round, Step};
+use super::theorems::Theorems;
+use super::thresholds::BEYOND_ADVICE;
+use crate::attempt::Attempt;
+use crate::error::{Advice, Error, ErrorKind, Result, Shortage};
+use crate::rules::Interpreter;
+
+/// One question, and how each method answers it. `None` says that a method does not apply.
+pub trait Task {
+    type Output;
+
+    /// How to ask for less, if nothing answers.
+    const SMALLER: &'static str;
+
+    fn by_theorem(&mut self, _: &Theorems) -> Result<Option<Self::Output>> {
+        Ok(None)
+    }
+
+    fn by_chance(&mut self, _: &ChanceSolver) -> Result<Option<Self::Output>> {
+        Ok(None)
+    }
+
+    /// It must apply in the full round and in the last try.
+    fn by_search(&mut self, _: &mut Computation, _: Round) -> Result<Option<Self::Output>>;
+
+    fn by_known_law(&mut self, _: &mut LawCache) -> Result<Option<Self::Output>> {
+        Ok(None)
+    }
+
+    fn by_law(&mut self, _: &mut LawCache, _: LawSearch) -> Result<Option<Self::Output>>;
+
+    fn forecast(&mut self, _: &mut Estimator) -> Result<Forecast>;
+}
+
+/// Answers any number of questions within one [`Query`], and shares the work among them.
+pub struct Planner {
+    pub(super) query: Query,
+    /// Writes out the positions that are asked about.
+    pub(super) interpreter: Interpreter,
+    pub(super) methods: Methods,
+}
+
+/// Each method, with what it has found so far.
+pub struct Methods {
+    theorems: Theorems,
+    pub chance: Option<ChanceSolver>,
+    laws: LawCache,
+    first: Shared,
+    short: Shared,
+    full: Shared,
+    estimator: Estimator,
+    questions: usize,
+}
+
+/// The kernels and searches of a round that serves all questions.
+enum Shared {
+    NotBegun,
+    Running(Box<Computation>),
+    Spent,
+}
+
+/// Why the steps so far gave up.
+#[derive(Default)]
+struct Failures {
+    law: Option<Error>,
+    search: Option<Error>,
+}
+
+impl Planner {
+    pub fn new(query: &Query) -> Result<Self> {
+        query.check().map(|()| Self::unchecked(query))
+    }
+
+    /// For a count, whose format is that of the total, and which may need no value at all.
+    pub(super) fn unchecked(query: &Query) -> Self {
+        let methods = Methods {
+            theorems: Theorems::new(query),
+            chance: query.rules().traits.chance.then(|| ChanceSolver::new(query)),
+            laws: LawCache::new(query),
+            first: Shared::NotBegun,
+            short: Shared::NotBegun,
+            full: Shared::NotBegun,
+            estimator: Estimator::new(query),
+            questions: 0,
+        };
+        Self { query: query.clone(), interpreter: Interpreter::new(&query.budget), methods }
+    }
+
+    /// A planner for another thread, which need not seek the same laws again.
+    pub(super) fn fork(&self) -> Self {
+        let mut fork = Self::unchecked(&self.query);
+        fork.methods.laws = self.methods.laws.fork();
+        fork.methods.first = Shared::Spent;
+        fork.methods.questions = self.methods.questions;
+        fork
+    }
+}
+
+impl Methods {
+    pub fn run<T: Task>(&mut self, query: &Query, task: &mut T) -> Result<T::Output> {
+        self.questions += 1;
+        for &step in schedule::opening(query) {
+            match self.attempt(query, task, step)? {
+                Attempt::Done(output) => return Ok(output),
+                // Where these two apply, no later step would do better.
+                Attempt::Exhausted(error) if matches!(step, Step::Theorem | Step::Chance) => {
+                    return Err(error);
+                }
+                Attempt::Exhausted(_) | Attempt::NotApplicable => {}
+            }
+        }
+        let forecast = task.forecast(&mut self.estimator)?;
+        let mut failures = Failures::default();
+        for step in schedule::sequel(query, &forecast, self.questions == 1) {
+            if failures.rule_out(step, query) {
+                continue;
+            }
+            match (self.attempt(query, task, step)?, step) {
+                (Attempt::Done(output), _) => return Ok(output),
+                (Attempt::NotApplicable, _) => {}
+                (Attempt::Exhausted(error), Step::Law(_)) => failures.law = Some(error),
+                (Attempt::Exhausted(error), _) => failures.search = Some(error),
+            }
+        }
+        Err(failures.into_error(&forecast, query, T::SMALLER))
+    }
+
+    fn attempt<T: Task>(
+        &mut self,
+        query: &Query,
+        task: &mut T,
+        step: Step,
+    ) -> Result<Attempt<T::Output>> {
+        let Self { theorems, chance, laws, first, short, full, .. } = self;
+        query.budget.attempt(step.name(), || match step {
+            Step::Theorem => task.by_theorem(theorems),
+            Step::Chance => chance.as_ref().map_or(Ok(None), |chance| task.by_chance(chance)),
+            Step::KnownLaw => task.by_known_law(laws),
+            Step::Law(search) => task.by_law(laws, search),
+            Step::Search(round @ Round::First) => first.search(task, round, query),
+            Step::Search(round @ Round::Short(_)) => short.search(task, round, query),
+            Step::Search(round @ Round::Full) => full.search(task, round, query),
+            Step::Search(round @ Round::LastTry) => Shared::NotBegun.search(task, round, query),
+        })
+    }
+}
+
+impl Shared {
+    fn search<T: Task>(
+        &mut self,
+        task: &mut T,
+        round: Round,
+        query: &Query,
+    ) -> Result<Option<T::Output>> {
+        if let Self::NotBegun = self {
+            let query = Query { budget: round.budget(&query.budget), ..query.clone() };
+            *self = Self::Running(Box::new(Computation::new(&query)));
+        }
+        let Self::Running(computation) = self else { return Ok(None) };
+        let found = task.by_search(computation, round);
+        // A search that was cut short is of no further use, and a law may need its memory.
+        if found.as_ref().is_err_and(|error| error.kind() == ErrorKind::OutOfReach) {
+            *self = if round == Round::Full { Self::NotBegun } else { Self::Spent };
+        }
+        found
+    }
+}
+
+impl Failures {
+    /// The short search only bridges the time until a law is sought again. Both are left out if
+    /// more time cannot find a law.
+    fn rule_out(&self, step: Step, query: &Query) -> bool {
+        let is_final = |error: &Error| !error.advice().contains(&Advice::MoreTime);
+        matches!(step, Step::Search(Round::Short(_)) | Step::Law(_))
+            && !query.conjecture
+            && self.law.as_ref().is_some_and(is_final)
+    }
+
+    /// Says what ran out, and advises only what can help.
+    fn into_error(self, forecast: &Forecast, query: &Query, smaller: &str) -> Error {
+        let mut search = self.search.expect("the last step is a search, which always applies");
+        if let Some(seconds) = forecast.seconds.filter(|_| forecast.is_hopeless(query)) {
+            let needs_only_time = search.shortage() != Some(Shortage::Memory);
+            search = Error::out_of_reach(format!("a search would take about {}", roughly(seconds)));
+            if needs_only_time && seconds < BEYOND_ADVICE {
+                search = search.advise(Advice::MoreTime);
+            }
+        }
+        let error = match self.law {
+            Some(law) => {
+                let both = law.note(format!("without a law, {}", search.message()));
+                search.advice().iter().cloned().fold(both, Error::advise)
+            }
+            None if query.method != Method::Auto && forecast.law_may_help => {
+                search.advise(Advice::AnyMethod)
+            }
+            None => search,
+        };
+        error.help(smaller)
+    }
+}
+
+fn roughly(seconds: f64) -> String {
+    let units = [("years", 3.15e7), ("days", 86400.0), ("hours", 3600.0)];
+    let (unit, size) =
+        units.into_iter().find(|(_, size)| seconds >= 2.0 * size).unwrap_or(("minutes", 60.0));
+    match seconds.min(f64::MAX) / size {
+        count if count < 1e4 => format!("{count:.0} {unit}"),
+        count => format!("{count:.0e} {unit}"),
+    }
+}

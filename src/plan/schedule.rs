@@ -1,0 +1,131 @@
+//! Which methods are tried for a question, in which order and for how long.
+//!
+//! Search gets the first moment. Then a law is sought, for a time in proportion to what the search
+//! would take. Without one the search goes on, but not for long if it has no hope.
+
+use std::time::Duration;
+
+use super::query::{Method, Query};
+use super::thresholds::{
+    BRIEF_LAW, ESTIMATE_MARGIN, FIRST_SEARCH, HOPELESS, HOPELESS_BESIDE_CONJECTURE, LAST_SEARCH,
+    LAW_SHARE, SHORT_SEARCH, THOROUGH_LAW, WORTH_WAITING,
+};
+use crate::budget::Budget;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Step {
+    /// The theorem of a family.
+    Theorem,
+    /// The methods for games of chance, which take all questions about those.
+    Chance,
+    /// Kernels or search, on the positions themselves.
+    Search(Round),
+    /// The law that answered the last question.
+    KnownLaw,
+    Law(LawSearch),
+}
+
+/// A round with a time lasts that long over all questions, so that many small searches lead to a
+/// law just as one large search does. The last try is the exception: each question gets its own.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Round {
+    First,
+    Short(Duration),
+    Full,
+    LastTry,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct LawSearch {
+    /// `None` for all the time that a law may take.
+    pub time: Option<Duration>,
+    pub conjecture: bool,
+}
+
+/// What a question is expected to cost, once it has turned out not to be trivial.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Forecast {
+    /// Rough seconds for kernels or search, if that can be told.
+    pub seconds: Option<f64>,
+    /// Whether the work is unlikely to be much less than that.
+    pub is_reliable: bool,
+    /// Whether a law, if there is one, would answer sooner.
+    pub law_may_help: bool,
+}
+
+impl Step {
+    /// For the log of attempts.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Theorem => "a family's theorem",
+            Self::Chance => "search with chance",
+            Self::Search(Round::First) => "quick search",
+            Self::Search(Round::Short(_)) => "short search",
+            Self::Search(Round::Full) => "full search",
+            Self::Search(Round::LastTry) => "last try at a search",
+            Self::KnownLaw => "the law in use",
+            Self::Law(LawSearch { conjecture: false, .. }) => "a proved law",
+            Self::Law(LawSearch { conjecture: true, .. }) => "a law or a conjecture",
+        }
+    }
+}
+
+impl Round {
+    /// The round's budget, which starts now.
+    pub fn budget(self, whole: &Budget) -> Budget {
+        match self {
+            Self::First => whole.slice(FIRST_SEARCH),
+            Self::Short(time) => whole.slice(time),
+            Self::LastTry if whole.time_left().is_none() => whole.slice(LAST_SEARCH),
+            Self::Full | Self::LastTry => whole.clone(),
+        }
+    }
+}
+
+impl LawSearch {
+    /// The step's budget, which starts now. Of a time that was set, it leaves a quarter for search.
+    pub fn budget(self, whole: &Budget) -> Budget {
+        let most = whole.for_laws().time_left().filter(|_| self.time.is_some());
+        let limits = [self.time, most, whole.time_left().map(|left| left * 3 / 4)];
+        limits.into_iter().flatten().min().map_or_else(|| whole.branch(), |time| whole.slice(time))
+    }
+}
+
+impl Forecast {
+    pub fn is_hopeless(&self, query: &Query) -> bool {
+        let most = if query.conjecture { HOPELESS_BESIDE_CONJECTURE } else { HOPELESS };
+        self.is_reliable && self.seconds.is_some_and(|seconds| seconds > most)
+    }
+}
+
+/// The steps that need no forecast.
+pub fn opening(query: &Query) -> &'static [Step] {
+    match query.method {
+        _ if query.rules().traits.chance => &[Step::Chance],
+        Method::Auto => &[Step::Theorem, Step::Search(Round::First), Step::KnownLaw],
+        Method::Search | Method::Plain => &[],
+    }
+}
+
+/// The steps after the opening. `is_alone` says that no earlier question took part of the first
+/// search. Otherwise more questions are likely to come, and a law may answer them all.
+pub fn sequel(query: &Query, forecast: &Forecast, is_alone: bool) -> Vec<Step> {
+    let last = Step::Search(if forecast.is_hopeless(query) { Round::LastTry } else { Round::Full });
+    if query.method != Method::Auto || !forecast.law_may_help {
+        return vec![last];
+    }
+    let law = |time, conjecture| Step::Law(LawSearch { time, conjecture });
+    let scaled = |factor: f64| Duration::try_from_secs_f64(forecast.seconds? * factor).ok();
+    let fair = scaled(LAW_SHARE);
+    if forecast.seconds.is_some_and(|seconds| seconds > WORTH_WAITING) {
+        let time = fair.filter(|&fair| Some(fair) < query.budget.for_laws().time_left());
+        return vec![law(time, query.conjecture), last];
+    }
+    let first = fair.unwrap_or_default().max(if is_alone { BRIEF_LAW } else { THOROUGH_LAW });
+    let second = fair.map(|fair| fair.max(THOROUGH_LAW));
+    if second == Some(first) && !query.conjecture {
+        return vec![law(second, false), last];
+    }
+    let short = Round::Short(scaled(ESTIMATE_MARGIN).unwrap_or_default().max(SHORT_SEARCH));
+    vec![law(Some(first), false), Step::Search(short), law(second, query.conjecture), last]
+}

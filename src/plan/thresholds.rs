@@ -1,0 +1,52 @@
+//! The numbers that decide which method runs, and for how long. None of them affects a value.
+
+use std::time::Duration;
+
+// How long the steps of a schedule last.
+
+/// Search runs this long, over all questions, before a law is sought. That is enough for most.
+pub const FIRST_SEARCH: Duration = Duration::from_millis(150);
+/// Most laws that exist are proved within this time.
+pub const BRIEF_LAW: Duration = Duration::from_millis(100);
+/// A law is given up only after it has had this long.
+pub const THOROUGH_LAW: Duration = Duration::from_millis(1500);
+/// A law gets this share of the time that a search is expected to take.
+pub const LAW_SHARE: f64 = 1.0 / 3.0;
+/// The least time of a search that is expected to end soon.
+pub const SHORT_SEARCH: Duration = Duration::from_secs(1);
+/// Such a search gets this many times its estimate.
+pub const ESTIMATE_MARGIN: f64 = 4.0;
+/// A hopeless search still gets this long, since an estimate can be far too high.
+pub const LAST_SEARCH: Duration = Duration::from_secs(3);
+/// The rows of a batch are answered in turn for this long, so that a law is sought only once.
+pub const ROWS_IN_TURN: Duration = Duration::from_millis(200);
+
+// Estimates, in seconds, at which the schedule changes.
+
+/// A search below this is better than a conjecture.
+pub const WORTH_WAITING: f64 = 10.0;
+/// Work above this is not waited for, unless a time is set.
+pub const HOPELESS: f64 = 2e4;
+/// The same for someone who accepts a conjecture, and so expects a law and not a search.
+pub const HOPELESS_BESIDE_CONJECTURE: f64 = 300.0;
+/// More time is no useful advice for work above this, which is about twelve days.
+pub const BEYOND_ADVICE: f64 = 1e6;
+/// A kernel below this runs at once, without a try at searching fewer positions.
+pub const CHEAP_KERNEL: f64 = 4e-3;
+
+// Rough seconds for one piece of work.
+
+/// A search follows one move.
+pub const MOVE_TIME: f64 = 2e-8;
+/// The interpreter walks to one cell of a table, and a law or a search values it.
+pub const CELL_TIME: f64 = 1e-6;
+/// The fastest kernel fills one cell.
+pub const KERNEL_CELL_TIME: f64 = 2e-11;
+/// A kernel is planned for one setting of the parameters.
+pub const PLAN_TIME: f64 = 1e-4;
+/// The interpreter weighs one cell of a count.
+pub const WEIGH_TIME: f64 = 5e-8;
+/// One slice of a count is counted by its digits.
+pub const SLICE_TIME: f64 = 3e-3;
+/// A law is found for one slice.
+pub const FIND_TIME: f64 = 0.1;
