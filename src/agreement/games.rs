@@ -123,7 +123,24 @@ impl Draft<'_> {
         if self.writer.chance(15) {
             self.add_dormant_move();
         }
+        if !may_split && twist < 4 && self.writer.chance(20) {
+            self.add_cycle();
+        }
         self.game
+    }
+
+    /// A pass, or a step back up, so that play may go on for ever.
+    fn add_cycle(&mut self) {
+        let mut names: Vec<String> =
+            self.state.iter().map(|(name, _)| (*name).to_owned()).collect();
+        let guard = self.writer.pick(&["{test}", "{test}", "{rarely}", "true"]);
+        let mut guard = self.writer.write(guard);
+        if self.writer.chance(40) {
+            guard = self.writer.write(&format!("{} % 6 == {{digit}} % 2", names[0]));
+            names[0] += &self.writer.write(" + {small}");
+        }
+        let at = self.writer.rng.usize(..=self.game.moves.len());
+        self.game.moves.insert(at, format!("move ({}) if {guard}", names.join(", ")));
     }
 
     /// A move that is never made. It vanishes from specialised rules, and still counts among
@@ -166,7 +183,7 @@ impl Draft<'_> {
             _ => "2",
         };
         let mut declaration = match self.writer.rng.u8(..100) {
-            chosen if self.style == Style::Wild || chosen < 7 => {
+            chosen if self.style == Style::Wild || chosen < 7 || chosen >= 88 => {
                 format!("in {low}..{low} + {side}")
             }
             7..14 if at > 0 => self.writer.write("in 0..{linear}"),

@@ -1,6 +1,7 @@
 //! All methods must agree, on random rules over the whole language. See `docs/testing.md`.
 
 mod case;
+mod claims;
 mod counts;
 mod equation;
 mod exports;
@@ -30,7 +31,7 @@ use crate::rules::Player;
 /// The quick run tries this many games, and then goes on until all of [`COMPARISONS`] have run.
 const QUICK_GAMES: u64 = 50;
 const MOST_QUICK_GAMES: u64 = 3000;
-const COMPARISONS: [&str; 17] = [
+const COMPARISONS: [&str; 18] = [
     "plain search against the definition",
     "compiled search",
     "other names and order",
@@ -45,6 +46,7 @@ const COMPARISONS: [&str; 17] = [
     "laws: moves far out",
     "best moves to the end",
     "laws: best moves to the end",
+    "claim lines: proved",
     "counts",
     "counts by a law",
     "exported to rust",
@@ -79,6 +81,14 @@ fn compare(
     };
     if let Some(proved) = laws::find(&case, writer) {
         check_law(proved, writer);
+    }
+    if writer.chance(40)
+        && let Some(claiming) = claims::with_claim(&case, game, writer)
+    {
+        if let Some(proved) = claims::proved(&claiming, writer) {
+            check_law(proved, writer);
+        }
+        claiming.covered.borrow().iter().for_each(|comparison| case.cover(comparison));
     }
     case.covered.into_inner()
 }
