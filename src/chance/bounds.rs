@@ -1,10 +1,10 @@
 //! Guaranteed lower and upper bounds, one component at a time.
 
 use super::chain;
+use super::condensation::Feature;
 use super::iteration::{Narrowed, best_move, iterate};
-use super::model::{Agenda, Model};
+use super::model::{Model, SolvedSet};
 use super::scale::{Pair, Scale};
-use super::survey::Feature;
 use crate::budget::Ticker;
 use crate::error::Result;
 use crate::exact::Fraction;
@@ -15,8 +15,8 @@ use crate::search::edge::Node;
 const PARALLEL_STATES: usize = if cfg!(test) { 4 } else { 256 };
 
 /// [`Bounds`] on any scale.
-pub trait Enclosure: Send {
-    /// The state's lower and upper bound, or `None` if this scale and patience give none.
+pub trait AnyBounds: Send {
+    /// The state's lower and upper bound, or `None` if this scale and these sweeps give none.
     fn interval(
         &mut self,
         model: &Model,
@@ -27,39 +27,43 @@ pub trait Enclosure: Send {
     /// Moves that secure the lower bounds. Like the model's own, they leave every component.
     fn strategy(&self) -> &[u32];
 
-    /// Whether more patience might narrow the bounds.
+    /// Whether more sweeps might narrow the bounds.
     fn was_cut_short(&self) -> bool;
 }
 
 pub struct Bounds<S: Scale> {
     scale: S,
     /// How many sweeps a component may take.
-    patience: usize,
+    most_sweeps: usize,
     pairs: Vec<Pair<S>>,
     strategy: Vec<u32>,
-    agenda: Agenda,
+    solved_set: SolvedSet,
     cut_short: bool,
 }
 
-impl<S: Scale> Enclosure for Bounds<S> {
+impl<S: Scale> AnyBounds for Bounds<S> {
     fn interval(
         &mut self,
         model: &Model,
         state: Node,
         ticker: &mut Ticker,
     ) -> Result<Option<[Fraction; 2]>> {
-        let (mut needed, survey) = (self.agenda.for_state(model, state), &model.survey);
+        let (mut needed, condensation) =
+            (self.solved_set.needed_for(model, state), &model.condensation);
         let is_large = needed.len() >= PARALLEL_STATES
-            && [Feature::Cycle, Feature::Choice].iter().all(|&each| survey.reaches(state, each));
+            && [Feature::Cycle, Feature::Choice]
+                .iter()
+                .all(|&each| condensation.reaches(state, each));
         if is_large {
-            needed.sort_by_key(|&component| survey.height(component));
+            needed.sort_by_key(|&component| condensation.height(component));
         }
         let mut enclose_all = || {
-            for layer in needed.chunk_by(|&a, &b| survey.height(a) == survey.height(b)) {
+            for layer in needed.chunk_by(|&a, &b| condensation.height(a) == condensation.height(b))
+            {
                 if !self.enclose(model, layer, ticker)? {
                     return Ok(false);
                 }
-                layer.iter().for_each(|&component| self.agenda.tick_off(component));
+                layer.iter().for_each(|&component| self.solved_set.insert(component));
             }
             Ok(true)
         };
@@ -86,10 +90,10 @@ impl<S: Scale> Enclosure for Bounds<S> {
 }
 
 impl<S: Scale> Bounds<S> {
-    pub fn new(model: &Model, scale: S, patience: usize) -> Self {
+    pub fn new(model: &Model, scale: S, most_sweeps: usize) -> Self {
         let pairs = vec![Self::unit_interval(&scale); model.graph().len()];
-        let (strategy, agenda) = (model.opening_strategy(), Agenda::new(model));
-        Self { scale, patience, pairs, strategy, agenda, cut_short: false }
+        let (strategy, solved_set) = (model.opening_strategy(), SolvedSet::new(model));
+        Self { scale, most_sweeps, pairs, strategy, solved_set, cut_short: false }
     }
 
     fn unit_interval(scale: &S) -> Pair<S> {
@@ -100,7 +104,7 @@ impl<S: Scale> Bounds<S> {
     fn enclose(&mut self, model: &Model, layer: &[usize], ticker: &mut Ticker) -> Result<bool> {
         let mut left = Vec::new();
         for &component in layer {
-            if let Some(state) = model.survey.lone_node(component) {
+            if let Some(state) = model.condensation.lone_node(component) {
                 ticker.spend(1 + model.graph().edges(state).len())?;
                 let moves = model.graph().moves(state);
                 let (pair, best) = best_move(&self.scale, model, state, moves, &self.pairs);
@@ -124,11 +128,11 @@ impl<S: Scale> Bounds<S> {
         component: usize,
         ticker: &mut Ticker,
     ) -> Result<bool> {
-        if model.survey.has(component, Feature::Choice) {
+        if model.condensation.has(component, Feature::Choice) {
             return Ok(false);
         }
         let (scale, pairs) = (&self.scale, &mut self.pairs);
-        if chain::enclose(model, component, scale, pairs, self.patience, ticker)? {
+        if chain::enclose(model, component, scale, pairs, self.most_sweeps, ticker)? {
             return Ok(true);
         }
         self.cut_short |= !model.is_probability;
@@ -143,7 +147,7 @@ impl<S: Scale> Bounds<S> {
         ticker.spend(size)?;
         let narrow = |&component: &usize| {
             let known = (&self.pairs[..], &self.strategy[..]);
-            iterate(&self.scale, model, component, known, self.patience, &mut ticker.clone())
+            iterate(&self.scale, model, component, known, self.most_sweeps, &mut ticker.clone())
         };
         let results = if size < PARALLEL_STATES {
             components.iter().map(narrow).collect()

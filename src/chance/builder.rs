@@ -37,11 +37,11 @@ pub struct Builder {
     /// The lottery with so many equal chances and no points, by their number.
     even: FxHashMap<usize, u32>,
     shares_kept: usize,
-    /// The move in hand.
+    /// The move that is being normalised.
     edges: Vec<Edge>,
     shares: Vec<Share>,
     order: Vec<usize>,
-    /// The moves of the position in hand, past the first few.
+    /// The moves of the current position, past the first few.
     seen: HashTable<usize>,
 }
 
@@ -126,7 +126,7 @@ impl Builder {
         true
     }
 
-    /// Puts the move's edges in hand, sorted and merged, and gives its lottery.
+    /// Sorts and merges the move's edges into `self.edges`, and gives its lottery's number.
     fn normalise(&mut self, node: Node, options: &Options, results: Range<usize>) -> u32 {
         let edge_at =
             |at: usize| Edge::new(options.edges[at].node(), options.edges[at].keeps_turn());
@@ -160,14 +160,14 @@ impl Builder {
                 stays,
             });
         }
-        let lottery = self.lottery_in_hand();
+        let lottery = self.current_lottery();
         if is_even {
             self.even.insert(weights.len(), lottery);
         }
         lottery
     }
 
-    fn lottery_in_hand(&mut self) -> u32 {
+    fn current_lottery(&mut self) -> u32 {
         let common = self.shares.iter().fold(Int::ZERO, |all, share| gcd(&all, &share.weight));
         if !common.is_one() {
             self.shares.iter_mut().for_each(|share| share.weight /= &common);

@@ -21,7 +21,7 @@ pub fn enclose<S: Scale>(
     component: usize,
     scale: &S,
     pairs: &mut [Pair<S>],
-    patience: usize,
+    most_sweeps: usize,
     ticker: &mut Ticker,
 ) -> Result<bool> {
     let (members, only_move) = (model.members(component), |state| model.graph().nth_move(state, 0));
@@ -29,7 +29,7 @@ pub fn enclose<S: Scale>(
     let terms = members.iter().map(|&state| only_move(state).edges.len()).max().unwrap_or(0);
     let inherited =
         largest(model.exits(component).flat_map(|exit| floats(scale, &pairs[exit as usize])));
-    let mut guesser = Guesser::new(rows, patience);
+    let mut guesser = Guesser::new(rows, most_sweeps);
     let mut last_miss = f64::INFINITY;
     loop {
         let (mut residuals, mut size, mut verified) = (Vec::new(), inherited, true);
@@ -75,13 +75,13 @@ struct Guesser {
 }
 
 impl Guesser {
-    fn new(rows: Vec<Row>, patience: usize) -> Self {
+    fn new(rows: Vec<Row>, most_sweeps: usize) -> Self {
         let mut unsigned = rows.clone();
         for (_, entry) in unsigned.iter_mut().flat_map(|row| &mut row[1..]) {
             *entry = entry.clone().min(-&*entry);
         }
-        let unsigned = (unsigned != rows).then(|| System::new(unsigned, patience));
-        Self { signed: System::new(rows, patience), unsigned }
+        let unsigned = (unsigned != rows).then(|| System::new(unsigned, most_sweeps));
+        Self { signed: System::new(rows, most_sweeps), unsigned }
     }
 
     fn solve(&mut self, right: &[[f64; 2]], ticker: &mut Ticker) -> Result<Option<Vec<[f64; 2]>>> {
@@ -97,13 +97,13 @@ impl Guesser {
 /// Rows that start with their total, solved by sweeps if those settle soon, or else by elimination.
 struct System {
     rows: Vec<Row>,
-    patience: usize,
+    most_sweeps: usize,
     factors: Option<Factors<Reals>>,
 }
 
 impl System {
-    fn new(rows: Vec<Row>, patience: usize) -> Self {
-        Self { rows, patience, factors: None }
+    fn new(rows: Vec<Row>, most_sweeps: usize) -> Self {
+        Self { rows, most_sweeps, factors: None }
     }
 
     fn solve(&mut self, right: Vec<f64>, ticker: &mut Ticker) -> Result<Option<Vec<f64>>> {
@@ -114,7 +114,7 @@ impl System {
             {
                 return Ok(Some(unknowns));
             }
-            let work = rows.iter().map(Vec::len).sum::<usize>().saturating_mul(self.patience);
+            let work = rows.iter().map(Vec::len).sum::<usize>().saturating_mul(self.most_sweeps);
             let (limit, entry) = (Limit { work, ..Limit::NONE }, |at: usize, n: &_| {
                 nearest_float(n, &rows[at][0].1)
             });
@@ -130,7 +130,7 @@ impl System {
         };
         let rows: Vec<_> = self.rows.iter().map(scaled).collect();
         let (mut unknowns, enough) = (vec![0.0; rows.len()], 1e-5 * largest(right.iter().copied()));
-        for _ in 0..self.patience / 4 {
+        for _ in 0..self.most_sweeps / 4 {
             ticker.spend(rows.len())?;
             let mut change = 0f64;
             for (at, row) in rows.iter().enumerate() {

@@ -4,9 +4,9 @@ use std::cmp::Ordering;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::condensation::Feature;
 use super::graph::Move;
-use super::model::{Agenda, Model};
-use super::survey::Feature;
+use super::model::{Model, SolvedSet};
 use crate::budget::Ticker;
 use crate::error::{Error, Result};
 use crate::exact::integer::{bit_length, gcd};
@@ -93,7 +93,7 @@ pub struct Fractions {
     unread: FxHashMap<usize, Solved>,
     /// In a solved state, a best move that makes progress.
     pub strategy: Vec<u32>,
-    pub agenda: Agenda,
+    pub solved_set: SolvedSet,
     bytes: u64,
 }
 
@@ -103,7 +103,7 @@ impl Fractions {
             values: vec![None; model.graph().len()],
             unread: FxHashMap::default(),
             strategy: model.opening_strategy(),
-            agenda: Agenda::new(model),
+            solved_set: SolvedSet::new(model),
             bytes: 0,
         }
     }
@@ -118,7 +118,7 @@ impl Fractions {
         most_bytes: u64,
         ticker: &mut Ticker,
     ) -> Result<Fraction> {
-        let needed = self.agenda.for_state(model, state);
+        let needed = self.solved_set.needed_for(model, state);
         let total: usize = needed.iter().map(|&each| model.members(each).len()).sum();
         let mut done = 0;
         for component in needed {
@@ -127,12 +127,12 @@ impl Fractions {
                 members.iter().for_each(|&at| self.strategy[at as usize] = hint[at as usize]);
             }
             self.solve(model, component, ticker)?;
-            self.agenda.tick_off(component);
+            self.solved_set.insert(component);
             done += members.len();
             let each = self.bytes.saturating_sub(before) as f64 / members.len() as f64;
             // Each component with cycles and choices brings a determinant of its own into all later
             // denominators. The square root is a cautious guess at how those pile up.
-            let compounds = members.len() > 1 && model.survey.has(component, Feature::Choice);
+            let compounds = members.len() > 1 && model.condensation.has(component, Feature::Choice);
             let growth =
                 if compounds { (total as f64 / done.max(SAMPLE) as f64).sqrt() } else { 1.0 };
             if each * growth.max(1.0) * (total - done) as f64 > most_bytes as f64 {
@@ -159,10 +159,10 @@ impl Fractions {
 
     /// Works out the value of a state in a solved component, if it is missing.
     fn fetch(&mut self, model: &Model, state: Node, ticker: &mut Ticker) -> Result<()> {
-        let component = model.survey.components.of(state);
+        let component = model.condensation.components.of(state);
         if self.values[state as usize].is_none()
             && let Some(solved) = self.unread.get_mut(&component)
-            && let Some(member) = model.survey.components.index_in(component, state)
+            && let Some(member) = model.condensation.components.index_in(component, state)
         {
             let value = solved.value(member, ticker)?;
             self.store(state, value, ticker)?;
@@ -172,13 +172,15 @@ impl Fractions {
 
     fn solve(&mut self, model: &Model, component: usize, ticker: &mut Ticker) -> Result<()> {
         model.exits(component).try_for_each(|exit| self.fetch(model, exit, ticker))?;
-        if let Some(state) = model.survey.lone_node(component) {
+        if let Some(state) = model.condensation.lone_node(component) {
             let over = || (0, Quotient::whole(model.payoff(state).into()));
             let (best, value) = self.best_move(model, state, ticker)?.unwrap_or_else(over);
             self.strategy[state as usize] = best;
             return self.store(state, value, ticker);
         }
-        if model.members(component).len() > LARGE && !model.survey.has(component, Feature::Choice) {
+        if model.members(component).len() > LARGE
+            && !model.condensation.has(component, Feature::Choice)
+        {
             let solved = self.evaluate(model, component, ticker)?;
             self.unread.insert(component, solved);
             return Ok(());
@@ -222,7 +224,7 @@ impl Fractions {
     /// Solves the component's equations under the strategy.
     fn evaluate(&self, model: &Model, component: usize, ticker: &mut Ticker) -> Result<Solved> {
         let chosen = |state: Node| model.graph().nth_move(state, self.strategy[state as usize]);
-        let is_member = |state| model.survey.components.of(state) == component;
+        let is_member = |state| model.condensation.components.of(state) == component;
         let (mut sums, mut denominator) = (Vec::new(), Int::ONE);
         for &state in model.members(component) {
             let sum = self.weighted_sum(model, chosen(state), is_member);

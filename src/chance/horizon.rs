@@ -6,10 +6,10 @@
 use std::sync::Arc;
 
 use super::builder::Builder;
+use super::condensation::Condensation;
+use super::evaluator::{Estimate, Evaluator, FALLBACK_DIGITS, LinearForm, certain_digits};
 use super::graph::Graph;
 use super::model::Model;
-use super::survey::Survey;
-use super::valuer::{Estimate, FALLBACK_DIGITS, Form, Valuer, certain_digits};
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
 use crate::exact::format::decimals_around;
@@ -90,9 +90,10 @@ fn enclose(
     let mut intervals = vec![[Fraction::ZERO, Fraction::ONE]; starts];
     let (mut size, mut last_gap) = (NEAREST, 1.0);
     while size <= FARTHEST.min(graph.len().saturating_sub(starts) / 8) {
-        let survey = Survey::new(within(graph, (starts + size) as Node), &mut budget.ticker())?;
-        let lows = extremes(&survey, false, starts, digits, budget)?;
-        let highs = extremes(&survey, true, starts, digits, budget)?;
+        let condensation =
+            Condensation::new(within(graph, (starts + size) as Node), &mut budget.ticker())?;
+        let lows = extremes(&condensation, false, starts, digits, budget)?;
+        let highs = extremes(&condensation, true, starts, digits, budget)?;
         intervals = lows.into_iter().zip(highs).map(Into::into).collect();
         let gap =
             intervals.iter().map(|[low, high]| (high - low).to_f64().value()).fold(0.0, f64::max);
@@ -120,20 +121,20 @@ fn within(graph: &Graph, horizon: Node) -> Graph {
 
 /// For each start an upper bound if the unknown positions are won, and else a lower bound.
 fn extremes(
-    survey: &Survey,
+    condensation: &Condensation,
     unknown_wins: bool,
     starts: usize,
     digits: usize,
     budget: &Budget,
 ) -> Result<Vec<Fraction>> {
-    let is_goal = |node, hero_moves| match survey.graph.ending(node) {
+    let is_goal = |node, hero_moves| match condensation.graph.ending(node) {
         Some(outcome) => outcome == if hero_moves { Outcome::Win } else { Outcome::Lose },
-        None => unknown_wins && survey.graph.slots(node).is_empty(),
+        None => unknown_wins && condensation.graph.slots(node).is_empty(),
     };
-    let model = Model::of_goal(survey, is_goal, &mut budget.ticker())?;
-    let mut valuer = Valuer::new(model, &Format::Digits(digits));
+    let model = Model::of_goal(condensation, is_goal, &mut budget.ticker())?;
+    let mut evaluator = Evaluator::new(model, &Format::Digits(digits));
     let extreme = |node| {
-        Ok(match valuer.estimate(&Form::of(valuer.model.state(node)), budget)? {
+        Ok(match evaluator.estimate(&LinearForm::of(evaluator.model.state(node)), budget)? {
             Estimate::Between([low, high]) => {
                 if unknown_wins {
                     high

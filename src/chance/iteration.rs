@@ -3,11 +3,11 @@
 //!
 //! It works on a compact copy of the component, so that independent ones can run side by side.
 
+use super::end_components::{EndComponent, end_components};
+use super::extrapolation::Extrapolation;
 use super::graph::Move;
 use super::model::Model;
 use super::scale::{Pair, Scale};
-use super::traps::{Trap, find_traps};
-use super::trend::Trend;
 use crate::budget::Ticker;
 use crate::error::Result;
 use crate::search::edge::{Edge, Node};
@@ -71,16 +71,16 @@ pub fn best_move<'a, S: Scale>(
         .unwrap_or_else(|| ([payoff(), -payoff()].map(|end| scale.number(end)), 0))
 }
 
-/// Makes at most `patience` sweeps, starting from the bounds and the strategy of all states.
+/// Makes at most `most_sweeps` sweeps, starting from the bounds and the strategy of all states.
 pub fn iterate<S: Scale>(
     scale: &S,
     model: &Model,
     component: usize,
     (all_pairs, all_moves): (&[Pair<S>], &[u32]),
-    patience: usize,
+    most_sweeps: usize,
     ticker: &mut Ticker,
 ) -> Result<Narrowed<S>> {
-    let (members, components) = (model.members(component), &model.survey.components);
+    let (members, components) = (model.members(component), &model.condensation.components);
     // The members lie far apart. Each step is taken for them all, so that the waits for memory overlap.
     let lists: Vec<_> = members.iter().map(|&state| model.graph().edges(state)).collect();
     let mut edges = lists.concat();
@@ -104,10 +104,10 @@ pub fn iterate<S: Scale>(
     let strategy = members.iter().map(|&state| all_moves[state as usize]).collect();
     // Sided equations may have several solutions, so a guess could not be checked.
     let followed = (0..members.len()).filter(|&member| is_read_early[member] && !model.is_sided());
-    let trend = Trend::new(followed, &pairs);
+    let extrapolation = Extrapolation::new(followed, &pairs);
     let mut this =
         Iteration { scale, model, component, pairs, strategy, edges: &edges, first_edges };
-    let was_cut_short = !this.run(trend, patience, ticker)?;
+    let was_cut_short = !this.run(extrapolation, most_sweeps, ticker)?;
     this.pairs.truncate(members.len());
     this.pairs.shrink_to_fit();
     Ok(Narrowed { pairs: this.pairs, strategy: this.strategy, was_cut_short })
@@ -115,33 +115,39 @@ pub fn iterate<S: Scale>(
 
 impl<'a, S: Scale> Iteration<'a, S> {
     /// Says whether more sweeps would gain nothing.
-    fn run(&mut self, mut trend: Trend<S>, patience: usize, ticker: &mut Ticker) -> Result<bool> {
+    fn run(
+        &mut self,
+        mut extrapolation: Extrapolation<S>,
+        most_sweeps: usize,
+        ticker: &mut Ticker,
+    ) -> Result<bool> {
         let (model, members) = (self.model, self.model.members(self.component));
         let inherited = (members.len()..self.pairs.len()).map(|exit| self.width(exit));
         let enough = inherited.fold(0.0, f64::max) + self.scale.rounding(1.0, 8);
-        let (mut candidates, mut traps) = (Vec::with_capacity(2 * members.len()), Vec::new());
+        let (mut candidates, mut end_parts) = (Vec::with_capacity(2 * members.len()), Vec::new());
         for (member, &state) in (0..).zip(members) {
             let minimises = model.minimises(state);
             let candidate =
                 |(index, action)| Candidate { member, index, action, minimises, is_live: true };
             candidates.extend((0..).zip(self.moves(state)).map(candidate));
         }
-        for sweep in 1..=patience {
+        for sweep in 1..=most_sweeps {
             ticker.spend(candidates.len())?;
-            let mut moved = trend.is_clear() && self.leap(&mut trend, &mut candidates, enough)
+            let mut moved = extrapolation.is_clear()
+                && self.leap(&mut extrapolation, &mut candidates, enough)
                 || self.sweep(&mut candidates, enough);
             candidates.retain(|each| each.is_live);
-            trend.follow(self.scale, &self.pairs, |member| self.width(member) <= enough);
+            extrapolation.follow(self.scale, &self.pairs, |member| self.width(member) <= enough);
             if candidates.is_empty() {
                 return Ok(true);
             }
             if model.is_sided() && (sweep.is_power_of_two() || !moved) {
                 let reply =
                     |state| best_move(self.scale, model, state, self.moves(state), &self.pairs).1;
-                traps = find_traps(model, self.component, reply, ticker)?;
+                end_parts = end_components(model, self.component, reply, ticker)?;
             }
-            for trap in &traps {
-                moved |= self.deflate(trap);
+            for end_part in &end_parts {
+                moved |= self.deflate(end_part);
             }
             if !moved {
                 return Ok(true);
@@ -151,7 +157,7 @@ impl<'a, S: Scale> Iteration<'a, S> {
     }
 
     fn member(&self, state: Node) -> usize {
-        self.model.survey.components.index(state)
+        self.model.condensation.components.index(state)
     }
 
     #[inline]
@@ -175,22 +181,27 @@ impl<'a, S: Scale> Iteration<'a, S> {
         -self.scale.float(&(low + high))
     }
 
-    /// Sweeps from the trend's guesses, and says if that proved them. If not, nothing has changed.
+    /// Sweeps from the extrapolated bounds, and says if that proved them. If not, nothing has changed.
     ///
     /// Play ends whatever the players do, so raising true bounds by the equations F, again and again,
     /// converges to the values from any start. If the sweep raises every guess, then each bound is
     /// an old one or at most F of the new ones. F is monotone, so they lie below that limit.
-    fn leap(&mut self, trend: &mut Trend<S>, candidates: &mut [Candidate], enough: f64) -> bool {
+    fn leap(
+        &mut self,
+        extrapolation: &mut Extrapolation<S>,
+        candidates: &mut [Candidate],
+        enough: f64,
+    ) -> bool {
         let before = (self.pairs.clone(), self.strategy.clone());
-        trend.guess(self.scale, &mut self.pairs);
+        extrapolation.guess(self.scale, &mut self.pairs);
         self.sweep(candidates, enough);
-        if trend.is_borne_out(&self.pairs) {
-            trend.keep();
+        if extrapolation.is_confirmed(&self.pairs) {
+            extrapolation.keep();
             return true;
         }
         (self.pairs, self.strategy) = before;
         candidates.iter_mut().for_each(|each| each.is_live = true);
-        trend.withdraw(&self.pairs);
+        extrapolation.withdraw(&self.pairs);
         false
     }
 
@@ -241,11 +252,11 @@ impl<'a, S: Scale> Iteration<'a, S> {
         best.unwrap_or_else(|| (own.clone(), 0))
     }
 
-    /// Lowers a trap's upper bounds to that of its best exit, which iteration alone would never do
+    /// Lowers an end component's upper bounds to that of its best exit, which iteration alone would never do
     /// (Kelmendi, Krämer, Křetínský and Weininger, 2018). Says if any moved.
-    fn deflate(&mut self, trap: &Trap) -> bool {
+    fn deflate(&mut self, end_part: &EndComponent) -> bool {
         let mut ceiling = self.scale.number(0.0);
-        for &(state, index) in &trap.exits {
+        for &(state, index) in &end_part.exits {
             let exit = self.nth_move(state, index);
             let [_, high] = self.scale.mean(self.model, exit, &self.pairs);
             if high < ceiling {
@@ -253,7 +264,7 @@ impl<'a, S: Scale> Iteration<'a, S> {
             }
         }
         let mut moved = false;
-        for &state in &trap.states {
+        for &state in &end_part.states {
             let member = self.member(state);
             if ceiling > self.pairs[member][1] {
                 (self.pairs[member][1], moved) = (ceiling.clone(), true);

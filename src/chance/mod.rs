@@ -1,13 +1,16 @@
 //! Games of chance: exact fractions, residues, and bounds that are guaranteed.
 //!
-//! The reachable positions become a `graph`, which a `survey` cuts into components. A `model` turns
-//! the question into equations, and the `valuer` solves them by `bounds`, `residues` or `fractions`.
+//! The reachable positions become a `graph`, which a `condensation` cuts into components. A `model` turns
+//! the question into equations, and the `evaluator` solves them by `bounds`, `residues` or `fractions`.
 
 mod attractor;
 mod bounds;
 mod builder;
 mod chain;
-mod components;
+mod condensation;
+mod end_components;
+mod evaluator;
+mod extrapolation;
 mod fractions;
 mod graph;
 mod horizon;
@@ -15,28 +18,24 @@ mod iteration;
 mod model;
 mod residues;
 mod scale;
-mod survey;
 #[cfg(test)]
 mod tests;
-mod traps;
-mod trend;
-mod valuer;
 
 use std::sync::Arc;
 
 use builder::{Builder, reward};
+use condensation::{Condensation, Feature};
+pub use evaluator::{Estimate, FALLBACK_DIGITS, certain_digits};
+use evaluator::{Evaluator, LinearForm};
 use horizon::Explored;
 use model::Model;
-use survey::{Feature, Survey};
-pub use valuer::{Estimate, FALLBACK_DIGITS, certain_digits};
-use valuer::{Form, Valuer};
 
 use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::error::{Advice, Error, Result};
 use crate::exact::modular::ratio;
 use crate::exact::{Format, Fraction, Int};
 use crate::rules::{Interpreter, Move, Outcome, Player, Quantity, Rules, Value};
-use crate::search::drafter::Engine;
+use crate::search::Engine;
 use crate::search::edge::{self, FIRST_NODE, Node, Options};
 use crate::search::explorer::Explorer;
 
@@ -66,10 +65,10 @@ enum Reach {
 }
 
 struct Whole {
-    survey: Arc<Survey>,
-    valuer: Valuer,
+    condensation: Arc<Condensation>,
+    evaluator: Evaluator,
     /// For each [`Miss`], once it is asked for.
-    misses: [Option<Valuer>; 3],
+    misses: [Option<Evaluator>; 3],
 }
 
 /// A way of not winning.
@@ -82,9 +81,9 @@ pub enum Miss {
 
 /// The distinct legal moves of a position, in file order.
 #[derive(Default)]
-pub struct Advice {
+pub struct Choices {
     pub moves: Vec<Move>,
-    forms: Vec<Form>,
+    forms: Vec<LinearForm>,
     /// A move that secures the value, or its lower bound, and makes progress. 0 if there is none.
     pub best: usize,
     /// False if bounds cannot tell the move from another, and fractions are out of reach.
@@ -105,10 +104,10 @@ impl Chance {
         let reach = match horizon::explore(&mut explorer, *quantity, format)? {
             Explored::Part(intervals) => Reach::Part(intervals),
             Explored::Whole(graph) => {
-                let survey = Survey::new(graph, &mut budget.ticker())?;
-                let model = Model::new(&survey, *quantity, &mut budget.ticker())?;
-                let (valuer, misses) = (Valuer::new(model, format), Default::default());
-                Reach::Whole(Box::new(Whole { survey, valuer, misses }))
+                let condensation = Condensation::new(graph, &mut budget.ticker())?;
+                let model = Model::new(&condensation, *quantity, &mut budget.ticker())?;
+                let (evaluator, misses) = (Evaluator::new(model, format), Default::default());
+                Reach::Whole(Box::new(Whole { condensation, evaluator, misses }))
             }
         };
         Ok(Self {
@@ -122,7 +121,7 @@ impl Chance {
     /// How many positions there are, or `None` if they were too many to visit.
     pub fn positions(&self) -> Option<usize> {
         let Reach::Whole(whole) = &self.reach else { return None };
-        Some(whole.survey.graph.len() - FIRST_NODE as usize)
+        Some(whole.condensation.graph.len() - FIRST_NODE as usize)
     }
 
     /// The name of the exact method that this position calls for.
@@ -145,41 +144,41 @@ impl Chance {
             Reach::Part(intervals) => Ok(Estimate::Between(intervals[node as usize].clone())),
             Reach::Whole(_) if is_infinite => Ok(Estimate::Infinite),
             Reach::Whole(whole) => {
-                let form = Form::of(whole.valuer.model.state(node));
-                whole.valuer.estimate(&form, &self.question.budget)
+                let form = LinearForm::of(whole.evaluator.model.state(node));
+                whole.evaluator.estimate(&form, &self.question.budget)
             }
         }
     }
 
     /// The position's moves and a best one. There are none if the game was too large to visit.
-    pub fn advice(&mut self, position: &[Value], mover: Player) -> Result<Advice> {
+    pub fn advice(&mut self, position: &[Value], mover: Player) -> Result<Choices> {
         let node = self.node(position, mover)?;
         self.check_defined(node)?;
-        let Reach::Whole(whole) = &mut self.reach else { return Ok(Advice::default()) };
+        let Reach::Whole(whole) = &mut self.reach else { return Ok(Choices::default()) };
         let Question { rules, quantity, budget, .. } = &self.question;
         let setting = self.explorer.setting_at(position);
         let options = self.explorer.expand(node)?;
         if options.ending.is_some() {
-            return Ok(Advice::default());
+            return Ok(Choices::default());
         }
         let all_moves = self.interpreter.moves(rules, &setting, mover)?;
-        let all_forms = forms(options, *quantity, &whole.valuer.model);
+        let all_forms = forms(options, *quantity, &whole.evaluator.model);
         let distinct = Builder::distinct_moves(node, options).into_iter();
         let (moves, forms): (_, Vec<_>) =
             distinct.map(|at| (all_moves[at].clone(), all_forms[at].clone())).unzip();
-        let state = whole.valuer.model.state(node);
-        let (best, is_certain) = whole.valuer.best_move(state, &forms, budget)?;
-        Ok(Advice { moves, forms, best, is_certain })
+        let state = whole.evaluator.model.state(node);
+        let (best, is_certain) = whole.evaluator.best_move(state, &forms, budget)?;
+        Ok(Choices { moves, forms, best, is_certain })
     }
 
-    /// What `advice.moves[at]` is worth to the player who makes it, under best play afterwards.
-    pub fn move_value(&mut self, advice: &Advice, at: usize) -> Result<Estimate> {
-        let form = &advice.forms[at];
+    /// What `choices.moves[at]` is worth to the player who makes it, under best play afterwards.
+    pub fn move_value(&mut self, choices: &Choices, at: usize) -> Result<Estimate> {
+        let form = &choices.forms[at];
         let is_infinite = self.question.quantity == Quantity::Length
             && form.terms.iter().any(|&(_, node)| self.reaches(node, Feature::NoExit));
         match &mut self.reach {
             Reach::Whole(whole) if !is_infinite => {
-                whole.valuer.estimate(form, &self.question.budget)
+                whole.evaluator.estimate(form, &self.question.budget)
             }
             _ => Ok(Estimate::Infinite),
         }
@@ -201,8 +200,9 @@ impl Chance {
             return Ok(Vec::new());
         }
         if !draws && !may_not_end {
-            let terms = vec![(Fraction::NEG_ONE, whole.valuer.model.state(node))];
-            let lose = whole.valuer.estimate(&Form { constant: Fraction::ONE, terms }, budget)?;
+            let terms = vec![(Fraction::NEG_ONE, whole.evaluator.model.state(node))];
+            let lose =
+                whole.evaluator.estimate(&LinearForm { constant: Fraction::ONE, terms }, budget)?;
             return Ok(vec![(Miss::Lose, lose)]);
         }
         let cases = [(Miss::Lose, true), (Miss::Draw, draws), (Miss::Never, may_not_end)];
@@ -213,7 +213,7 @@ impl Chance {
 
     fn node(&mut self, position: &[Value], mover: Player) -> Result<Node> {
         let known = match &self.reach {
-            Reach::Whole(whole) => whole.survey.graph.len(),
+            Reach::Whole(whole) => whole.condensation.graph.len(),
             Reach::Part(intervals) => intervals.len(),
         };
         Some(self.explorer.node(position, mover)?)
@@ -222,13 +222,13 @@ impl Chance {
     }
 
     fn reaches(&self, node: Node, feature: Feature) -> bool {
-        matches!(&self.reach, Reach::Whole(whole) if whole.survey.reaches(node, feature))
+        matches!(&self.reach, Reach::Whole(whole) if whole.condensation.reaches(node, feature))
     }
 
     fn check_defined(&self, node: Node) -> Result<()> {
         let Reach::Whole(whole) = &self.reach else { return Ok(()) };
         let place = |feature| {
-            let witness = || self.explorer.position(whole.survey.witness(node, feature));
+            let witness = || self.explorer.position(whole.condensation.witness(node, feature));
             self.reaches(node, feature).then(|| self.question.rules.show_position(&witness()))
         };
         let reason = match self.question.quantity {
@@ -242,13 +242,13 @@ impl Chance {
                 })
             }
             Quantity::Score => place(Feature::NoExit)
-                .map(|trap| format!("play can reach {trap}, from where it never ends")),
+                .map(|end_part| format!("play can reach {end_part}, from where it never ends")),
             _ => None,
         };
         reason.map_or(Ok(()), |reason| {
             let name = self.question.quantity.name();
             Err(Error::input(format!("`{name}` is not defined: {reason}"))
-                .help("`--value probability` is defined for every game of chance"))
+                .advise(Advice::Quantity("probability")))
         })
     }
 }
@@ -261,30 +261,31 @@ impl Whole {
         format: &Format,
         budget: &Budget,
     ) -> Result<Estimate> {
-        let (survey, ticker) = (&self.survey, &mut budget.ticker());
-        let is_trapped = |node, _| survey.has(survey.components.of(node), Feature::NoExit);
-        let valuer = match &mut self.misses[miss as usize] {
-            Some(valuer) => valuer,
+        let (condensation, ticker) = (&self.condensation, &mut budget.ticker());
+        let is_trapped =
+            |node, _| condensation.has(condensation.components.of(node), Feature::NoExit);
+        let evaluator = match &mut self.misses[miss as usize] {
+            Some(evaluator) => evaluator,
             missing => {
                 let model = match miss {
-                    Miss::Lose => Model::of_ending(survey, Outcome::Lose, ticker),
-                    Miss::Draw => Model::of_ending(survey, Outcome::Draw, ticker),
-                    Miss::Never => Model::of_goal(survey, is_trapped, ticker),
+                    Miss::Lose => Model::of_ending(condensation, Outcome::Lose, ticker),
+                    Miss::Draw => Model::of_ending(condensation, Outcome::Draw, ticker),
+                    Miss::Never => Model::of_goal(condensation, is_trapped, ticker),
                 };
-                missing.insert(Valuer::new(model?, format))
+                missing.insert(Evaluator::new(model?, format))
             }
         };
-        valuer.estimate(&Form::of(valuer.model.state(node)), budget)
+        evaluator.estimate(&LinearForm::of(evaluator.model.state(node)), budget)
     }
 }
 
 /// The value of each move among the options, repeats included, in terms of the model's states.
-fn forms(options: &Options, quantity: Quantity, model: &Model) -> Vec<Form> {
+fn forms(options: &Options, quantity: Quantity, model: &Model) -> Vec<LinearForm> {
     let mut results = 0..0;
     let form = |edges: &[edge::Edge]| {
         results = results.end..results.end + edges.len();
         let (total, mut form) =
-            (options.weights[results.clone()].iter().sum::<Int>(), Form::default());
+            (options.weights[results.clone()].iter().sum::<Int>(), LinearForm::default());
         for at in results.clone() {
             let edge = model.edge_for(options.edges[at]);
             let chance = ratio(options.weights[at].clone(), total.clone());

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::attractor::attract;
+use super::condensation::{Condensation, Feature};
 use super::graph::{Graph, Move};
-use super::survey::{Feature, Survey};
 use crate::budget::Ticker;
 use crate::error::Result;
 use crate::exact::linear::Row;
@@ -20,7 +20,7 @@ use crate::search::edge::{Edge, Node};
 /// *Sided*: a state is a position and whether the *hero* or the opponent moves, and all values are
 /// the hero's. States that are worth 0 have no moves. The value is the least solution.
 pub struct Model {
-    pub survey: Arc<Survey>,
+    pub condensation: Arc<Condensation>,
     pub is_probability: bool,
     /// Whether passing the turn flips a value: x to 1 - x for a probability, and otherwise to -x.
     flips: bool,
@@ -31,55 +31,65 @@ pub struct Model {
 }
 
 impl Model {
-    pub fn new(survey: &Arc<Survey>, quantity: Quantity, ticker: &mut Ticker) -> Result<Self> {
+    pub fn new(
+        condensation: &Arc<Condensation>,
+        quantity: Quantity,
+        ticker: &mut Ticker,
+    ) -> Result<Self> {
         let is_probability = quantity == Quantity::Probability;
         if is_probability {
-            let passes_draws = survey.anywhere(Feature::Draw) && passes_turn(&survey.graph);
-            if passes_draws || !survey.always_ends(ticker)? {
-                return Self::of_ending(survey, Outcome::Win, ticker);
+            let passes_draws =
+                condensation.anywhere(Feature::Draw) && passes_turn(&condensation.graph);
+            if passes_draws || !condensation.always_ends(ticker)? {
+                return Self::of_ending(condensation, Outcome::Win, ticker);
             }
         }
-        let (survey, flips) = (Arc::clone(survey), quantity != Quantity::Length);
-        Ok(Self { survey, is_probability, flips, sides: 1, progress: None })
+        let (condensation, flips) = (Arc::clone(condensation), quantity != Quantity::Length);
+        Ok(Self { condensation, is_probability, flips, sides: 1, progress: None })
     }
 
     /// The chance that the game ends with this result for the hero.
-    pub fn of_ending(survey: &Survey, wanted: Outcome, ticker: &mut Ticker) -> Result<Self> {
+    pub fn of_ending(
+        condensation: &Condensation,
+        wanted: Outcome,
+        ticker: &mut Ticker,
+    ) -> Result<Self> {
         let is_goal = |node, hero_moves| {
-            survey.graph.ending(node) == Some(if hero_moves { wanted } else { wanted.opposite() })
+            condensation.graph.ending(node)
+                == Some(if hero_moves { wanted } else { wanted.opposite() })
         };
-        Self::of_goal(survey, is_goal, ticker)
+        Self::of_goal(condensation, is_goal, ticker)
     }
 
     /// The chance of reaching a position that `is_goal`, which is told whether the hero moves.
     pub fn of_goal(
-        survey: &Survey,
+        condensation: &Condensation,
         is_goal: impl Fn(Node, bool) -> bool,
         ticker: &mut Ticker,
     ) -> Result<Self> {
-        let sides = if passes_turn(&survey.graph) { 2 } else { 1 };
+        let sides = if passes_turn(&condensation.graph) { 2 } else { 1 };
         let is_hero = |state: Node| state.is_multiple_of(sides);
         let is_goal = |state: Node| is_goal(state / sides, is_hero(state));
         let won = |state| is_goal(state).then_some(Outcome::Win);
-        let whole = unfold(&survey.graph, sides, won, ticker)?;
+        let whole = unfold(&condensation.graph, sides, won, ticker)?;
         let order =
-            survey.components.order.iter().flat_map(|node| node * sides..(node + 1) * sides);
-        let hopeful = attract(&whole, order, is_goal, is_hero, ticker)?;
+            condensation.components.order.iter().flat_map(|node| node * sides..(node + 1) * sides);
+        let winnable = attract(&whole, order, is_goal, is_hero, ticker)?;
         drop(whole);
-        let lost = |state: Node| hopeful[state as usize].is_none().then_some(Outcome::Lose);
-        let graph = unfold(&survey.graph, sides, |state| won(state).or(lost(state)), ticker)?;
-        let progress = Some(hopeful.iter().map(|index| index.unwrap_or(0)).collect());
-        let survey = Survey::new(graph, ticker)?;
-        Ok(Self { survey, is_probability: true, flips: false, sides, progress })
+        let lost = |state: Node| winnable[state as usize].is_none().then_some(Outcome::Lose);
+        let graph = unfold(&condensation.graph, sides, |state| won(state).or(lost(state)), ticker)?;
+        let progress = Some(winnable.iter().map(|index| index.unwrap_or(0)).collect());
+        let condensation = Condensation::new(graph, ticker)?;
+        Ok(Self { condensation, is_probability: true, flips: false, sides, progress })
     }
 
     #[inline]
     pub fn graph(&self) -> &Graph {
-        &self.survey.graph
+        &self.condensation.graph
     }
 
     pub fn members(&self, component: usize) -> &[Node] {
-        self.survey.components.members(component)
+        self.condensation.components.members(component)
     }
 
     /// The edge to the state that stands for the end of a game's edge, when the hero takes it.
@@ -127,7 +137,7 @@ impl Model {
     pub fn rows<'a>(&'a self, component: usize, chosen: impl Fn(Node) -> Move<'a>) -> Vec<Row> {
         let row = |(at, &state): (usize, &Node)| {
             let inner = chosen(state).weighted().filter_map(|(edge, weight)| {
-                let column = self.survey.components.index_in(component, edge.node())?;
+                let column = self.condensation.components.index_in(component, edge.node())?;
                 Some((column, if self.flips(edge) { weight.clone() } else { -weight }))
             });
             [(at, chosen(state).lottery.total.clone())].into_iter().chain(inner).collect()
@@ -136,7 +146,7 @@ impl Model {
     }
 
     pub fn exits(&self, component: usize) -> impl Iterator<Item = Node> {
-        self.survey.exits(component).iter().copied()
+        self.condensation.exits(component).iter().copied()
     }
 }
 
@@ -170,28 +180,28 @@ fn unfold(
 }
 
 /// Which components a method has solved, so that later questions share the work.
-pub struct Agenda {
+pub struct SolvedSet {
     solved: Vec<bool>,
 }
 
-impl Agenda {
+impl SolvedSet {
     pub fn new(model: &Model) -> Self {
-        Self { solved: vec![false; model.survey.components.len()] }
+        Self { solved: vec![false; model.condensation.components.len()] }
     }
 
     pub fn is_solved(&self, model: &Model, state: Node) -> bool {
-        self.solved[model.survey.components.of(state)]
+        self.solved[model.condensation.components.of(state)]
     }
 
-    pub fn tick_off(&mut self, component: usize) {
+    pub fn insert(&mut self, component: usize) {
         self.solved[component] = true;
     }
 
     /// The unsolved components that the state's value depends on, each after those it needs.
-    pub fn for_state(&mut self, model: &Model, state: Node) -> Vec<usize> {
+    pub fn needed_for(&mut self, model: &Model, state: Node) -> Vec<usize> {
         let (mut needed, mut next) = (Vec::new(), 0);
         let mut visit = |state: Node, needed: &mut Vec<usize>| {
-            let component = model.survey.components.of(state);
+            let component = model.condensation.components.of(state);
             if !std::mem::replace(&mut self.solved[component], true) {
                 needed.push(component);
             }

@@ -4,7 +4,7 @@
 //! exact fractions, whether or not the modulus is prime.
 
 use super::graph::Move;
-use super::model::{Agenda, Model};
+use super::model::{Model, SolvedSet};
 use crate::budget::Ticker;
 use crate::error::Result;
 use crate::exact::Int;
@@ -31,17 +31,17 @@ struct Residues<R: Ring> {
     values: Vec<R::Element>,
     /// The inverse of each lottery's total.
     inverses: Vec<Option<R::Element>>,
-    agenda: Agenda,
+    solved_set: SolvedSet,
 }
 
 impl<R: Ring<Element: Send> + Clone + Send> Modular for Residues<R> {
     fn value(&mut self, model: &Model, state: Node, ticker: &mut Ticker) -> Result<Option<Int>> {
-        for component in self.agenda.for_state(model, state) {
+        for component in self.solved_set.needed_for(model, state) {
             let Some(values) = self.solve(model, component, ticker)? else { return Ok(None) };
             for (&member, value) in model.members(component).iter().zip(values) {
                 self.values[member as usize] = value;
             }
-            self.agenda.tick_off(component);
+            self.solved_set.insert(component);
         }
         Ok(Some(self.ring.lift(&self.values[state as usize])))
     }
@@ -53,7 +53,7 @@ impl<R: Ring + Clone> Residues<R> {
         Self {
             inverses: inverses.map(|lottery| ring.inverse(&ring.reduce(&lottery.total))).collect(),
             values: vec![ring.reduce(&Int::ZERO); model.graph().len()],
-            agenda: Agenda::new(model),
+            solved_set: SolvedSet::new(model),
             ring,
         }
     }
@@ -67,7 +67,7 @@ impl<R: Ring + Clone> Residues<R> {
         let (graph, ring) = (model.graph(), &self.ring);
         let only_move = |state| graph.nth_move(state, 0);
         let right = |&state: &Node| self.weighted_sum(model, only_move(state));
-        if let Some(state) = model.survey.lone_node(component) {
+        if let Some(state) = model.condensation.lone_node(component) {
             ticker.spend(1 + graph.edges(state).len())?;
             let Some(slot) = graph.slots(state).next() else {
                 return Ok(Some(vec![ring.reduce(&model.payoff(state).into())]));

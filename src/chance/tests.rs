@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::bounds::{Bounds, Enclosure};
+use super::bounds::{AnyBounds, Bounds};
 use super::fractions::Fractions;
 use super::scale::{Fixed, Floats};
 use super::*;
@@ -183,10 +183,10 @@ impl Sample {
     fn advised(&self, chance: &mut Chance) -> Vec<usize> {
         let (mut strategy, mut first_line) = (vec![0; self.states()], 0);
         for (at, moves) in self.moves.iter().enumerate() {
-            let advice = chance.advice(&position(at), Player::Alice).unwrap();
+            let choices = chance.advice(&position(at), Player::Alice).unwrap();
             let value = chance.value(&position(at), Player::Alice).unwrap();
-            assert_eq!(chance.move_value(&advice, advice.best).unwrap(), value);
-            strategy[2 * at] = advice.moves[advice.best].line - first_line;
+            assert_eq!(chance.move_value(&choices, choices.best).unwrap(), value);
+            strategy[2 * at] = choices.moves[choices.best].line - first_line;
             first_line += moves.len();
         }
         strategy
@@ -206,9 +206,9 @@ fn question(text: &str, quantity: Quantity, format: Format) -> Question {
 /// Returns how many bounds were tight, and how many there were.
 fn check_methods(sample: &Sample, chance: &Chance, expected: &[Option<Fraction>]) -> [usize; 2] {
     let Reach::Whole(whole) = &chance.reach else { panic!("a small game is visited whole") };
-    let (model, ticker) = (&whole.valuer.model, &mut Budget::new().ticker());
+    let (model, ticker) = (&whole.evaluator.model, &mut Budget::new().ticker());
     let mut fractions = Fractions::new(model);
-    let mut scales: [(Box<dyn Enclosure>, usize); 2] = [
+    let mut scales: [(Box<dyn AnyBounds>, usize); 2] = [
         (Box::new(Bounds::new(model, Floats, 400)), 30),
         (Box::new(Bounds::new(model, Fixed { bits: 70 }, 400)), 55),
     ];
@@ -289,9 +289,9 @@ fn leaps_keep_the_bounds_true_and_narrow_them_early() {
         }
         let chance = sample.chance(Quantity::Probability, Format::Exact, Engine::Compiled);
         let Reach::Whole(whole) = &chance.reach else { panic!("a small game is visited whole") };
-        let (model, ticker) = (&whole.valuer.model, &mut Budget::new().ticker());
+        let (model, ticker) = (&whole.evaluator.model, &mut Budget::new().ticker());
         let mut fractions = Fractions::new(model);
-        let mut scales: [Box<dyn Enclosure>; 3] = [
+        let mut scales: [Box<dyn AnyBounds>; 3] = [
             Box::new(Bounds::new(model, Floats, rng.usize(1..60))),
             Box::new(Bounds::new(model, Fixed { bits: 70 }, rng.usize(1..60))),
             Box::new(Bounds::new(model, Floats, 300)),

@@ -2,10 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use dashu_base::{BitTest, ExtendedGcd, UnsignedAbs};
+use dashu_base::{BitTest, UnsignedAbs};
 
 use super::integer::{floor_div_rem, gcd, is_negative};
-use super::modular::ratio;
+use super::modular::{inverse, ratio};
 use super::{Fraction, Int};
 use crate::budget::Budget;
 use crate::error::{Error, Result, abridged};
@@ -136,12 +136,12 @@ pub fn approximation(value: &Fraction) -> String {
 /// The numerator times the inverse of the denominator, from 0 to `modulus - 1`.
 pub fn residue(value: &Fraction, modulus: &Int) -> Result<Int> {
     let denominator = Int::from(value.denominator().clone());
-    let (common, inverse, _) = (&denominator).gcd_ext(modulus);
-    if !common.is_one() {
+    let Some(inverse) = inverse(&denominator, modulus) else {
+        let common = gcd(&denominator, modulus);
         let value = abridged(&value.to_string(), 60);
         return Err(Error::input(format!("{value} has no value modulo {modulus}"))
             .note(format!("its denominator and the modulus share the factor {common}")));
-    }
+    };
     Ok(floor_div_rem(&(value.numerator() * inverse), modulus).1)
 }
 

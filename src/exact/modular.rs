@@ -1,8 +1,7 @@
 //! Arithmetic modulo a number, and the way back from a residue to a fraction.
 
-use dashu_base::{BitTest, UnsignedAbs};
+use dashu_base::{BitTest, ExtendedGcd, UnsignedAbs};
 
-use super::format::residue;
 use super::integer::{bit_length, floor_div_rem, gcd, is_negative};
 use super::primes::is_prime_u64;
 use super::{Fraction, Int};
@@ -109,13 +108,18 @@ impl Ring for BigRing {
     }
 
     fn inverse(&self, element: &Int) -> Option<Int> {
-        let reciprocal = (!element.is_zero()).then(|| ratio(Int::ONE, element.clone()))?;
-        residue(&reciprocal, self.0.as_ref()?).ok()
+        inverse(element, self.0.as_ref().filter(|_| !element.is_zero())?)
     }
 
     fn words(&self, element: &Int) -> usize {
         1 + element.as_sign_words().1.len()
     }
+}
+
+/// The inverse of `n` modulo a positive number, if they share no factor.
+pub fn inverse(n: &Int, modulus: &Int) -> Option<Int> {
+    let (common, factor, _) = n.gcd_ext(modulus);
+    common.is_one().then(|| floor_div_rem(&factor, modulus).1)
 }
 
 /// The fraction in lowest terms. The divisor is not zero.

@@ -9,7 +9,7 @@ use super::integer::bit_length;
 use super::modular::{BigRing, Ring, WordRing, clear_denominators, ratio, reconstruct};
 use super::{Fraction, Int};
 use crate::budget::{Budget, Ticker};
-use crate::error::{Error, Result};
+use crate::error::{Advice, Error, Result};
 
 /// Any 2d terms fit a recurrence of order d, so evidence starts with the terms after those.
 pub const SPARE_TERMS: usize = 2;
@@ -212,7 +212,7 @@ impl Recurrence {
 
 fn too_long() -> Error {
     Error::out_of_reach("the exact value has too many digits to write down")
-        .help("ask for it modulo a number, as in `--mod 1e9+7`")
+        .advise(Advice::Modulo("1e9+7"))
 }
 
 /// The sequence's generating function is P(x) / Q(x), with Q = 1 - c1·x - ... - cd·x^d.

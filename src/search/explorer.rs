@@ -3,9 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::draft::Draft;
-use super::drafter::{Drafter, Engine};
+use super::batch::Batch;
 use super::edge::{Edge, Graph, Node, Options};
+use super::generator::{Engine, Generator};
 use super::interner::Interner;
 use super::key::{self, Keys};
 use crate::budget::Budget;
@@ -18,10 +18,10 @@ use crate::rules::{Outcome, Player, Position, Rules, Value};
 const BATCH_SIZE: usize = if cfg!(test) { 32 } else { 1 << 16 };
 
 pub struct Explorer {
-    drafter: Drafter,
+    generator: Generator,
     nodes: Interner,
-    draft: Draft,
-    /// The node whose options the draft holds.
+    batch: Batch,
+    /// The node whose options the batch holds.
     expanded: Option<Node>,
     key: Vec<u8>,
 }
@@ -30,20 +30,20 @@ impl Explorer {
     /// `setting` gives the parameters, which must be legal. Its position is ignored.
     pub fn new(rules: &Arc<Rules>, setting: &[Value], engine: Engine, budget: &Budget) -> Self {
         Self {
-            drafter: Drafter::new(rules, setting, engine, budget),
+            generator: Generator::new(rules, setting, engine, budget),
             nodes: Interner::new(budget),
-            draft: Draft::new(rules, budget),
+            batch: Batch::new(rules, budget),
             expanded: None,
             key: Vec::new(),
         }
     }
 
     pub fn rules(&self) -> &Arc<Rules> {
-        &self.drafter.rules
+        &self.generator.rules
     }
 
     pub fn budget(&self) -> &Budget {
-        self.drafter.ticker.budget()
+        self.generator.ticker.budget()
     }
 
     /// One more than the highest node so far.
@@ -60,12 +60,12 @@ impl Explorer {
     }
 
     pub fn position(&self, node: Node) -> Position {
-        self.drafter.position(self.nodes.key(node))
+        self.generator.position(self.nodes.key(node))
     }
 
     /// Always Alice, unless the game is partisan.
     pub fn mover(&self, node: Node) -> Player {
-        self.drafter.mover(self.nodes.key(node))
+        self.generator.mover(self.nodes.key(node))
     }
 
     /// The same position with this player to move.
@@ -81,31 +81,31 @@ impl Explorer {
     }
 
     pub fn setting_at(&self, position: &[Value]) -> Vec<Value> {
-        self.drafter.setting_at(position)
+        self.generator.setting_at(position)
     }
 
     /// The options in a node that is no sink. Asking again at once costs nothing.
     pub fn expand(&mut self, node: Node) -> Result<&Options> {
         if self.expanded != Some(node) {
             self.expanded = None;
-            self.draft.clear();
-            self.drafter.draft(self.nodes.key(node), &mut self.draft)?;
-            self.draft.number(&mut self.nodes)?;
+            self.batch.clear();
+            self.generator.generate(self.nodes.key(node), &mut self.batch)?;
+            self.batch.number(&mut self.nodes)?;
             self.expanded = Some(node);
         }
-        Ok(&self.draft.options)
+        Ok(&self.batch.options)
     }
 
     /// Expands the nodes of the range in order, new ones included, and shows them to `visit` in
-    /// batches, with the count of nodes so far. One batch is drafted while the last is numbered and
+    /// batches, with the count of nodes so far. One batch is generated while the last is numbered and
     /// visited, which changes no number.
     pub fn expand_all(
         &mut self,
         mut range: Range<usize>,
-        mut visit: impl FnMut(&Draft, usize) -> Result<()> + Send,
+        mut visit: impl FnMut(&Batch, usize) -> Result<()> + Send,
     ) -> Result<()> {
-        let mut next = Draft::new(self.rules(), self.budget());
-        let Self { drafter, nodes, draft: ready, expanded, .. } = self;
+        let mut next = Batch::new(self.rules(), self.budget());
+        let Self { generator, nodes, batch: ready, expanded, .. } = self;
         let (mut sources, mut most) = (Keys::default(), 1);
         *expanded = None;
         ready.clear();
@@ -121,7 +121,7 @@ impl Explorer {
             let mut prepare = || {
                 for key in sources.iter() {
                     if next.size() < BATCH_SIZE {
-                        drafter.draft(key, &mut next)?;
+                        generator.generate(key, &mut next)?;
                     }
                 }
                 Ok(())

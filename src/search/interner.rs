@@ -21,7 +21,7 @@ const GROUP: usize = 32;
 /// A table of fewer nodes stays in the cache, where a group gains nothing.
 const CACHED_NODES: usize = if cfg!(test) { 8 } else { 1 << 14 };
 
-/// Aligned like a [`super::draft::Draft`], since one core numbers while another drafts.
+/// Aligned like a [`super::batch::Batch`], since one core numbers while another generates.
 #[repr(align(128))]
 pub struct Interner {
     table: HashTable<Node>,

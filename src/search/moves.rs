@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Search;
-use super::outcomes::Fate;
+use super::solver::Search;
+use super::timed::TimedOutcome;
 use crate::error::Result;
 use crate::exact::Int;
 use crate::rules::{Effect, Interpreter, Move, Outcome, Player, Position, Quantity};
@@ -44,7 +44,7 @@ pub fn identity(effect: &Effect) -> Effect {
 
 /// Greater for a better move.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Merit(Outcome, Int);
+struct Rank(Outcome, Int);
 
 impl Search {
     /// A move that keeps the position's value and makes progress, or `None` if there is no move.
@@ -57,7 +57,7 @@ impl Search {
     ) -> Result<Option<PartMove>> {
         let exact_lengths = quantity == Quantity::Length;
         let goal = match quantity {
-            Quantity::Length => self.fate(parts, mover, true)?.outcome,
+            Quantity::Length => self.result(parts, mover, true)?.outcome,
             Quantity::Grundy
                 if parts.iter().try_fold(0, |sum, part| self.grundy(part).map(|g| sum ^ g))?
                     == 0 =>
@@ -69,14 +69,14 @@ impl Search {
         };
         // Without cycles any move that keeps the outcome makes progress.
         let any_will_do = !exact_lengths && !self.explorer.rules().traits.scored;
-        let mut best: Option<(Merit, PartMove)> = None;
+        let mut best: Option<(Rank, PartMove)> = None;
         self.for_each_move(parts, mover, &mut |this, found, rest| {
-            let merit = this.merit(&found, parts, mover, rest, Effort::Recall { exact_lengths })?;
-            let Some(merit) = merit else { return Ok(true) };
+            let rank = this.rank(&found, parts, mover, rest, Effort::Recall { exact_lengths })?;
+            let Some(rank) = rank else { return Ok(true) };
             let is_enough =
-                any_will_do && merit.0 == goal && (goal != Outcome::Win || !this.met_cycles());
-            if best.as_ref().is_none_or(|(so_far, _)| merit > *so_far) {
-                best = Some((merit, found));
+                any_will_do && rank.0 == goal && (goal != Outcome::Win || !this.met_cycles());
+            if best.as_ref().is_none_or(|(so_far, _)| rank > *so_far) {
+                best = Some((rank, found));
             }
             Ok(!is_enough)
         })?;
@@ -95,8 +95,8 @@ impl Search {
         self.outcome(parts, mover)?;
         self.for_each_move(parts, mover, &mut |this, found, rest| {
             let wins = this
-                .merit(&found, parts, mover, rest, Effort::Solve)?
-                .is_some_and(|merit| merit.0 == Outcome::Win);
+                .rank(&found, parts, mover, rest, Effort::Solve)?
+                .is_some_and(|rank| rank.0 == Outcome::Win);
             if wins
                 && seen.insert((found.part, identity(&found.action.effect)))
                 && listed.len() < most
@@ -133,23 +133,23 @@ impl Search {
         Ok(())
     }
 
-    fn merit(
+    fn rank(
         &mut self,
         found: &PartMove,
         parts: &[Position],
         mover: Player,
         rest: Option<u32>,
         effort: Effort,
-    ) -> Result<Option<Merit>> {
+    ) -> Result<Option<Rank>> {
         let rules = self.explorer.rules().clone();
         let (pieces, again, points) = match &found.action.effect {
             Effect::Go { to, again, score } => (std::slice::from_ref(to), *again, score.clone()),
             Effect::Split(pieces) => (&pieces[..], false, Int::ZERO),
             Effect::End(_) if rules.traits.scored => {
-                return Ok(Some(Merit(Outcome::Draw, Int::ZERO)));
+                return Ok(Some(Rank(Outcome::Draw, Int::ZERO)));
             }
             Effect::End(outcome) => {
-                return Ok(Some(merit_of(Fate::at_once(*outcome).before(true))));
+                return Ok(Some(rank_of(TimedOutcome::at_once(*outcome).before(true))));
             }
             Effect::Random(_) => return Ok(None),
         };
@@ -157,22 +157,22 @@ impl Search {
         if rules.traits.scored {
             let later = self.score(&pieces[0], next)?;
             let value = if next == mover { points + later } else { points - later };
-            return Ok(Some(Merit(super::sign(&value), value)));
+            return Ok(Some(Rank(super::solver::sign(&value), value)));
         }
         let exact_lengths = effort == Effort::Recall { exact_lengths: true };
         let nodes = self.nodes(pieces, next)?;
         if let Some((rest, own)) = rest.zip(self.nimbers.sum(&nodes)).filter(|_| !exact_lengths) {
-            return Ok(Some(Merit(
+            return Ok(Some(Rank(
                 if rest == own { Outcome::Win } else { Outcome::Lose },
                 Int::ZERO,
             )));
         }
         let after = found.result(parts).unwrap_or_default();
-        let fate = match effort {
-            Effort::Solve => Some(self.fate(&after, next, false)?),
-            Effort::Recall { .. } => self.known_fate(&after, next, exact_lengths)?,
+        let result = match effort {
+            Effort::Solve => Some(self.result(&after, next, false)?),
+            Effort::Recall { .. } => self.known_result(&after, next, exact_lengths)?,
         };
-        Ok(fate.map(|fate| merit_of(fate.before(next == mover))))
+        Ok(result.map(|result| rank_of(result.before(next == mover))))
     }
 }
 
@@ -187,7 +187,7 @@ enum Effort {
     Solve,
 }
 
-fn merit_of(fate: Fate) -> Merit {
-    let (outcome, pace) = fate.merit();
-    Merit(outcome, pace.into())
+fn rank_of(result: TimedOutcome) -> Rank {
+    let (outcome, pace) = result.rank();
+    Rank(outcome, pace.into())
 }

@@ -10,7 +10,7 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
 use super::edge::{Edge, Graph, Node, NodeMap};
-use super::outcomes::{Fate, Fates};
+use super::timed::{OutcomeTable, TimedOutcome};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::rules::Outcome;
@@ -25,7 +25,7 @@ pub struct Retrograde {
     places: NodeMap<u32>,
     /// Each node's distance from the root.
     depths: Vec<u32>,
-    /// How many edges each expanded node has. A node whose fate was known has none.
+    /// How many edges each expanded node has. A node whose result was known has none.
     degrees: Vec<u32>,
     edges: Vec<Edge>,
 }
@@ -57,32 +57,32 @@ impl Retrograde {
         self.degrees.len() + self.edges.len()
     }
 
-    /// Widens the region until the root's fate is known, or it has `work` nodes and edges.
+    /// Widens the region until the root's result is known, or it has `work` nodes and edges.
     pub fn widen(
         &mut self,
         graph: &mut impl Graph,
-        fates: &mut Fates,
+        results: &mut OutcomeTable,
         work: usize,
         budget: &Budget,
     ) -> Result<()> {
-        while self.size() < work && fates.get(self.order[0]).is_none() {
+        while self.size() < work && results.get(self.order[0]).is_none() {
             let goal = (4 * self.size()).max(64);
             while self.size() < goal && self.degrees.len() < self.order.len() {
-                self.expand_next(graph, fates)?;
+                self.expand_next(graph, results)?;
                 budget.fits(8 * self.edges.len() as u64 + 96 * self.order.len() as u64)?;
             }
-            self.analyse(fates, budget)?;
+            self.analyse(results, budget)?;
         }
         Ok(())
     }
 
-    fn expand_next(&mut self, graph: &mut impl Graph, fates: &mut Fates) -> Result<()> {
+    fn expand_next(&mut self, graph: &mut impl Graph, results: &mut OutcomeTable) -> Result<()> {
         let (place, first) = (self.degrees.len(), self.edges.len());
         let node = self.order[place];
-        if fates.get(node).is_none()
+        if results.get(node).is_none()
             && let Some(outcome) = graph.successors(node, &mut self.edges)?
         {
-            fates.set(node, Fate::at_once(outcome));
+            results.set(node, TimedOutcome::at_once(outcome));
         }
         if self.edges.len() >= NEVER as usize {
             return Err(Error::out_of_reach("a search with cycles passes the limit of 4e9 moves"));
@@ -96,28 +96,28 @@ impl Retrograde {
         Ok(())
     }
 
-    fn analyse(&self, fates: &mut Fates, budget: &Budget) -> Result<()> {
+    fn analyse(&self, results: &mut OutcomeTable, budget: &Budget) -> Result<()> {
         let sources = Sources::new(self);
-        let certain = self.propagate(&sources, fates, false, budget)?;
+        let certain = self.propagate(&sources, results, false, budget)?;
         // Every node nearer than this has been expanded.
         let horizon = self.depths.get(self.degrees.len());
         let possible =
-            horizon.map(|_| self.propagate(&sources, fates, true, budget)).transpose()?;
+            horizon.map(|_| self.propagate(&sources, results, true, budget)).transpose()?;
         for (place, &node) in self.order.iter().enumerate() {
-            let fate = match certain[place] {
-                _ if fates.get(node).is_some() => continue,
+            let result = match certain[place] {
+                _ if results.get(node).is_some() => continue,
                 [NEVER, NEVER] if possible.as_ref().is_some_and(|all| all[place] != [NEVER; 2]) => {
                     continue;
                 }
-                [NEVER, NEVER] => Fate::at_once(Outcome::Draw),
-                [NEVER, length] => Fate { outcome: Outcome::Win, length },
-                [length, _] => Fate { outcome: Outcome::Lose, length },
+                [NEVER, NEVER] => TimedOutcome::at_once(Outcome::Draw),
+                [NEVER, length] => TimedOutcome { outcome: Outcome::Win, length },
+                [length, _] => TimedOutcome { outcome: Outcome::Lose, length },
             };
             // A shorter game would stay within `length - 1` moves of the node, and have been seen.
             let is_shortest =
-                horizon.is_none_or(|&horizon| self.depths[place] + fate.length <= horizon);
-            if is_shortest || fate.outcome == Outcome::Draw || !fates.exact_lengths {
-                fates.set(node, fate);
+                horizon.is_none_or(|&horizon| self.depths[place] + result.length <= horizon);
+            if is_shortest || result.outcome == Outcome::Draw || !results.exact_lengths {
+                results.set(node, result);
             }
         }
         Ok(())
@@ -128,8 +128,8 @@ impl Retrograde {
     fn propagate(
         &self,
         sources: &Sources,
-        fates: &Fates,
-        hopeful: bool,
+        results: &OutcomeTable,
+        frontier_counts: bool,
         budget: &Budget,
     ) -> Result<Lengths> {
         let mut lengths = vec![[NEVER; 2]; self.order.len()];
@@ -139,15 +139,15 @@ impl Retrograde {
         let mut open = self.degrees.clone();
         open.resize(self.order.len(), 0);
         for (place, &node) in self.order.iter().enumerate() {
-            match fates.get(node) {
-                Some(Fate { outcome, length }) => {
+            match results.get(node) {
+                Some(TimedOutcome { outcome, length }) => {
                     open[place] = NEVER;
                     if outcome != Outcome::Draw {
                         lengths[place][usize::from(outcome == Outcome::Win)] = length;
                         seeds.push(Reverse((length, place as u32, outcome == Outcome::Win)));
                     }
                 }
-                None if hopeful && place >= self.degrees.len() => {
+                None if frontier_counts && place >= self.degrees.len() => {
                     lengths[place] = [0; 2];
                     queue.extend([(0, place as u32, false), (0, place as u32, true)]);
                 }

@@ -1,12 +1,19 @@
 //! Search against naive minimax, on random games given as explicit graphs.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use fastrand::Rng;
 
+use super::edge::FIRST_NODE;
+use super::explorer::Explorer;
+use super::timed::TimedOutcome;
 use super::*;
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::exact::Int;
 use crate::rules::library::{GAMES, built_in};
-use crate::rules::{Effect, Interpreter, Quantity};
+use crate::rules::{Effect, Interpreter, Outcome, Player, Position, Quantity, Rules, Value};
 
 fn search(text: &str, setting: &[Value]) -> Search {
     let rules = Arc::new(Rules::parse("test", text).unwrap_or_else(|error| panic!("{error}")));
@@ -83,7 +90,7 @@ fn naive_moves(rules: &Rules, (parts, mover): &State) -> Result<Vec<Step>, Outco
 }
 
 /// Minimax with one more move of lookahead in each round, until nothing changes.
-fn minimax(rules: &Rules, start: &State) -> BTreeMap<(Vec<Position>, bool), Fate> {
+fn minimax(rules: &Rules, start: &State) -> BTreeMap<(Vec<Position>, bool), TimedOutcome> {
     let key = |state: &State| (state.0.clone(), state.1 == Player::Bob);
     let (mut graph, mut pending) = (BTreeMap::new(), vec![start.clone()]);
     while let Some(state) = pending.pop() {
@@ -93,26 +100,26 @@ fn minimax(rules: &Rules, start: &State) -> BTreeMap<(Vec<Position>, bool), Fate
             moves
         });
     }
-    let mut fates: BTreeMap<_, _> =
-        graph.keys().map(|state| (state.clone(), Fate::at_once(Outcome::Draw))).collect();
+    let mut results: BTreeMap<_, _> =
+        graph.keys().map(|state| (state.clone(), TimedOutcome::at_once(Outcome::Draw))).collect();
     loop {
         let after = |result: &Step| match result {
-            Ok((next, keeps_turn)) => fates[&key(next)].before(*keeps_turn),
-            Err(outcome) => Fate::at_once(*outcome).before(true),
+            Ok((next, keeps_turn)) => results[&key(next)].before(*keeps_turn),
+            Err(outcome) => TimedOutcome::at_once(*outcome).before(true),
         };
         let deeper: BTreeMap<_, _> = (graph.iter())
             .map(|(state, moves)| match moves {
                 Ok(moves) => (
                     state.clone(),
-                    moves.iter().map(after).max_by_key(|fate| fate.merit()).unwrap(),
+                    moves.iter().map(after).max_by_key(|result| result.rank()).unwrap(),
                 ),
-                Err(outcome) => (state.clone(), Fate::at_once(*outcome)),
+                Err(outcome) => (state.clone(), TimedOutcome::at_once(*outcome)),
             })
             .collect();
-        if deeper == fates {
-            return fates;
+        if deeper == results {
+            return results;
         }
-        fates = deeper;
+        results = deeper;
     }
 }
 
@@ -120,36 +127,36 @@ fn check_against_minimax(text: &str, starts: &[Vec<Position>], mover: Player) {
     let mut search = search(text, &[Value::from(0)]);
     let rules = search.explorer.rules().clone();
     for parts in starts {
-        let fates = minimax(&rules, &(parts.clone(), mover));
-        let fate = fates[&(parts.clone(), mover == Player::Bob)];
+        let results = minimax(&rules, &(parts.clone(), mover));
+        let result = results[&(parts.clone(), mover == Player::Bob)];
         let after = |found: &PartMove| match (&found.action.effect, found.result(parts)) {
-            (Effect::End(outcome), _) => Fate::at_once(*outcome).before(true),
+            (Effect::End(outcome), _) => TimedOutcome::at_once(*outcome).before(true),
             (effect, rest) => {
                 let next =
                     rules.next_mover(mover, matches!(effect, Effect::Go { again: true, .. }));
                 let mut rest = rest.unwrap();
                 rest.sort();
-                fates[&(rest, next == Player::Bob)].before(next == mover)
+                results[&(rest, next == Player::Bob)].before(next == mover)
             }
         };
-        assert_eq!(search.outcome(parts, mover).unwrap(), fate.outcome, "{text}{parts:?}");
-        let length = (fate.outcome != Outcome::Draw).then_some(fate.length);
+        assert_eq!(search.outcome(parts, mover).unwrap(), result.outcome, "{text}{parts:?}");
+        let length = (result.outcome != Outcome::Draw).then_some(result.length);
         assert_eq!(search.length(parts, mover).unwrap(), length, "{text}{parts:?}");
         let can_move = naive_moves(&rules, &(parts.clone(), mover)).is_ok();
         let best = search.best_move(parts, mover, Quantity::Outcome).unwrap();
         assert_eq!(
             best.map(|found| after(&found).outcome),
-            can_move.then_some(fate.outcome),
+            can_move.then_some(result.outcome),
             "{text}{parts:?}"
         );
         let quickest = search.best_move(parts, mover, Quantity::Length).unwrap();
         assert_eq!(
             quickest.map(|found| after(&found)),
-            can_move.then_some(fate),
+            can_move.then_some(result),
             "{text}{parts:?}"
         );
         let (count, winning) = search.winning_moves(parts, mover, 100).unwrap();
-        assert_eq!(count > 0, can_move && fate.outcome == Outcome::Win, "{text}{parts:?}");
+        assert_eq!(count > 0, can_move && result.outcome == Outcome::Win, "{text}{parts:?}");
         assert!(winning.iter().all(|found| after(found).outcome == Outcome::Win));
     }
 }

@@ -7,7 +7,7 @@ use super::lists::Loop;
 use super::{Code, Machine};
 use crate::budget::Budget;
 use crate::rules::{Domain, Expr, ExprKind, MoveResult, Outcome, Player, Rules, Value, Verdict};
-use crate::search::draft::Draft;
+use crate::search::batch::Batch;
 use crate::search::edge::Edge;
 use crate::search::key::write_word;
 
@@ -122,36 +122,36 @@ impl Compiled {
     }
 
     /// Records the position's options, or gives up having recorded any part of them.
-    pub fn expand(&mut self, key: &[u8], draft: &mut Draft) -> Option<()> {
-        let start = draft.mark();
-        while self.try_to_expand(key, draft).is_none() {
+    pub fn expand(&mut self, key: &[u8], batch: &mut Batch) -> Option<()> {
+        let start = batch.mark();
+        while self.try_to_expand(key, batch).is_none() {
             self.machine.supply_invariant(&self.setting)?;
-            draft.rewind(start);
+            batch.rewind(start);
         }
         Some(())
     }
 
     #[inline(always)]
-    fn try_to_expand(&mut self, mut key: &[u8], draft: &mut Draft) -> Option<()> {
+    fn try_to_expand(&mut self, mut key: &[u8], batch: &mut Batch) -> Option<()> {
         let (m, program) = (&mut self.machine, &self.program);
         m.heap.truncate(m.permanent);
         m.stack.clear();
         m.depth = 0;
-        m.registers[ALICE] = (draft.mover() == Player::Alice).into();
+        m.registers[ALICE] = (batch.mover() == Player::Alice).into();
         for variable in &program.state {
             m.registers[variable.current] = m.read(&mut key, &variable.domain)?;
         }
         for (condition, verdict) in &program.endings {
             if condition.holds(m)? {
-                draft.options.ending = Some(verdict.for_mover(draft.mover()));
+                batch.options.ending = Some(verdict.for_mover(batch.mover()));
                 return Some(());
             }
         }
         for Line { loops, guard, action } in &program.lines {
             m.for_each(loops, true, &mut |m| {
-                let first = draft.options.edges.len();
-                if m.passes(guard.as_ref())? && program.perform(action, None, m, draft)? {
-                    draft.options.join_from(first);
+                let first = batch.options.edges.len();
+                if m.passes(guard.as_ref())? && program.perform(action, None, m, batch)? {
+                    batch.options.join_from(first);
                 }
                 Some(())
             })?;
@@ -211,7 +211,7 @@ impl Program {
         action: &Action,
         chance: Option<i64>,
         m: &mut Machine,
-        out: &mut Draft,
+        out: &mut Batch,
     ) -> Option<bool> {
         let (start, weight) = (out.mark(), chance.unwrap_or(1));
         match action {
@@ -255,7 +255,7 @@ impl Program {
         Some(true)
     }
 
-    fn split(&self, parts: i64, m: &mut Machine, out: &mut Draft) -> Option<bool> {
+    fn split(&self, parts: i64, m: &mut Machine, out: &mut Batch) -> Option<bool> {
         let start = out.mark();
         for at in 0..m.items(parts).len() {
             self.aim(m.items(parts)[at], m);

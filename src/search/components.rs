@@ -1,8 +1,8 @@
 //! Strongly connected components, by Tarjan's algorithm without recursion.
 
+use super::edge::{Edge, Node};
 use crate::budget::Ticker;
 use crate::error::Result;
-use crate::search::edge::{Edge, Node};
 
 /// Numbered so that no edge leads to a higher component.
 pub struct Components {

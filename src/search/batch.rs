@@ -1,6 +1,6 @@
 //! The options of positions whose successors have keys but no numbers yet.
 //!
-//! Numbering many keys at once lets their cache misses overlap, and lets another core draft meanwhile.
+//! Numbering many keys at once lets their cache misses overlap, and lets another core generate meanwhile.
 
 use std::ops::Range;
 
@@ -12,16 +12,16 @@ use crate::error::Result;
 use crate::exact::Int;
 use crate::rules::{Outcome, Player, Rules};
 
-/// Two cores each write to one, so it shares no cache line with its neighbours.
+/// Two cores write to different batches at once, so the alignment keeps them off one cache line.
 #[repr(align(128))]
-pub struct Draft {
-    /// Those of all its positions, one after another. Until [`Self::number`], an edge to a position
+pub struct Batch {
+    /// The options of all its positions, one after another. Until [`Self::number`], an edge to a position
     /// leads to `FIRST_NODE`, and stands for the next of the `keys`.
     pub options: Options,
     pub keys: Keys,
     /// Each position's edges among the options, and its ending.
     pub positions: Vec<(Range<usize>, Option<Outcome>)>,
-    /// Who moves in the position in hand, and who after a move that passes the turn.
+    /// Who moves in the current position, and who after a move that passes the turn.
     movers: [Player; 2],
     partisan: bool,
     scored: bool,
@@ -29,14 +29,14 @@ pub struct Draft {
     budget: Budget,
 }
 
-/// How many edges and keys a draft had at some time.
+/// How many edges and keys a batch had at some time.
 #[derive(Clone, Copy)]
 pub struct Mark {
     pub edges: usize,
     keys: usize,
 }
 
-impl Draft {
+impl Batch {
     pub fn new(rules: &Rules, budget: &Budget) -> Self {
         Self {
             options: Options::default(),

@@ -9,7 +9,7 @@ use super::scale::{Pair, Scale};
 /// Below this ratio, plain sweeps are about as quick.
 const LEAST_RATIO: f64 = 0.2;
 
-pub struct Trend<S: Scale> {
+pub struct Extrapolation<S: Scale> {
     ends: Vec<End<S>>,
     /// The least ratio of an end's last two steps.
     ratio: f64,
@@ -27,7 +27,7 @@ struct End<S: Scale> {
     step: f64,
 }
 
-impl<S: Scale> Trend<S> {
+impl<S: Scale> Extrapolation<S> {
     /// Only the members that a sweep reads before it narrows them are worth following.
     pub fn new(members: impl Iterator<Item = usize>, pairs: &[Pair<S>]) -> Self {
         let end = |member: usize, side: usize| {
@@ -69,7 +69,7 @@ impl<S: Scale> Trend<S> {
     }
 
     /// Whether a sweep has raised every guess further. The bounds are true only if this misses none.
-    pub fn is_borne_out(&self, pairs: &[Pair<S>]) -> bool {
+    pub fn is_confirmed(&self, pairs: &[Pair<S>]) -> bool {
         let mut guesses = self.ends.iter().filter(|end| end.step > 0.0);
         guesses.all(|end| pairs[end.member][end.side] > end.bound)
     }

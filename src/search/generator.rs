@@ -1,8 +1,8 @@
-//! Applies the rules to a position's key, and writes what it finds into a draft.
+//! Applies the rules to a position's key, and writes what it finds into a batch.
 
 use std::sync::Arc;
 
-use super::draft::Draft;
+use super::batch::Batch;
 use super::edge::Edge;
 use super::key;
 use super::machine::Compiled;
@@ -20,7 +20,7 @@ pub enum Engine {
     Plain,
 }
 
-pub struct Drafter {
+pub struct Generator {
     pub rules: Arc<Rules>,
     setting: Vec<Value>,
     compiled: Option<Compiled>,
@@ -28,7 +28,7 @@ pub struct Drafter {
     pub ticker: Ticker,
 }
 
-impl Drafter {
+impl Generator {
     pub fn new(rules: &Arc<Rules>, setting: &[Value], engine: Engine, budget: &Budget) -> Self {
         Self {
             rules: Arc::clone(rules),
@@ -59,33 +59,33 @@ impl Drafter {
         self.rules.setting_at(&self.setting, position)
     }
 
-    /// Adds the position to the draft.
-    pub fn draft(&mut self, key: &[u8], draft: &mut Draft) -> Result<()> {
-        let start = draft.mark();
-        draft.open(&self.rules, self.mover(key));
-        if self.compiled.as_mut().and_then(|code| code.expand(key, draft)).is_none() {
-            draft.rewind(start);
-            self.interpret(key, draft)?;
+    /// Adds the position to the batch.
+    pub fn generate(&mut self, key: &[u8], batch: &mut Batch) -> Result<()> {
+        let start = batch.mark();
+        batch.open(&self.rules, self.mover(key));
+        if self.compiled.as_mut().and_then(|code| code.expand(key, batch)).is_none() {
+            batch.rewind(start);
+            self.interpret(key, batch)?;
         }
-        let edges = start.edges..draft.options.edges.len();
+        let edges = start.edges..batch.options.edges.len();
         if edges.is_empty() {
-            draft.options.ending.get_or_insert(self.rules.stuck());
+            batch.options.ending.get_or_insert(self.rules.stuck());
         }
         self.ticker.spend(1 + edges.len())?;
-        draft.positions.push((edges, draft.options.ending));
+        batch.positions.push((edges, batch.options.ending));
         Ok(())
     }
 
-    fn interpret(&mut self, key: &[u8], draft: &mut Draft) -> Result<()> {
-        let (setting, mover) = (self.setting_at(&self.position(key)), draft.mover());
-        draft.options.ending = self.interpreter.ending(&self.rules, &setting, mover)?;
-        if draft.options.ending.is_some() {
+    fn interpret(&mut self, key: &[u8], batch: &mut Batch) -> Result<()> {
+        let (setting, mover) = (self.setting_at(&self.position(key)), batch.mover());
+        batch.options.ending = self.interpreter.ending(&self.rules, &setting, mover)?;
+        if batch.options.ending.is_some() {
             return Ok(());
         }
         self.interpreter.for_each_move(&self.rules, &setting, mover, &mut |found| {
-            let first = draft.options.edges.len();
-            record(draft, &found.effect, &total_weight(&found.effect))?;
-            draft.options.join_from(first);
+            let first = batch.options.edges.len();
+            record(batch, &found.effect, &total_weight(&found.effect))?;
+            batch.options.join_from(first);
             Ok(true)
         })
     }
@@ -101,20 +101,20 @@ fn total_weight(effect: &Effect) -> Int {
     common * results.iter().map(|(weight, _)| weight).sum::<Int>()
 }
 
-fn record(draft: &mut Draft, effect: &Effect, weight: &Int) -> Result<()> {
+fn record(batch: &mut Batch, effect: &Effect, weight: &Int) -> Result<()> {
     let mut go = |to: &[Value], again: bool, score: &Int| {
-        to.iter().for_each(|value| key::write_value(&mut draft.keys.open, value));
-        let edge = draft.edge(again)?;
-        draft.push(edge, score.clone(), weight.clone())
+        to.iter().for_each(|value| key::write_value(&mut batch.keys.open, value));
+        let edge = batch.edge(again)?;
+        batch.push(edge, score.clone(), weight.clone())
     };
     match effect {
         Effect::Go { to, again, score } => go(to, *again, score),
-        Effect::End(outcome) => draft.push(Edge::ending(*outcome), 0, weight.clone()),
-        Effect::Split(parts) if parts.is_empty() => draft.push(Edge::to_nothing(), 0, 1),
+        Effect::End(outcome) => batch.push(Edge::ending(*outcome), 0, weight.clone()),
+        Effect::Split(parts) if parts.is_empty() => batch.push(Edge::to_nothing(), 0, 1),
         Effect::Split(parts) => parts.iter().try_for_each(|part| go(part, false, &Int::ZERO)),
         Effect::Random(results) => {
             let unit = weight / results.iter().map(|(share, _)| share).sum::<Int>();
-            results.iter().try_for_each(|(share, inner)| record(draft, inner, &(&unit * share)))
+            results.iter().try_for_each(|(share, inner)| record(batch, inner, &(&unit * share)))
         }
     }
 }

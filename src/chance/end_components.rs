@@ -1,15 +1,15 @@
 //! End components: sets of states in which play can go on for ever.
 
-use super::components::Components;
 use super::model::Model;
 use crate::budget::Ticker;
 use crate::error::Result;
+use crate::search::components::Components;
 use crate::search::edge::{Edge, Node};
 
 /// States that the minimiser need never leave. Endless play is no win, so none of them is worth
 /// more than the best of the hero's moves that may lead out.
 #[derive(Clone, Default)]
-pub struct Trap {
+pub struct EndComponent {
     pub states: Vec<Node>,
     /// Each as a state and the index of its move.
     pub exits: Vec<(Node, u32)>,
@@ -18,12 +18,12 @@ pub struct Trap {
 /// The maximal end components within a component, when the minimiser keeps to `reply`.
 ///
 /// Moves that may leave their strongly connected part are struck out, until there is none.
-pub fn find_traps(
+pub fn end_components(
     model: &Model,
     component: usize,
     reply: impl Fn(Node) -> u32,
     ticker: &mut Ticker,
-) -> Result<Vec<Trap>> {
+) -> Result<Vec<EndComponent>> {
     let mut staying = Staying::new(model, component, reply);
     let parts = loop {
         let edges = staying.edges();
@@ -38,22 +38,23 @@ pub fn find_traps(
         }
         staying.strike_out(crossing);
     };
-    let (members, mut traps) = (model.members(component), vec![Trap::default(); parts.len()]);
+    let (members, mut end_parts) =
+        (model.members(component), vec![EndComponent::default(); parts.len()]);
     for (member, &state) in (0..).zip(members).filter(|&(at, _)| staying.counts[at as usize] > 0) {
         let inside = |edge: &Edge| {
-            let target = model.survey.components.index_in(component, edge.node());
+            let target = model.condensation.components.index_in(component, edge.node());
             target.is_some_and(|target| parts.of(target as Node) == parts.of(member))
         };
-        let trap = &mut traps[parts.of(member)];
-        trap.states.push(state);
+        let end_part = &mut end_parts[parts.of(member)];
+        end_part.states.push(state);
         for (index, each) in (0..).zip(model.graph().moves(state)) {
             if !model.minimises(state) && !each.edges.iter().all(inside) {
-                trap.exits.push((state, index));
+                end_part.exits.push((state, index));
             }
         }
     }
-    traps.retain(|trap| !trap.states.is_empty());
-    Ok(traps)
+    end_parts.retain(|end_part| !end_part.states.is_empty());
+    Ok(end_parts)
 }
 
 /// A move within the component, between the indices of members. It has no edges once struck out.
@@ -76,7 +77,10 @@ impl Staying {
         let (counts, arrivals) = (vec![0; members.len()], vec![Vec::new(); members.len()]);
         let mut this = Self { moves: Vec::new(), counts, arrivals };
         let local = |edge: &Edge| {
-            Some(Edge::new(model.survey.components.index_in(component, edge.node())? as Node, true))
+            Some(Edge::new(
+                model.condensation.components.index_in(component, edge.node())? as Node,
+                true,
+            ))
         };
         for (member, &state) in (0..).zip(members) {
             let only = model.minimises(state).then(|| reply(state));

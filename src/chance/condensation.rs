@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::attractor::attract;
-use super::components::Components;
 use super::graph::Graph;
 use crate::budget::Ticker;
 use crate::error::Result;
 use crate::rules::Outcome;
+use crate::search::components::Components;
 use crate::search::edge::{FIRST_NODE, Node};
 
 #[derive(Clone, Copy)]
@@ -28,8 +28,8 @@ impl Feature {
     }
 }
 
-/// A graph with its components.
-pub struct Survey {
+/// A graph with its strongly connected components, and what each of them can reach.
+pub struct Condensation {
     pub graph: Graph,
     pub components: Components,
     facts: Facts,
@@ -80,7 +80,7 @@ impl Facts {
     }
 }
 
-impl Survey {
+impl Condensation {
     pub fn new(graph: Graph, ticker: &mut Ticker) -> Result<Arc<Self>> {
         let mut facts =
             Facts { features: vec![], heights: vec![], exits: vec![], first_exits: vec![0] };

@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use super::bounds::{Bounds, Enclosure};
+use super::bounds::{AnyBounds, Bounds};
+use super::condensation::Feature;
 use super::fractions::Fractions;
 use super::model::Model;
 use super::residues::{self, Modular};
 use super::scale::{Fixed, Floats};
-use super::survey::Feature;
 use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::error::{Advice, Error, Result};
 use crate::exact::format::{decimal, residue};
 use crate::exact::integer::is_negative;
 use crate::exact::{Format, Fraction, Int};
@@ -22,13 +22,13 @@ const FLOAT_DIGITS: usize = 13;
 const FIXED_DIGITS: usize = 200;
 /// A game with up to this many states tries fractions even for a few digits.
 const TINY: usize = 256;
-const FIRST_PATIENCE: usize = 1000;
-/// How long fractions may take when bounds can stand in and no time is set: at a first glance,
-/// where both cycles and choices make them grow fastest, and otherwise.
-const GLANCE: Duration = Duration::from_millis(250);
+const FIRST_SWEEPS: usize = 1000;
+/// How long fractions may take when bounds can stand in and no time is set: for a
+/// quick try; where both cycles and choices make them grow fastest; and otherwise.
+const BRIEF: Duration = Duration::from_millis(250);
 const SHORT: Duration = Duration::from_secs(5);
 const LONG: Duration = Duration::from_secs(30);
-/// Fractions are not worked out faster than this.
+/// An upper limit on how fast fractions are produced, by which a hopeless attempt is seen early.
 const BYTES_PER_SECOND: f64 = 1e8;
 
 /// What is known of a value.
@@ -48,39 +48,39 @@ pub fn certain_digits([low, high]: &[Fraction; 2], most: usize) -> Option<usize>
 
 /// A constant plus multiples of the values of states: a position's value, or a move's.
 #[derive(Clone, Default)]
-pub struct Form {
+pub struct LinearForm {
     pub constant: Fraction,
     pub terms: Vec<(Fraction, Node)>,
 }
 
-impl Form {
+impl LinearForm {
     pub fn of(state: Node) -> Self {
         Self { constant: Fraction::ZERO, terms: vec![(Fraction::ONE, state)] }
     }
 }
 
 /// Solves a model as far as the questions need, and keeps what it has found.
-pub struct Valuer {
+pub struct Evaluator {
     pub model: Model,
     format: Format,
-    bounds: Option<Box<dyn Enclosure>>,
+    bounds: Option<Box<dyn AnyBounds>>,
     /// The bounds' bits of fixed point, or none for floats.
     bits: Option<usize>,
-    patience: usize,
+    most_sweeps: usize,
     fractions: Option<Fractions>,
     /// Fractions have had all the time they get.
     gave_up: bool,
     residues: Option<Box<dyn Modular>>,
 }
 
-impl Valuer {
+impl Evaluator {
     pub fn new(model: Model, format: &Format) -> Self {
         let mut this = Self {
             model,
             format: format.clone(),
             bounds: None,
             bits: None,
-            patience: FIRST_PATIENCE,
+            most_sweeps: FIRST_SWEEPS,
             fractions: None,
             gave_up: false,
             residues: None,
@@ -91,7 +91,7 @@ impl Valuer {
 
     /// Bounds come back only if the fraction is not needed or out of reach. In the second case
     /// they may be too wide for the format.
-    pub fn estimate(&mut self, form: &Form, budget: &Budget) -> Result<Estimate> {
+    pub fn estimate(&mut self, form: &LinearForm, budget: &Budget) -> Result<Estimate> {
         let has_choices = self.reaches(form, Feature::Choice);
         let is_hard = has_choices && self.reaches(form, Feature::Cycle);
         let is_known = form.terms.iter().all(|&(_, state)| self.is_exact(state));
@@ -103,18 +103,20 @@ impl Valuer {
                 return Ok(Estimate::Residue(residue));
             }
         } else if is_hard && self.digits() <= FLOAT_DIGITS {
-            // Their strategy saves most rounds of strategy iteration.
+            // The strategy behind the bounds saves most rounds of strategy iteration.
             self.interval(form, budget)?;
         }
         if matches!(self.format, Format::Modulo(_)) || self.digits() > FIXED_DIGITS {
             let value = self.fraction(form, budget.memory_limit().saturating_mul(4), budget);
-            let help = "this needs the exact fraction, and a few `--digits` do not";
-            return value.map(Estimate::Exact).map_err(|error| error.help(help));
+            let note = "this needs the exact fraction";
+            return value
+                .map(Estimate::Exact)
+                .map_err(|error| error.note(note).advise(Advice::Digits));
         }
         let wants_fraction = self.format == Format::Exact;
         if wants_fraction || self.model.graph().len() <= TINY {
             let usual = if is_hard { SHORT } else { LONG };
-            let time = if wants_fraction { share(usual, budget) } else { GLANCE };
+            let time = if wants_fraction { share(usual, budget) } else { BRIEF };
             if let Some(value) = self.try_fraction(form, time, budget)? {
                 return Ok(Estimate::Exact(value));
             }
@@ -130,21 +132,21 @@ impl Valuer {
     pub fn best_move(
         &mut self,
         state: Node,
-        moves: &[Form],
+        moves: &[LinearForm],
         budget: &Budget,
     ) -> Result<(usize, bool)> {
         if !self.model.graph().has_choice(state) {
             return Ok((0, true));
         }
         let mut best = 0;
-        if !self.is_exact(state) && self.interval(&Form::of(state), budget)?.is_some() {
+        if !self.is_exact(state) && self.interval(&LinearForm::of(state), budget)?.is_some() {
             best = self.bounds.as_ref().map_or(0, |all| all.strategy()[state as usize] as usize);
             if self.stands_out(best, moves, budget)? {
                 return Ok((best, true));
             }
         }
         if !self.is_exact(state) {
-            self.try_fraction(&Form::of(state), share(SHORT, budget), budget)?;
+            self.try_fraction(&LinearForm::of(state), share(SHORT, budget), budget)?;
         }
         if let Some(fractions) = self.fractions.as_ref().filter(|_| self.is_exact(state)) {
             return Ok((fractions.strategy[state as usize] as usize, true));
@@ -153,7 +155,7 @@ impl Valuer {
         Ok((best, false))
     }
 
-    fn stands_out(&mut self, best: usize, moves: &[Form], budget: &Budget) -> Result<bool> {
+    fn stands_out(&mut self, best: usize, moves: &[LinearForm], budget: &Budget) -> Result<bool> {
         let Some([secured, _]) = self.interval(&moves[best], budget)? else { return Ok(false) };
         for (_, other) in moves.iter().enumerate().filter(|&(at, _)| at != best) {
             if self.interval(other, budget)?.is_none_or(|[_, high]| high >= secured) {
@@ -163,12 +165,12 @@ impl Valuer {
         Ok(true)
     }
 
-    fn reaches(&self, form: &Form, feature: Feature) -> bool {
-        form.terms.iter().any(|&(_, state)| self.model.survey.reaches(state, feature))
+    fn reaches(&self, form: &LinearForm, feature: Feature) -> bool {
+        form.terms.iter().any(|&(_, state)| self.model.condensation.reaches(state, feature))
     }
 
     fn is_exact(&self, state: Node) -> bool {
-        self.fractions.as_ref().is_some_and(|all| all.agenda.is_solved(&self.model, state))
+        self.fractions.as_ref().is_some_and(|all| all.solved_set.is_solved(&self.model, state))
     }
 
     fn give_up(&mut self) {
@@ -196,8 +198,8 @@ impl Valuer {
 
     /// Better bounds and fractions take turns, each with four times the effort of its last turn.
     /// Only a fraction can settle a value that lies exactly between two roundings.
-    fn narrow(&mut self, form: &Form, budget: &Budget) -> Result<Estimate> {
-        let most_patience = FIRST_PATIENCE << if self.gave_up { 4 } else { 14 };
+    fn narrow(&mut self, form: &LinearForm, budget: &Budget) -> Result<Estimate> {
+        let sweep_limit = FIRST_SWEEPS << if self.gave_up { 4 } else { 14 };
         loop {
             let interval = self.interval(form, budget)?;
             if let Some(interval) = interval.as_ref().filter(|each| self.is_narrow(each)) {
@@ -206,12 +208,12 @@ impl Valuer {
             let is_slow = self.bounds.as_ref().is_some_and(|bounds| bounds.was_cut_short());
             let sharper = self.bits.map_or(self.first_bits(), |bits| bits + 120);
             let is_last = if is_slow {
-                self.patience >= most_patience
+                self.most_sweeps >= sweep_limit
             } else {
                 sharper > self.first_bits() + 120
             };
-            let sweeps = self.patience as f64 * (self.model.graph().edge_count() as f64 + 5e4);
-            let turn = if is_slow { Duration::from_secs_f64(sweeps * 5e-9) } else { GLANCE };
+            let sweeps = self.most_sweeps as f64 * (self.model.graph().edge_count() as f64 + 5e4);
+            let turn = if is_slow { Duration::from_secs_f64(sweeps * 5e-9) } else { BRIEF };
             let time = if is_last { share(LONG.max(turn), budget) } else { turn };
             if let Some(value) = self.try_fraction(form, time, budget)? {
                 return Ok(Estimate::Exact(value));
@@ -222,11 +224,13 @@ impl Valuer {
                     Error::out_of_reach(
                         "the exact fraction is out of reach, and so are bounds on it",
                     )
-                    .help("allow more with `--time` or `--memory`, or ask for `--mod 998244353`")
+                    .advise(Advice::MoreTime)
+                    .advise(Advice::MoreMemory)
+                    .advise(Advice::Modulo("998244353"))
                 });
             }
             if is_slow {
-                self.patience *= 4;
+                self.most_sweeps *= 4;
             }
             if !is_slow || interval.is_none() && self.bits.is_none() {
                 self.bits = Some(sharper);
@@ -235,10 +239,10 @@ impl Valuer {
         }
     }
 
-    fn interval(&mut self, form: &Form, budget: &Budget) -> Result<Option<[Fraction; 2]>> {
+    fn interval(&mut self, form: &LinearForm, budget: &Budget) -> Result<Option<[Fraction; 2]>> {
         let bounds = self.bounds.get_or_insert_with(|| match self.bits {
-            None => Box::new(Bounds::new(&self.model, Floats, self.patience)),
-            Some(bits) => Box::new(Bounds::new(&self.model, Fixed { bits }, self.patience)),
+            None => Box::new(Bounds::new(&self.model, Floats, self.most_sweeps)),
+            Some(bits) => Box::new(Bounds::new(&self.model, Fixed { bits }, self.most_sweeps)),
         });
         let (mut sums, mut ticker) = ([(); 2].map(|()| form.constant.clone()), budget.ticker());
         for (factor, state) in &form.terms {
@@ -252,7 +256,12 @@ impl Valuer {
         Ok(Some(sums))
     }
 
-    fn fraction(&mut self, form: &Form, most_bytes: u64, budget: &Budget) -> Result<Fraction> {
+    fn fraction(
+        &mut self,
+        form: &LinearForm,
+        most_bytes: u64,
+        budget: &Budget,
+    ) -> Result<Fraction> {
         let fractions = self.fractions.get_or_insert_with(|| Fractions::new(&self.model));
         let hint = self.bounds.as_ref().map(|bounds| bounds.strategy());
         let (mut sum, mut ticker) = (form.constant.clone(), budget.ticker());
@@ -265,7 +274,7 @@ impl Valuer {
     /// `None` if the fraction needs more than `time`, or most of the memory.
     fn try_fraction(
         &mut self,
-        form: &Form,
+        form: &LinearForm,
         time: Duration,
         budget: &Budget,
     ) -> Result<Option<Fraction>> {
@@ -278,7 +287,7 @@ impl Valuer {
         value.map(Some).or_else(|_| budget.check().map(|()| None))
     }
 
-    fn residue(&mut self, form: &Form, budget: &Budget) -> Result<Option<Int>> {
+    fn residue(&mut self, form: &LinearForm, budget: &Budget) -> Result<Option<Int>> {
         let Format::Modulo(modulus) = &self.format else { return Ok(None) };
         let residues = self.residues.get_or_insert_with(|| residues::modulo(&self.model, modulus));
         let mut sum = form.constant.clone();
