@@ -14,8 +14,6 @@
 //! ```
 
 #![warn(missing_docs)]
-// Much is there for the program alone. Unused code shows in the default build.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 #[cfg(test)]
 mod agreement;
@@ -41,12 +39,16 @@ mod law;
 mod parallel;
 mod plan;
 mod prove;
+#[doc(hidden)]
+pub mod report;
 mod rules;
 mod search;
 mod table;
 mod value;
 
-pub use api::{Answer, Game, Law, Question, Race, Recurrence, Table, Verdict};
+#[doc(hidden)]
+pub use api::unstable;
+pub use api::{Answer, Batch, Game, Law, Match, Move, Question, Race, Recurrence, Table, Verdict};
 pub use budget::Budget;
 #[cfg(feature = "cli")]
 #[doc(hidden)]

@@ -1,34 +1,56 @@
-//! What a question gets back. Values are text, as `-q` prints them, so none is ever rounded.
+//! What a question gets back. Values are text, so none is ever rounded.
+
+use std::fmt;
 
 use crate::error::Error;
-use crate::exact::{Format, Int};
+use crate::exact::Int;
 use crate::guess::Settlement;
-use crate::law::{self, Form};
-use crate::plan::{self, Basis, Chart, Query, Status};
-use crate::prove::Judgement;
+use crate::law::Form;
+use crate::plan::{self, Basis, Chart, Status};
+use crate::prove::{self, Judgement, Standing};
+use crate::report::{Solution, TableReport, Text, position};
+use crate::rules::{Position, Rules};
+use crate::search::PartMove;
 
 /// A value, and how it is known.
 #[derive(Clone, Debug)]
 pub struct Answer {
     value: String,
     status: Status,
-    best_move: Option<String>,
-    label: Option<String>,
+    explanation: String,
+    best: Option<Move>,
+    moves: Vec<Move>,
+    bounds: Option<[String; 2]>,
+    odds: Vec<(String, Option<String>)>,
 }
 
 impl Answer {
     pub(super) fn bare(value: String, basis: &Basis) -> Self {
-        Self { value, status: basis.status(), best_move: None, label: None }
+        let status = basis.status();
+        Self {
+            value,
+            status,
+            explanation: format!("{status} {}", basis.account()),
+            best: None,
+            moves: Vec::new(),
+            bounds: None,
+            odds: Vec::new(),
+        }
     }
 
-    pub(super) fn solved(answer: &plan::Answer, query: &Query) -> Result<Self, Error> {
-        let (rules, best) = (query.rules(), answer.best.as_ref());
-        let after = best.and_then(|best| best.result(&answer.parts));
-        let part = |position: &Vec<_>| rules.as_bindings(rules.state.iter().copied().zip(position));
+    pub(super) fn new(solution: &Solution) -> Result<Self, Error> {
+        let Solution { query, answer, .. } = solution;
+        let shown = |found| Move::new(query.rules(), &answer.parts, found);
+        let winning = answer.winning.iter().flat_map(|(_, listed)| listed).map(shown);
+        let valued = answer.odds.iter().flat_map(|odds| &odds.moves);
+        let valued = valued
+            .map(|(found, value)| Move { value: value.show(&query.format).ok(), ..shown(found) });
         Ok(Self {
-            best_move: after.map(|parts| parts.iter().map(part).collect::<Vec<_>>().join(" + ")),
-            label: best.and_then(|best| rules.moves[best.action.line].label.clone()),
-            ..Self::bare(answer.value.show(&query.format)?, &answer.basis)
+            best: answer.best.as_ref().map(shown),
+            moves: winning.chain(valued).collect(),
+            bounds: answer.odds.as_ref().and_then(|odds| odds.range.clone()),
+            odds: solution.misses(),
+            ..Self::bare(solution.value()?, &answer.basis)
         })
     }
 
@@ -45,12 +67,90 @@ impl Answer {
     /// The position or sum after a best move, as bindings of the state. `None` if no move is known,
     /// or if it ends the game or is left to chance.
     pub fn best_move(&self) -> Option<&str> {
-        self.best_move.as_deref()
+        self.best.as_ref()?.position()
     }
 
     /// The label of that move's line, if it has one.
     pub fn best_move_label(&self) -> Option<&str> {
+        self.best.as_ref()?.label()
+    }
+
+    /// How the value is known, for people to read.
+    pub fn explanation(&self) -> &str {
+        &self.explanation
+    }
+
+    /// After [`Question::winning_moves`](crate::Question::winning_moves), the first 100 of them.
+    /// In a game of chance, some of the moves that there is a choice of, with their values.
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    /// The guaranteed low and high of a [`Status::Bounded`] value.
+    pub fn bounds(&self) -> Option<(&str, &str)> {
+        self.bounds.as_ref().map(|[low, high]| (low.as_str(), high.as_str()))
+    }
+
+    /// Beside a chance to win, those that are known of the chances to `lose`, to `draw`, and
+    /// `never` to end, each after that word.
+    pub fn odds(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.odds.iter().filter_map(|(word, chance)| Some((word.as_str(), chance.as_deref()?)))
+    }
+}
+
+/// A move. It displays as words for people.
+#[derive(Clone, Debug)]
+pub struct Move {
+    label: Option<String>,
+    position: Option<String>,
+    value: Option<String>,
+    text: Text,
+    chance: Option<Text>,
+}
+
+impl Move {
+    pub(super) fn new(rules: &Rules, parts: &[Position], found: &PartMove) -> Self {
+        Self {
+            label: rules.moves[found.action.line].label.clone(),
+            position: found.result(parts).map(|after| position::as_bindings(rules, &after)),
+            value: None,
+            text: position::a_move(rules, parts, found),
+            chance: None,
+        }
+    }
+
+    /// Records what chance made of the move.
+    pub(super) fn set_chance(&mut self, rules: &Rules, parts: &[Position], drawn: &PartMove) {
+        self.position = drawn.result(parts).map(|after| position::as_bindings(rules, &after));
+        self.chance = Some(position::effect(rules, &drawn.action.effect));
+    }
+
+    /// The label of the move's line, if it has one.
+    pub fn label(&self) -> Option<&str> {
         self.label.as_deref()
+    }
+
+    /// The position or sum after the move, as bindings of the state. `None` if the move ends the
+    /// game, or if chance has yet to decide.
+    pub fn position(&self) -> Option<&str> {
+        self.position.as_deref()
+    }
+
+    /// In [`Answer::moves`] for a game of chance: the value for the player who makes the move.
+    pub fn value(&self) -> Option<&str> {
+        self.value.as_deref()
+    }
+
+    /// The move in words, and what chance made of it if it was played.
+    #[doc(hidden)]
+    pub fn texts(&self) -> (&Text, Option<&Text>) {
+        (&self.text, self.chance.as_ref())
+    }
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.text.fmt(out)
     }
 }
 
@@ -62,8 +162,8 @@ pub struct Table {
 }
 
 impl Table {
-    pub(super) fn new(chart: Chart, format: &Format) -> Result<Self, Error> {
-        Ok(Self { labels: chart.labels(format)?, chart })
+    pub(super) fn new(TableReport { chart, query }: TableReport) -> Result<Self, Error> {
+        Ok(Self { labels: chart.labels(&query.format)?, chart })
     }
 
     /// The names that have ranges, outermost first.
@@ -87,10 +187,10 @@ impl Table {
 
 /// A pattern in a game's values.
 #[derive(Clone, Debug)]
-pub struct Law(law::Law);
+pub struct Law(prove::Law);
 
 impl Law {
-    pub(super) fn new(law: law::Law) -> Self {
+    pub(super) fn new(law: prove::Law) -> Self {
         Self(law)
     }
 
@@ -122,6 +222,22 @@ impl Law {
     pub fn proof(&self) -> &[String] {
         self.0.proof().map_or(&[], |proof| proof.lines())
     }
+
+    /// How far a conjecture was checked, a line for each check. A proved law needs none.
+    pub fn evidence(&self) -> &[String] {
+        match self.0.standing() {
+            Standing::Conjectured(evidence) => &evidence.checks,
+            Standing::Proved(_) => &[],
+        }
+    }
+
+    /// Why a conjecture has no proof.
+    pub fn obstacle(&self) -> Option<&str> {
+        match self.0.standing() {
+            Standing::Conjectured(evidence) => Some(&evidence.obstacle),
+            Standing::Proved(_) => None,
+        }
+    }
 }
 
 /// What became of a claim.
@@ -147,10 +263,10 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    pub(super) fn new(Settlement { scope, judgement, .. }: Settlement) -> Self {
+    pub(super) fn new(Settlement { scope, judgement, .. }: &Settlement) -> Self {
         match judgement {
             Judgement::Proved(_) => Self::Proved,
-            Judgement::Unknown(reason) => Self::Unknown { reason },
+            Judgement::Unknown(reason) => Self::Unknown { reason: reason.clone() },
             Judgement::Refuted(found) => {
                 let free = scope.free().into_iter().map(|at| (at, &found.setting[at]));
                 Self::Refuted {

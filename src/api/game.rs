@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use super::Question;
+use super::question::Question;
+use super::request::Request;
 use crate::error::Error;
+use crate::plan::Bindings;
 use crate::rules::{Rules, library};
 
 /// A game, loaded from its rules. Cloning it is cheap.
@@ -26,7 +28,7 @@ impl Game {
     ///
     /// At the first mistake, with its place and often its fix.
     pub fn parse(rules: &str) -> Result<Self, Error> {
-        Rules::parse("rules", rules).map(|rules| Self(Arc::new(rules)))
+        Self::named("rules", rules)
     }
 
     /// A built-in game such as `wythoff`, or an octal game such as `octal:0.137`.
@@ -35,7 +37,7 @@ impl Game {
     ///
     /// If there is no such game.
     pub fn built_in(name: &str) -> Result<Self, Error> {
-        Rules::parse(name, &library::rules_of(name)?).map(|rules| Self(Arc::new(rules)))
+        Self::named(name, &library::rules_of(name)?)
     }
 
     /// What is allowed in the rules but probably not meant.
@@ -46,6 +48,28 @@ impl Game {
     /// A question about the positions that the bindings name. They are written as on the command
     /// line, with blanks between them: `k=3 n=1e18`, `n=0..20`, `n=5 + n=7`. There are no `@` files.
     pub fn question(&self, bindings: &str) -> Question {
-        Question::new(&self.0, bindings)
+        Question(Request::new(&self.0, bindings))
     }
+}
+
+#[doc(hidden)]
+impl Game {
+    /// Checks rules that messages will call by this name.
+    pub fn named(name: &str, rules: &str) -> Result<Self, Error> {
+        Rules::parse(name, rules).map(|rules| Self(Arc::new(rules)))
+    }
+
+    /// The warnings with their places.
+    pub fn diagnostics(&self) -> &[Error] {
+        &self.0.warnings
+    }
+
+    pub fn request(&self) -> Request {
+        Request::new(&self.0, "")
+    }
+}
+
+/// Whether a word has the form `NAME=...`.
+pub fn is_binding(word: &str) -> bool {
+    Bindings::split(word).is_some()
 }

@@ -1,13 +1,34 @@
-//! The public API: thin, lasting wrappers over the private modules.
+//! All that a front end needs to ask a question. The promised items are thin, lasting wrappers.
 
 mod answers;
+mod batch;
 mod game;
-mod guess;
+mod judge;
+mod numbers;
+mod play;
 mod question;
 mod race;
+mod recurrence;
+mod request;
 
-pub use answers::{Answer, Law, Table, Verdict};
+pub use answers::{Answer, Law, Move, Table, Verdict};
+pub use batch::Batch;
 pub use game::Game;
-pub use guess::Recurrence;
+pub use play::Match;
 pub use question::Question;
 pub use race::Race;
+pub use recurrence::Recurrence;
+
+/// What only whowins's own front ends use. It is no part of the promised API.
+pub mod unstable {
+    pub use super::game::is_binding;
+    pub use super::judge::JudgeProblem;
+    pub use super::numbers::{Numbers, integer};
+    pub use super::race::RaceRequest;
+    pub use super::recurrence::Terms;
+    pub use super::request::Request;
+    pub use crate::data::{NamedText, decode};
+    pub use crate::plan::Want;
+    pub use crate::rules::Player;
+    pub use crate::rules::limits::SOURCE_BYTES;
+}

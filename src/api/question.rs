@@ -1,14 +1,15 @@
 //! What can be asked about a game.
 
-use std::sync::Arc;
-
-use super::{Answer, Law, Table, Verdict};
+use super::answers::{Answer, Law, Table, Verdict};
+use super::batch::Batch;
+use super::numbers::Numbers;
+use super::play::Match;
+use super::request::Request;
 use crate::budget::Budget;
-use crate::error::Error;
-use crate::exact::Format;
-use crate::export::{self, Request, Target};
-use crate::plan::{self, Bindings, CountQuery, Grid, Method, Planner, Query, Want};
-use crate::rules::{self, Player, Quantity, Rules, Scope};
+use crate::error::{Error, unify_line_ends};
+use crate::export::Target;
+use crate::plan::{Method, Want};
+use crate::rules::{Player, Quantity};
 
 /// A question about a [`Game`](crate::Game): its bindings and options, and then a way to ask it.
 ///
@@ -24,72 +25,42 @@ use crate::rules::{self, Player, Quantity, Rules, Scope};
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct Question {
-    rules: Arc<Rules>,
-    bindings: String,
-    quantity: Quantity,
-    mover: Player,
-    method: Method,
-    numbers: Numbers,
-    conjecture: bool,
-    budget: Budget,
-}
-
-/// A [`Format`] before it is checked.
-#[derive(Clone, Debug)]
-enum Numbers {
-    Exact,
-    Digits(u32),
-    Modulo(String),
-}
+pub struct Question(pub(super) Request);
 
 impl Question {
-    pub(super) fn new(rules: &Arc<Rules>, bindings: &str) -> Self {
-        Self {
-            rules: Arc::clone(rules),
-            bindings: bindings.to_owned(),
-            quantity: rules.own_quantity(),
-            mover: Player::Alice,
-            method: Method::Auto,
-            numbers: Numbers::Exact,
-            conjecture: false,
-            budget: Budget::new(),
-        }
-    }
-
     /// What to compute, in place of the game's own value.
     pub fn quantity(self, quantity: Quantity) -> Self {
-        Self { quantity, ..self }
+        Self(Request { quantity, ..self.0 })
     }
 
     /// Lets Bob move first.
     pub fn bob_first(self) -> Self {
-        Self { mover: Player::Bob, ..self }
+        Self(Request { mover: Player::Bob, ..self.0 })
     }
 
     /// Restricts the means that `solve`, `table` and `count` may use.
     pub fn method(self, method: Method) -> Self {
-        Self { method, ..self }
+        Self(Request { method, ..self.0 })
     }
 
     /// Asks `solve` and `table` for this many decimals, all of them right.
     pub fn digits(self, digits: u32) -> Self {
-        Self { numbers: Numbers::Digits(digits), ..self }
+        Self(Request { numbers: Numbers::Digits(digits), ..self.0 })
     }
 
     /// Asks for numbers modulo an expression such as `1e9+7`, in place of any [`Self::digits`].
     pub fn modulo(self, modulus: &str) -> Self {
-        Self { numbers: Numbers::Modulo(modulus.to_owned()), ..self }
+        Self(Request { numbers: Numbers::Modulo(modulus.to_owned()), ..self.0 })
     }
 
     /// Lets a law without a proof answer. The status then says so.
     pub fn allow_conjecture(self) -> Self {
-        Self { conjecture: true, ..self }
+        Self(Request { conjecture: true, ..self.0 })
     }
 
     /// Limits time and memory, in place of [`Budget::new`].
     pub fn budget(self, budget: Budget) -> Self {
-        Self { budget, ..self }
+        Self(Request { budget, ..self.0 })
     }
 
     /// The value of one position or sum, and a best move.
@@ -100,9 +71,36 @@ impl Question {
     /// # Ok::<(), whowins::Error>(())
     /// ```
     pub fn solve(&self) -> Result<Answer, Error> {
-        let (bindings, query) = self.query()?;
-        let answer = Planner::new(&query)?.answer(&bindings.start()?, Want::BestMove)?;
-        Answer::solved(&answer, &query)
+        Answer::new(&self.0.solution(Want::BestMove)?)
+    }
+
+    /// The number of winning moves as the value, and the first of them as [`Answer::moves`].
+    ///
+    /// ```
+    /// let answer = whowins::Game::built_in("nim")?.question("n=3,5,7").winning_moves()?;
+    /// assert_eq!(answer.value(), "3");
+    /// assert_eq!(answer.moves()[0].position(), Some("n=2 + n=5 + n=7"));
+    /// # Ok::<(), whowins::Error>(())
+    /// ```
+    pub fn winning_moves(&self) -> Result<Answer, Error> {
+        Answer::new(&self.0.solution(Want::WinningMoves)?)
+    }
+
+    /// Reads a position from each row. A row has the values of the free names, in declared order
+    /// or in that of a header.
+    ///
+    /// ```
+    /// let answers = whowins::Game::built_in("bash")?.question("").batch("n,k\n8,3\n9,3")?.solve()?;
+    /// assert_eq!([answers[0].value(), answers[1].value()], ["lose", "win"]);
+    /// # Ok::<(), whowins::Error>(())
+    /// ```
+    pub fn batch(&self, rows: &str) -> Result<Batch, Error> {
+        self.0.batch("the batch", &unify_line_ends(rows.to_owned()), None)
+    }
+
+    /// Starts a game from one position or sum.
+    pub fn play(&self) -> Result<Match, Error> {
+        self.0.play()
     }
 
     /// The values over the bindings' ranges. Every name needs a value, a range or a default.
@@ -114,9 +112,7 @@ impl Question {
     /// # Ok::<(), whowins::Error>(())
     /// ```
     pub fn table(&self) -> Result<Table, Error> {
-        let (bindings, query) = self.query()?;
-        let grid = Grid::new(&bindings, &|_| Vec::new())?;
-        Table::new(Planner::new(&query)?.chart(&grid)?, &query.format)
+        Table::new(self.0.table(None)?)
     }
 
     /// The law for all values of the free names, proved if that can be done.
@@ -128,7 +124,7 @@ impl Question {
     /// # Ok::<(), whowins::Error>(())
     /// ```
     pub fn law(&self) -> Result<Law, Error> {
-        plan::law(&self.scope()?, self.quantity, &self.budget).map(Law::new)
+        Ok(Law::new(self.0.law()?.law))
     }
 
     /// Settles a claim for all values of the free names.
@@ -141,8 +137,7 @@ impl Question {
     /// # Ok::<(), whowins::Error>(())
     /// ```
     pub fn prove(&self, claim: &str) -> Result<Verdict, Error> {
-        let (scope, claim) = (self.scope()?, self.rules.claim(claim)?);
-        crate::guess::settle(&scope, &claim, &self.budget.for_laws()).map(Verdict::new)
+        Ok(Verdict::new(self.0.verdicts(Some(claim))?.decisive()))
     }
 
     /// The sum of an expression over the positions in the ranges where a condition holds. Both may
@@ -154,9 +149,8 @@ impl Question {
     /// # Ok::<(), whowins::Error>(())
     /// ```
     pub fn count(&self, condition: &str, sum: &str) -> Result<Answer, Error> {
-        let (bindings, query) = self.query()?;
-        let counted = CountQuery::new(&bindings, &query, (condition, sum), None)?.count()?;
-        Ok(Answer::bare(counted.value.to_string(), &counted.basis))
+        let count = self.0.count(condition, Some(sum), None)?.count;
+        Ok(Answer::bare(count.value.to_string(), &count.basis))
     }
 
     /// The law as one function of the free names, or as the obligations of its proof.
@@ -167,49 +161,6 @@ impl Question {
     /// # Ok::<(), whowins::Error>(())
     /// ```
     pub fn export(&self, target: Target) -> Result<String, Error> {
-        let modulus = self.format()?.modulus().cloned();
-        let plain = Request::new(self.scope()?, self.quantity, target);
-        let request = Request { conjecture: self.conjecture, modulus, ..plain };
-        request.check()?;
-        export::export(
-            &plan::law(&request.scope, self.quantity, &self.budget)?,
-            &request,
-            &self.budget,
-        )
-    }
-
-    fn bindings(&self) -> Result<Bindings, Error> {
-        let mut bindings = Bindings::new(&self.rules);
-        for word in Bindings::words(&self.bindings) {
-            bindings.bind(word, &self.budget)?;
-        }
-        Ok(bindings)
-    }
-
-    fn scope(&self) -> Result<Scope, Error> {
-        self.bindings()?.open_scope(self.mover)
-    }
-
-    fn format(&self) -> Result<Format, Error> {
-        match &self.numbers {
-            Numbers::Exact => Ok(Format::Exact),
-            Numbers::Digits(digits) => Format::digits(*digits),
-            Numbers::Modulo(text) => {
-                Format::modulo(rules::constant("the modulus", text, &self.budget)?)
-            }
-        }
-    }
-
-    fn query(&self) -> Result<(Bindings, Query), Error> {
-        let bindings = self.bindings()?;
-        let query = Query {
-            scope: bindings.scope(self.mover),
-            quantity: self.quantity,
-            method: self.method,
-            format: self.format()?,
-            conjecture: self.conjecture,
-            budget: self.budget.clone(),
-        };
-        Ok((bindings, query))
+        Ok(self.0.code(target, false, None)?.code)
     }
 }

@@ -1,9 +1,13 @@
 //! Pattern races.
 
+use super::numbers::Numbers;
 use crate::budget::Budget;
-use crate::error::Error;
+use crate::data::{NamedText, patterns, plain_text};
+use crate::error::{Error, abridged};
 use crate::exact::Fraction;
-use crate::families::race::{self, Chances, Letters};
+use crate::families::race::{self, Chances, Letter, Letters};
+use crate::report::RaceReport;
+use crate::rules::Quantity;
 
 /// The exact odds of a race: letters are drawn until one of some patterns turns up.
 ///
@@ -82,4 +86,58 @@ impl Race {
     pub fn variance(&self) -> Option<&str> {
         self.variance.as_deref()
     }
+}
+
+/// A race as whowins's own front ends ask about it.
+#[doc(hidden)]
+pub struct RaceRequest<'a> {
+    pub letters: &'a str,
+    pub patterns: &'a [String],
+    /// A file with more patterns.
+    pub file: Option<NamedText>,
+    /// Whether to find the best reply to the one pattern.
+    pub reply: bool,
+    /// The chances, or the length.
+    pub quantity: Quantity,
+    pub numbers: Numbers,
+}
+
+impl RaceRequest<'_> {
+    pub const COIN: &'static str = Letters::COIN;
+
+    pub fn report(&self, budget: &Budget) -> Result<RaceReport, Error> {
+        let format = self.numbers.format(budget)?;
+        let letters = Letters::parse(&plain_text(self.letters))?;
+        let patterns = self.patterns.iter().map(|text| one_pattern(&plain_text(text), &letters));
+        let mut patterns = patterns.collect::<Result<Vec<_>, _>>()?;
+        if let Some(NamedText { name, text }) = &self.file {
+            patterns.extend(patterns::read(name, text, &letters)?);
+        }
+        let race = match &patterns[..] {
+            _ if !self.reply => race::Race::new(letters, patterns, budget),
+            [pattern] => race::best_reply(&letters, pattern, budget),
+            _ => Err(Error::input(format!("a reply answers one pattern, not {}", patterns.len()))),
+        }?;
+        Ok(RaceReport {
+            race,
+            is_reply: self.reply,
+            quantity: self.quantity,
+            format,
+            budget: budget.clone(),
+        })
+    }
+}
+
+/// One pattern. `HHT,THH` is refused, since it more likely means two.
+fn one_pattern(text: &str, letters: &Letters) -> Result<Vec<Letter>, Error> {
+    let pattern = letters.pattern(text)?;
+    let parts = text.split([',', ';', ' ']).filter(|part| !part.is_empty()).count();
+    if parts > 1 && parts < pattern.len() {
+        return Err(Error::input(format!(
+            "`{}` could be one pattern or several",
+            abridged(text, 40)
+        ))
+        .help("give each pattern on its own, without commas or quotes around several"));
+    }
+    Ok(pattern)
 }

@@ -1,14 +1,12 @@
 //! `whowins export`: a law as code to paste, or as obligations for an SMT solver.
 
 use clap::Args;
-use serde_json::json;
 
-use super::options::{Context, GameArgs, MoverArg, Reader, ValueArg, modulus, one_of};
-use super::output::{Output, warn};
-use crate::error::{Error, Result};
-use crate::export::{self, LIMIT, Request, Target};
-use crate::plan;
-use crate::rules::constant;
+use super::options::{GameArgs, MoverArg, ValueArg, one_of};
+use super::output::{Context, Output, Reader, warn};
+use crate::api::unstable::Numbers;
+use crate::report::Report;
+use crate::{Error, Target};
 
 #[derive(Args, Debug)]
 #[command(
@@ -39,34 +37,17 @@ pub struct Export {
 }
 
 impl Export {
-    pub fn run(&self, context: &Context) -> Result<Output> {
-        let budget = &context.budget;
-        let scope = self.game.bindings(budget)?.open_scope(self.mover.mover)?;
-        let quantity = self.value.quantity(&scope.rules);
-        let up_to = |text: &String| {
-            let limit = u64::try_from(constant("--up-to", text, budget)?)
-                .ok()
-                .filter(|limit| (1..=LIMIT).contains(limit));
-            limit.ok_or_else(|| Error::input("`--up-to` needs a number from 1 to 1e18"))
-        };
-        let request = Request {
-            main: self.main,
-            conjecture: self.conjecture,
-            up_to: self.up_to.as_ref().map(up_to).transpose()?,
-            modulus: self.modulus.as_ref().map(|text| modulus(text, budget)).transpose()?,
-            ..Request::new(scope, quantity, self.to)
-        };
-        request.check()?;
-        let law = plan::law(&request.scope, quantity, budget)?;
-        let text = export::export(&law, &request, budget)?;
-        if law.proof().is_none() {
-            warn(&Error::input(format!("this law is conjectured, from {}", law.method())));
+    pub fn run(&self, context: &Context) -> Result<Output, Error> {
+        let mut request = self.game.request(&context.budget)?;
+        self.value.apply(&mut request);
+        request.mover = self.mover.mover;
+        request.conjecture = self.conjecture;
+        request.numbers = self.modulus.clone().map_or(Numbers::Exact, Numbers::Modulo);
+        let code = request.code(self.to, self.main, self.up_to.as_deref())?;
+        // Code is seldom read before it is used, so everyone gets the warning that scripts get.
+        if context.reader != Reader::Script {
+            code.caveat().iter().for_each(warn);
         }
-        Ok(match context.reader {
-            Reader::Json => Output::json(
-                &json!({ "status": plan::status(&law).to_string(), "method": law.method(), "code": text }),
-            ),
-            _ => text.into(),
-        })
+        context.show(&code)
     }
 }

@@ -4,9 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use crate::budget::Budget;
-use crate::data::decode;
-use crate::error::{Error, Result};
+use crate::api::unstable::{NamedText, decode};
+use crate::{Budget, Error};
 
 /// The most bytes that a file of data may have.
 pub const DATA_BYTES: u64 = 1 << 30;
@@ -17,7 +16,7 @@ pub fn name_of(path: &str) -> &str {
 }
 
 /// The bytes of a file, or of standard input for `-`.
-pub fn read_bytes(path: &str, most: u64, budget: &Budget) -> Result<Vec<u8>> {
+pub fn read_bytes(path: &str, most: u64, budget: &Budget) -> Result<Vec<u8>, Error> {
     let name = name_of(path);
     let failed = |error: io::Error| Error::input(format!("cannot read {name}: {}", cause(&error)));
     let mut source: Box<dyn Read> = if path == "-" {
@@ -36,18 +35,22 @@ pub fn read_bytes(path: &str, most: u64, budget: &Budget) -> Result<Vec<u8>> {
 }
 
 /// The text of a file of data, or of standard input for `-`.
-pub fn read_text(path: &str, budget: &Budget) -> Result<String> {
-    decode(name_of(path), &read_bytes(path, DATA_BYTES, budget)?)
+pub fn load(path: &str, budget: &Budget) -> Result<NamedText, Error> {
+    let name = name_of(path);
+    Ok(NamedText {
+        name: name.to_owned(),
+        text: decode(name, &read_bytes(path, DATA_BYTES, budget)?)?,
+    })
 }
 
 /// An I/O error without its number.
-pub fn cause(error: &io::Error) -> String {
+pub fn cause(error: &impl ToString) -> String {
     let text = error.to_string();
     text.split(" (os error").next().unwrap_or(&text).to_lowercase()
 }
 
 /// Fails at once where [`write_whole`] is sure to, so that no long work is lost.
-pub fn check_writable(path: &Path) -> Result<()> {
+pub fn check_writable(path: &Path) -> Result<(), Error> {
     let is_locked = fs::metadata(path).is_ok_and(|old| old.permissions().readonly());
     let trial = match replaceable(path) {
         _ if path.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
@@ -60,7 +63,7 @@ pub fn check_writable(path: &Path) -> Result<()> {
 }
 
 /// Replaces a regular file only once the new one is complete, and writes into anything else.
-pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
+pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     let written = match replaceable(path) {
         Some(target) => replace(&target, bytes),
         None => fs::write(path, bytes),

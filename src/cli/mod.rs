@@ -1,5 +1,6 @@
-//! Arguments, users' files, and everything a person sees.
+//! The command line: arguments, users' files and the terminal.
 
+mod ansi;
 mod count;
 mod export;
 mod files;
@@ -7,13 +8,10 @@ mod games;
 mod guess;
 mod judge;
 mod law;
-mod listing;
 mod manual;
 mod monitor;
-mod odds;
 mod options;
 mod output;
-mod picture;
 mod play;
 mod progress;
 mod prove;
@@ -21,16 +19,15 @@ mod race;
 mod resources;
 mod solve;
 mod table;
-mod words;
 
 use std::io;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::error::{Error, ErrorKind, Result, quotable};
-use options::{Context, Reader};
-use output::{BOLD, Output, complain, styled};
+use crate::report::{Align, Block, Explanation, Page, code, quotable, strong, text};
+use crate::{Error, ErrorKind};
+use output::{Context, Output, Reader, complain};
 use resources::BudgetArgs;
 
 /// Write a game's rules in a few lines; get who wins, how, and a proof.
@@ -45,6 +42,9 @@ struct Arguments {
     /// Print one JSON object, whose values are strings
     #[arg(long, global = true, conflicts_with = "quiet", help_heading = "Output")]
     json: bool,
+    /// Tell on standard error which methods were tried, for how long, and why each stopped
+    #[arg(long, global = true, help_heading = "Output")]
+    explain: bool,
     #[command(flatten, next_help_heading = "Budgets")]
     budgets: BudgetArgs,
 }
@@ -80,14 +80,19 @@ enum Command {
 }
 
 impl Arguments {
-    fn run(&self) -> Result<Output> {
+    fn run(&self) -> Result<Output, Error> {
         let reader = match (self.quiet, self.json) {
             (true, _) => Reader::Script,
             (_, true) => Reader::Json,
             _ => Reader::Person,
         };
-        let Some(command) = &self.command else { return Ok(welcome()) };
-        let context = &Context { reader, budget: self.budgets.budget() };
+        let screen = ansi::screen();
+        let Some(command) = &self.command else {
+            return Ok(ansi::page(&welcome(), &screen).into());
+        };
+        let budget = self.budgets.budget();
+        let budget = if self.explain { Explanation::prepare(budget) } else { budget };
+        let context = &Context { reader, screen, budget, explains: self.explain };
         let run = || match command {
             Command::Solve(solve) => solve.run(context),
             Command::Table(table) => table.run(context),
@@ -95,7 +100,7 @@ impl Arguments {
             Command::Count(count) => count.run(context),
             Command::Export(export) => export.run(context),
             Command::Prove(prove) => prove.run(context),
-            Command::Play(play) => play.run(context, self.budgets),
+            Command::Play(play) => play.run(context),
             Command::Race(race) => race.run(context),
             Command::Guess(guess) => guess.run(context),
             Command::Judge(judge) => judge.run(context),
@@ -103,29 +108,32 @@ impl Arguments {
             Command::Completions(completions) => Ok(completions.run(Self::command())),
             Command::Man(man) => Ok(man.run(Self::command())),
         };
-        // A person's time to think is no part of a budget, so `play` has each move watched.
-        if matches!(command, Command::Play(_)) {
-            run()
-        } else {
-            monitor::watching(&context.budget, run)
+        let output = match command {
+            Command::Play(_) => run(),
+            _ => monitor::watching(context, run),
+        };
+        // A judge's problem has one method, and gives its reasoning instead.
+        if !matches!(command, Command::Judge(_)) {
+            context.explain();
         }
+        output
     }
 }
 
-fn welcome() -> Output {
+fn welcome() -> Page {
     let commands = [
         ("whowins solve nim n=3,5,7", "who wins, and by which move"),
         ("whowins table wythoff", "see the pattern"),
         ("whowins law piece", "find the formula, and prove it"),
     ];
-    let commands = commands
-        .map(|(command, why)| format!("  {}  {why}\n", words::code(&format!("{command:26}"))));
-    Output::line(format_args!(
-        "{} solves mathematical games exactly, from a few lines of rules. Try:\n\n{}\n\
-         `whowins games` lists the built-in games, and `whowins --help` all commands.",
-        styled(BOLD, "whowins"),
-        commands.concat(),
-    ))
+    let rows = commands.map(|(command, why)| vec![code(command), why.into()]);
+    let more = "`whowins games` lists the built-in games, and `whowins --help` all commands.";
+    Page::new(text![
+        strong("whowins"),
+        " solves mathematical games exactly, from a few lines of rules. Try:"
+    ])
+    .with(Block::Table(vec![Align::Left; 2], rows.into()))
+    .with(Block::Sentence(more.into()))
 }
 
 /// The process's arguments. A complaint about them quotes a copy that cannot steer a terminal.
@@ -144,14 +152,16 @@ pub fn run() -> ExitCode {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(Error::input(format!("cannot write the result: {}", files::cause(&error))))
         }
-        _ => Ok(output.exit_code),
+        _ => Ok(output.failure),
     });
-    ExitCode::from(printed.unwrap_or_else(|error| {
+    let failure = printed.unwrap_or_else(|error| {
         complain(&error);
-        match error.kind() {
-            ErrorKind::FalseClaim => 1,
-            ErrorKind::BadInput => 2,
-            ErrorKind::OutOfReach => 3,
-        }
-    }))
+        Some(error.kind())
+    });
+    ExitCode::from(match failure {
+        None => 0,
+        Some(ErrorKind::FalseClaim) => 1,
+        Some(ErrorKind::BadInput) => 2,
+        Some(ErrorKind::OutOfReach) => 3,
+    })
 }

@@ -9,10 +9,9 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::output::complain;
+use super::output::{Context, complain};
 use super::progress;
-use crate::budget::Budget;
-use crate::error::Result;
+use crate::Error;
 
 const INTERVAL: Duration = Duration::from_millis(4);
 /// How far past its budget a command may run while it winds up.
@@ -21,7 +20,7 @@ const GRACE: f64 = 1.12;
 static WORK: Mutex<Option<Work>> = Mutex::new(None);
 
 struct Work {
-    budget: Budget,
+    context: Context,
     time: Option<Duration>,
     started: Instant,
 }
@@ -30,12 +29,15 @@ fn current_work() -> MutexGuard<'static, Option<Work>> {
     WORK.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Runs the job with the monitor on its budget.
-pub fn watching<T>(budget: &Budget, job: impl FnOnce() -> T) -> T {
+/// Runs the job with the monitor on the context's budget.
+pub fn watching<T>(context: &Context, job: impl FnOnce() -> T) -> T {
     static THREAD: std::sync::Once = std::sync::Once::new();
     THREAD.call_once(|| drop(std::thread::Builder::new().spawn(keep_watch)));
-    *current_work() =
-        Some(Work { budget: budget.clone(), time: budget.time_left(), started: Instant::now() });
+    *current_work() = Some(Work {
+        context: context.clone(),
+        time: context.budget.time_left(),
+        started: Instant::now(),
+    });
     let result = job();
     *current_work() = None;
     progress::hidden(|| result)
@@ -54,24 +56,25 @@ fn keep_watch() {
         let Some(work) = &*held else { continue };
         if let Err(error) = work.check(resident().saturating_sub(own)) {
             let _locked = io::stdout().lock();
+            work.context.explain();
             complain(&error);
             std::process::exit(3);
         }
         let elapsed = work.started.elapsed();
         if round % 25 == 0 && elapsed.as_secs() >= 1 {
-            let (done, total) = work.budget.progress();
-            progress::show(done, total, elapsed, work.budget.time_left());
+            let (done, total) = work.context.budget.progress();
+            progress::show(done, total, elapsed, work.context.budget.time_left());
         }
     }
 }
 
 impl Work {
-    fn check(&self, bytes: u64) -> Result<()> {
-        self.budget.set_resident(bytes);
-        self.budget.fits((bytes as f64 / GRACE) as u64)?;
+    fn check(&self, bytes: u64) -> Result<(), Error> {
+        self.context.budget.set_resident(bytes);
+        self.context.budget.fits((bytes as f64 / GRACE) as u64)?;
         let seconds = self.started.elapsed().as_secs_f64();
         if self.time.is_some_and(|time| seconds > time.as_secs_f64() * GRACE + 0.02) {
-            self.budget.check()
+            self.context.budget.check()
         } else {
             Ok(())
         }

@@ -2,36 +2,16 @@
 
 use std::path::Path;
 use std::str::FromStr;
-use std::sync::Arc;
 use std::time::Duration;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::files::{name_of, read_bytes, read_text};
+use super::files::{load, name_of, read_bytes};
 use super::output::warn;
-use crate::budget::Budget;
-use crate::data::{self, NamedText, decode};
-use crate::error::{Error, Result, abridged};
-use crate::exact::{Format, Int};
-use crate::plan::{Bindings, Method, Query};
-use crate::rules::limits::SOURCE_BYTES;
-use crate::rules::{Player, Quantity, Rules, Scope, constant, library};
-
-/// Who reads the output.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reader {
-    Person,
-    /// `-q`
-    Script,
-    Json,
-}
-
-/// What every command runs with.
-pub struct Context {
-    pub reader: Reader,
-    pub budget: Budget,
-}
+use crate::api::unstable::{self, Numbers, Player, Request, SOURCE_BYTES, decode, is_binding};
+use crate::report::{GameList, RulesText, abridged};
+use crate::{Budget, Error, Game, Method, Quantity};
 
 #[derive(Args, Debug)]
 pub struct GameArgs {
@@ -48,8 +28,10 @@ pub struct GameArgs {
 
 impl GameArgs {
     /// The game, with all other words taken as its bindings.
-    pub fn bindings(&self, budget: &Budget) -> Result<Bindings> {
-        bind(&self.rules(budget)?, &self.words(), budget)
+    pub fn request(&self, budget: &Budget) -> Result<Request, Error> {
+        let mut request = self.unbound(budget)?;
+        bind(&mut request, &self.words())?;
+        Ok(request)
     }
 
     /// The words after the game.
@@ -63,24 +45,24 @@ impl GameArgs {
             || self.words().iter().any(|word| word.ends_with("=@-"))
     }
 
-    pub fn rules(&self, budget: &Budget) -> Result<Arc<Rules>> {
-        let rules = match &self.rules {
-            Some(text) => Rules::parse("-e", text)?,
-            None => {
-                let game = self.game.as_deref().unwrap_or_default();
-                Rules::parse(name_of(game), &rules_text(game, budget)?)?
-            }
+    /// The game alone.
+    pub fn unbound(&self, budget: &Budget) -> Result<Request, Error> {
+        let game = match (&self.rules, self.game.as_deref().unwrap_or_default()) {
+            (Some(text), _) => Game::named("-e", text)?,
+            (None, game) => Game::named(name_of(game), &rules_text(game, budget)?)?,
         };
-        rules.warnings.iter().for_each(warn);
-        Ok(Arc::new(rules))
+        game.diagnostics().iter().for_each(warn);
+        let mut request = game.request();
+        request.budget = budget.clone();
+        Ok(request)
     }
 }
 
 /// The text of GAME. A file hides a built-in game of the same name, if it could hold rules.
-pub fn rules_text(game: &str, budget: &Budget) -> Result<String> {
+fn rules_text(game: &str, budget: &Budget) -> Result<String, Error> {
     let read = || decode(name_of(game), &read_bytes(game, 4 * SOURCE_BYTES as u64, budget)?);
-    match library::rules_of(game) {
-        Ok(text) => Ok(read().unwrap_or(text)),
+    match RulesText::new(game) {
+        Ok(built_in) => Ok(read().unwrap_or(built_in.rules)),
         Err(_) if game == "-" || Path::new(game).exists() => read(),
         Err(error) if game.starts_with("octal:") => Err(error),
         Err(_) => Err(unknown_game(game)),
@@ -98,21 +80,16 @@ fn unknown_game(game: &str) -> Error {
         _ if game.contains("move") && game.contains("state") => {
             error.help("put `-e` before rules on the command line")
         }
-        _ if Bindings::split(game).is_some() => error.help("the game comes before its bindings"),
-        _ => error
-            .suggest(stem, library::GAMES.iter().map(|&(name, _)| name))
-            .help("`whowins games` lists the built-in ones"),
+        _ if is_binding(game) => error.help("the game comes before its bindings"),
+        _ => error.suggest(stem, GameList::names()).help("`whowins games` lists the built-in ones"),
     }
 }
 
 /// Reads bindings, and the files that they name.
-pub fn bind(rules: &Arc<Rules>, words: &[&str], budget: &Budget) -> Result<Bindings> {
-    let load = |path: &str| {
-        Ok(NamedText { name: name_of(path).to_owned(), text: read_text(path, budget)? })
-    };
-    let bindings = data::bind(rules, words, &load, budget)?;
-    bindings.warnings.iter().for_each(warn);
-    Ok(bindings)
+pub fn bind(request: &mut Request, words: &[&str]) -> Result<(), Error> {
+    let budget = request.budget.clone();
+    request.bind(words, &|path| load(path, &budget))?.iter().for_each(warn);
+    Ok(())
 }
 
 #[derive(Args, Debug)]
@@ -123,8 +100,8 @@ pub struct ValueArg {
 }
 
 impl ValueArg {
-    pub fn quantity(&self, rules: &Rules) -> Quantity {
-        self.value.unwrap_or_else(|| rules.own_quantity())
+    pub fn apply(&self, request: &mut Request) {
+        request.quantity = self.value.unwrap_or(request.quantity);
     }
 }
 
@@ -139,10 +116,17 @@ pub struct MoverArg {
 pub struct MethodArgs {
     /// `search` uses no law or theorem, and `plain` only the simple interpreter
     #[arg(long, default_value = "auto", value_parser = one_of(&[Method::Auto, Method::Search, Method::Plain], Method::name))]
-    pub method: Method,
+    method: Method,
     /// Also answer from a law that is not proved, and say so
     #[arg(long)]
-    pub conjecture: bool,
+    conjecture: bool,
+}
+
+impl MethodArgs {
+    pub fn apply(&self, request: &mut Request) {
+        request.method = self.method;
+        request.conjecture = self.conjecture;
+    }
 }
 
 #[derive(Args, Debug)]
@@ -156,44 +140,34 @@ pub struct FormatArgs {
 }
 
 impl FormatArgs {
-    pub fn format(&self, budget: &Budget) -> Result<Format> {
-        Ok(match (self.digits, &self.modulus) {
-            (Some(digits), _) => Format::digits(digits)?,
-            (None, Some(text)) => Format::Modulo(modulus(text, budget)?),
-            (None, None) => Format::Exact,
-        })
+    pub fn numbers(&self) -> Numbers {
+        match (self.digits, &self.modulus) {
+            (Some(digits), _) => Numbers::Digits(digits),
+            (None, Some(text)) => Numbers::Modulo(text.clone()),
+            (None, None) => Numbers::Exact,
+        }
     }
 }
 
-/// The value of `--mod`.
-pub fn modulus(text: &str, budget: &Budget) -> Result<Int> {
-    let modulus = constant("--mod", text, budget)?;
-    Format::modulo(modulus.clone()).map(|_| modulus)
-}
-
-/// All that makes a [`Query`].
+/// The options of `solve` and `table`.
 #[derive(Args, Debug)]
 pub struct QueryArgs {
     #[command(flatten)]
-    pub value: ValueArg,
+    value: ValueArg,
     #[command(flatten)]
-    pub format: FormatArgs,
+    format: FormatArgs,
     #[command(flatten)]
-    pub mover: MoverArg,
+    mover: MoverArg,
     #[command(flatten)]
-    pub means: MethodArgs,
+    means: MethodArgs,
 }
 
 impl QueryArgs {
-    pub fn query(&self, scope: Scope, budget: &Budget) -> Result<Query> {
-        Ok(Query {
-            quantity: self.value.quantity(&scope.rules),
-            scope,
-            method: self.means.method,
-            format: self.format.format(budget)?,
-            conjecture: self.means.conjecture,
-            budget: budget.clone(),
-        })
+    pub fn apply(&self, request: &mut Request) {
+        self.value.apply(request);
+        self.means.apply(request);
+        request.mover = self.mover.mover;
+        request.numbers = self.format.numbers();
     }
 }
 
@@ -201,7 +175,7 @@ impl QueryArgs {
 pub fn integer<T: FromStr>(text: &str) -> Result<T, &'static str> {
     let evaluated = || {
         let budget = Budget::new().time(Duration::from_secs(1));
-        constant("the option", text, &budget).ok()?.to_string().parse().ok()
+        unstable::integer(text, &budget).ok()?.parse().ok()
     };
     text.parse()
         .ok()
@@ -209,7 +183,7 @@ pub fn integer<T: FromStr>(text: &str) -> Result<T, &'static str> {
         .ok_or("write a whole number in range, such as `10` or `1e3`")
 }
 
-pub fn player() -> impl TypedValueParser<Value = Player> {
+fn player() -> impl TypedValueParser<Value = Player> {
     one_of(&[Player::Alice, Player::Bob], |player| ["alice", "bob"][player as usize])
 }
 

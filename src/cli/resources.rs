@@ -7,7 +7,7 @@ use sysinfo::{
     MemoryRefreshKind, Pid, Process, ProcessRefreshKind, ProcessesToUpdate, RefreshKind, System,
 };
 
-use crate::budget::Budget;
+use crate::Budget;
 
 #[derive(Args, Clone, Copy, Debug)]
 pub struct BudgetArgs {

@@ -10,6 +10,7 @@ use crate::plan::Bindings;
 use crate::rules::{Position, Rules};
 
 /// A file's text, with the name that messages call it by.
+#[doc(hidden)]
 pub struct NamedText {
     pub name: String,
     pub text: String,

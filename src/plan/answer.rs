@@ -87,6 +87,7 @@ impl Basis {
 
 /// How much to find out about a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub enum Want {
     Value,
     BestMove,

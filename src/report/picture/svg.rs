@@ -2,11 +2,12 @@
 
 use std::fmt::{Display, Write};
 
-use super::shades::Rgb;
+use textwrap::core::display_width;
+
 use super::sheet::{Panel, Sheet};
 use crate::budget::Budget;
-use crate::cli::output::width;
 use crate::error::{Result, abridged, printable};
+use crate::report::markup::Rgb;
 
 /// The room for all panels across, and the least and greatest side of a cell.
 const GOOD_WIDTH: usize = 900;
@@ -45,10 +46,10 @@ pub fn svg(sheet: &Sheet, title: &str, budget: &Budget) -> Result<String> {
         let label = abridged(&shade.label, 16);
         drawing.rectangle(x, y, 14, 14, shade.colour);
         drawing.text(x + 19, y + 11, "", &label);
-        x += 19 + LETTER * width(&label) + PADDING;
+        x += 19 + LETTER * display_width(&label) + PADDING;
     }
     let (wide, high) = (
-        (across * step_x).max(x).max(2 * PADDING + (LETTER + 1) * width(&title)),
+        (across * step_x).max(x).max(2 * PADDING + (LETTER + 1) * display_width(&title)),
         y + 14 + PADDING,
     );
     Ok(format!(
@@ -90,7 +91,7 @@ impl Drawing {
         );
         self.text(middle, y - LINE - 4, NAME, &sheet.across);
         let (left, centre) = (x - self.margin + LINE, y + panel.rows.len() * cell / 2);
-        let angle = if width(&sheet.down) > 2 { -90 } else { 0 };
+        let angle = if display_width(&sheet.down) > 2 { -90 } else { 0 };
         self.text(
             left,
             centre,

@@ -1,9 +1,13 @@
 //! The linear recurrence behind a sequence.
 
+use super::numbers::Numbers;
 use crate::budget::Budget;
+use crate::data::terms;
 use crate::error::{Error, abridged};
 use crate::exact::guess::Guess;
 use crate::exact::{Fraction, Int, parse};
+use crate::report::RecurrenceReport;
+use crate::rules::constant;
 
 /// The shortest `a(n) = c1 a(n-1) + ... + cd a(n-d)` that fits some terms: always a conjecture.
 ///
@@ -66,6 +70,37 @@ impl Recurrence {
     /// the budget runs out.
     pub fn term(&self, index: &str, budget: &Budget) -> Result<String, Error> {
         Ok(self.0.term(&integer(index)?, budget)?.to_string())
+    }
+}
+
+/// The terms of a sequence, as people type them and programs print them.
+#[doc(hidden)]
+pub struct Terms(terms::Terms);
+
+impl Terms {
+    pub fn read(name: &str, text: &str, budget: &Budget) -> Result<Self, Error> {
+        terms::read(name, text, budget).map(Self)
+    }
+
+    pub fn warnings(&self) -> &[Error] {
+        &self.0.warnings
+    }
+
+    /// Their recurrence, with the term at an index if one is given.
+    pub fn report(
+        &self,
+        index: Option<&str>,
+        numbers: &Numbers,
+        budget: &Budget,
+    ) -> Result<RecurrenceReport, Error> {
+        let format = numbers.format(budget)?;
+        let index = index.map(|text| constant("the index", text, budget)).transpose()?;
+        let guess = Guess::new(&self.0.terms, format.modulus().cloned(), budget)?;
+        let term = match index {
+            Some(index) => Some((index.clone(), format.show(&guess.term(&index, budget)?)?)),
+            None => None,
+        };
+        Ok(RecurrenceReport { guess, term, budget: budget.clone() })
     }
 }
 

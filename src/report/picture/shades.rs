@@ -5,10 +5,9 @@
 
 use crate::error::Result;
 use crate::plan::{Chart, ILLEGAL, Query, shown_order};
+use crate::report::markup::Rgb;
 use crate::rules::{Outcome, Quantity};
 use crate::value::GameValue;
-
-pub type Rgb = [u8; 3];
 
 const LOSS: Rgb = [255, 194, 10];
 const WIN: Rgb = [30, 62, 110];

@@ -1,0 +1,307 @@
+//! A game in progress, with perfect play on call.
+
+use std::fmt;
+use std::time::Duration;
+
+use dashu_int::UBig;
+use fastrand::Rng;
+
+use super::answers::{Answer, Move};
+use crate::budget::Budget;
+use crate::data;
+use crate::error::{Error, ErrorKind};
+use crate::exact::integer::bit_length;
+use crate::exact::{Format, Int};
+use crate::plan::{Bindings, Planner, Query, Referee, Want};
+use crate::report::{self, Page, Solution, Text, position};
+use crate::rules::{Effect, Interpreter, Outcome, Player, Position, Quantity, Slot};
+use crate::search::{PartMove, sign};
+
+/// How long the list of moves, or the check of a typed one, may take.
+const MOMENT: Duration = Duration::from_secs(2);
+/// Among how many moves a label is looked for.
+const LABELLED_MOVES: usize = 200;
+
+/// A game in progress, from [`Question::play`](crate::Question::play). Either side's moves may be
+/// given or left to whowins. The question's time limit applies to each call on its own.
+///
+/// ```
+/// let mut game = whowins::Game::built_in("bash")?.question("k=3 n=6").play()?;
+/// game.play("n=5")?;
+/// assert_eq!(game.play_best()?.position(), Some("n=4"));
+/// game.play("n=1")?;
+/// game.play_best()?;
+/// assert_eq!(game.result()?, Some("lose"));
+/// # Ok::<(), whowins::Error>(())
+/// ```
+pub struct Match {
+    game: Referee,
+    first: Player,
+    /// The game before each move that was given.
+    history: Vec<Referee>,
+    /// The moves that numbers refer to.
+    listed: Vec<PartMove>,
+    /// Where whowins has moved since the last move that was given.
+    visited: Vec<(Player, Vec<Position>)>,
+    query: Query,
+    time: Option<Duration>,
+    /// One for each mover, so that a law is found once.
+    planners: [Option<Planner>; 2],
+    rng: Rng,
+}
+
+impl fmt::Debug for Match {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Match").field("position", &self.position()).finish_non_exhaustive()
+    }
+}
+
+impl Match {
+    pub(super) fn new(bindings: &Bindings, mut query: Query) -> Result<Self, Error> {
+        let rules = &bindings.rules;
+        let time = query.budget.time_left();
+        let placed = bindings.start()?.place(rules, &mut Interpreter::new(&query.budget))?;
+        rules.state.iter().for_each(|&at| query.scope.slots[at] = Slot::Free);
+        query.format = if rules.traits.chance { Format::Digits(4) } else { Format::Exact };
+        query.quantity = match rules.traits {
+            traits if traits.scored => Quantity::Score,
+            traits if traits.chance => Quantity::Probability,
+            _ => Quantity::Outcome,
+        };
+        Ok(Self {
+            game: Referee::new(rules, placed, query.scope.mover),
+            first: query.scope.mover,
+            history: Vec::new(),
+            listed: Vec::new(),
+            visited: Vec::new(),
+            query,
+            time,
+            planners: [None, None],
+            rng: Rng::new(),
+        })
+    }
+
+    /// Makes chance repeatable.
+    pub fn seed(&mut self, seed: u64) {
+        self.rng.seed(seed);
+    }
+
+    /// The position or sum, as bindings of the state.
+    pub fn position(&self) -> String {
+        position::as_bindings(&self.game.rules, &self.game.parts)
+    }
+
+    /// Whether the player who began is to move.
+    pub fn is_first_players_turn(&self) -> bool {
+        self.game.mover == self.first
+    }
+
+    /// The points of the player who began, and of the other.
+    pub fn points(&self) -> [String; 2] {
+        [self.first, self.first.other()].map(|player| self.game.points[player as usize].to_string())
+    }
+
+    /// Once the game is over: `win`, `lose` or `draw` for the player who began. It is also a draw
+    /// once [`Self::play_best`] alone has led round a cycle.
+    ///
+    /// # Errors
+    ///
+    /// Here and below: if the rules fail in the position, or the budget runs out.
+    pub fn result(&self) -> Result<Option<&'static str>, Error> {
+        Ok(self.outcome(self.first)?.map(|outcome| ["lose", "draw", "win"][outcome as usize]))
+    }
+
+    /// The first legal moves, at most this many. [`Self::play`] then takes their numbers, from 1.
+    pub fn moves(&mut self, most: usize) -> Result<Vec<Move>, Error> {
+        let budget = self.budget();
+        let in_a_moment = self.game.moves(most, &budget.slice(MOMENT));
+        self.listed = in_a_moment.or_else(|_| self.game.moves(most.min(1), &budget))?;
+        Ok(self
+            .listed
+            .iter()
+            .map(|each| Move::new(&self.game.rules, &self.game.parts, each))
+            .collect())
+    }
+
+    /// The value for the player to move, and a best move.
+    pub fn hint(&mut self) -> Result<Answer, Error> {
+        Answer::new(&self.solve()?)
+    }
+
+    /// Makes the move with this number, label or resulting position. A position is written as
+    /// bindings, where a name that is left out keeps its value, or as the bare values of the state.
+    ///
+    /// # Errors
+    ///
+    /// Also if the text names no legal move. The game is then unchanged.
+    pub fn play(&mut self, text: &str) -> Result<Move, Error> {
+        self.check_not_over()?;
+        let chosen = self.named(text.trim())?;
+        self.history.push(self.game.clone());
+        self.visited.clear();
+        Ok(self.make(chosen))
+    }
+
+    /// Makes a best move for the player to move.
+    pub fn play_best(&mut self) -> Result<Move, Error> {
+        self.check_not_over()?;
+        let chosen = match self.solve()?.answer.best {
+            Some(best) => best,
+            None => self.game.moves(1, &self.budget())?.pop().ok_or_else(is_over)?,
+        };
+        self.visited.push((self.game.mover, self.game.parts.clone()));
+        Ok(self.make(chosen))
+    }
+
+    /// Takes back the last move of [`Self::play`] and all after it. False if there was none.
+    pub fn undo(&mut self) -> bool {
+        let Some(earlier) = self.history.pop() else { return false };
+        self.game = earlier;
+        self.listed.clear();
+        self.visited.clear();
+        true
+    }
+
+    fn outcome(&self, player: Player) -> Result<Option<Outcome>, Error> {
+        let Referee { rules, points, mover, parts, .. } = &self.game;
+        if !rules.traits.chance
+            && self.visited.iter().any(|seen| (&seen.0, &seen.1) == (mover, parts))
+        {
+            return Ok(Some(Outcome::Draw));
+        }
+        Ok(self.game.result(&self.budget())?.map(|for_mover| match player {
+            _ if rules.traits.scored => {
+                sign(&(&points[player as usize] - &points[player.other() as usize]))
+            }
+            _ if player == *mover => for_mover,
+            _ => for_mover.opposite(),
+        }))
+    }
+
+    fn check_not_over(&self) -> Result<(), Error> {
+        self.game.result(&self.budget())?.map_or(Ok(()), |_| Err(is_over()))
+    }
+
+    fn solve(&mut self) -> Result<Solution, Error> {
+        let mover = if self.game.rules.traits.partisan { self.game.mover } else { Player::Alice };
+        let mut query = Query { budget: self.budget(), ..self.query.clone() };
+        query.scope.mover = mover;
+        // A planner keeps the deadline that it was made with, so a time limit needs a new one.
+        let planner = match &mut self.planners[mover as usize] {
+            Some(planner) if self.time.is_none() => planner,
+            slot => slot.insert(Planner::new(&query)?),
+        };
+        let start = self.game.start();
+        let answer = planner.answer(&start, Want::BestMove)?;
+        Ok(Solution { format: query.format.clone(), query: query.into(), start, answer })
+    }
+
+    fn make(&mut self, mut made: PartMove) -> Move {
+        let rules = &self.game.rules;
+        let mut shown = Move::new(rules, &self.game.parts, &made);
+        while let Effect::Random(results) = &made.action.effect {
+            made.action.effect = draw(results, &mut self.rng).clone();
+            shown.set_chance(rules, &self.game.parts, &made);
+        }
+        self.game.play(&made);
+        self.listed.clear();
+        shown
+    }
+
+    fn named(&self, text: &str) -> Result<PartMove, Error> {
+        if let Some((listed, _)) =
+            self.listed.iter().zip(1..).find(|(_, at)| at.to_string() == text)
+        {
+            return Ok(listed.clone());
+        }
+        if text.is_empty() {
+            return Err(self.with_usage(Error::input("type a move")));
+        }
+        let budget = self.budget().slice(MOMENT);
+        let lines = &self.game.rules.moves;
+        let has_label = |line: usize| lines[line].label.as_deref() == Some(text);
+        if (0..lines.len()).any(has_label) {
+            let mut labelled = self.game.moves(LABELLED_MOVES, &budget)?;
+            labelled.retain(|each| has_label(each.action.line));
+            let only = labelled.pop().filter(|_| labelled.is_empty());
+            let unclear = || Error::input(format!("`{text}` does not name one legal move"));
+            return only.ok_or_else(|| self.with_usage(unclear()));
+        }
+        let target = self.read_position(text, &budget).map_err(|error| self.with_usage(error))?;
+        match self.game.move_to(&target, &budget) {
+            Ok(Some(found)) => Ok(found),
+            Err(error) if error.kind() != ErrorKind::OutOfReach => Err(error),
+            _ => Err(self.with_usage(Error::input("no legal move was found that leads there"))),
+        }
+    }
+
+    fn read_position(&self, text: &str, budget: &Budget) -> Result<Vec<Position>, Error> {
+        let rules = &self.game.rules;
+        if Bindings::split(text).is_none() {
+            return data::position_in_bare_values(rules, text, budget);
+        }
+        let no_files = |_: &str| Err(Error::input("a move cannot be read from a file"));
+        let mut bindings = data::bind(rules, &[text], &no_files, budget)?;
+        bindings.keep(&self.game.start().parts[0])?;
+        Ok(bindings.start()?.place(rules, &mut Interpreter::new(budget))?.parts)
+    }
+
+    fn with_usage(&self, error: Error) -> Error {
+        let parts = self.game.parts.iter().take(3).map(|part| self.game.rules.show_position(part));
+        error.help(format!(
+            "give a number from the list, a move's label, or the new position in the form `{}`",
+            parts.collect::<Vec<_>>().join(" + ")
+        ))
+    }
+}
+
+/// The match in words, for a person who plays one side against whowins.
+#[doc(hidden)]
+impl Match {
+    /// The budget of a call that begins now.
+    pub fn budget(&self) -> Budget {
+        self.time.into_iter().fold(self.query.budget.clone(), Budget::time)
+    }
+
+    pub fn is_solo(&self) -> bool {
+        self.game.rules.solo
+    }
+
+    pub fn opening(&self) -> Page {
+        report::play::opening(&self.game)
+    }
+
+    pub fn turn(&self) -> Text {
+        report::play::turn(&self.game)
+    }
+
+    pub fn hint_text(&mut self) -> Result<Text, Error> {
+        report::play::hint(&self.solve()?)
+    }
+
+    pub fn ending(&self, person_began: bool) -> Result<Option<Text>, Error> {
+        let person = if person_began { self.first } else { self.first.other() };
+        let Some(outcome) = self.outcome(person)? else { return Ok(None) };
+        Ok(Some(match self.game.result(&self.budget())? {
+            Some(_) => report::play::ending(&self.game, person, outcome),
+            None => "I can keep the turn for ever, so the game is a draw.".into(),
+        }))
+    }
+}
+
+fn is_over() -> Error {
+    Error::input("the game is over")
+}
+
+/// One of the results, in proportion to their weights.
+fn draw<'a>(results: &'a [(Int, Effect)], rng: &mut Rng) -> &'a Effect {
+    let total: Int = results.iter().map(|(weight, _)| weight).sum();
+    // With 128 spare bits, the remainder is uniform for every purpose.
+    let bytes: Vec<u8> = (0..bit_length(&total) / 8 + 17).map(|_| rng.u8(..)).collect();
+    let mut ticket = Int::from(UBig::from_le_bytes(&bytes)) % total;
+    let picked = results.iter().find(|(weight, _)| {
+        ticket -= weight;
+        ticket < Int::ZERO
+    });
+    &picked.unwrap_or(&results[0]).1
+}

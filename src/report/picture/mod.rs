@@ -1,0 +1,14 @@
+//! A table as a heat map: in characters, as SVG or as PNG.
+
+mod characters;
+#[cfg(feature = "cli")]
+mod png;
+mod shades;
+mod sheet;
+mod svg;
+
+pub use characters::{heat_map, room};
+#[cfg(feature = "cli")]
+pub use png::png;
+pub use sheet::Sheet;
+pub use svg::svg;

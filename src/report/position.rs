@@ -1,0 +1,132 @@
+//! Positions and moves for people.
+
+use super::markup::{Text, code, text};
+use crate::error::abridged;
+use crate::exact::Int;
+use crate::plan::Start;
+use crate::rules::{Effect, Player, Position, Rules, Slot};
+use crate::search::PartMove;
+
+/// How many parts of a sum are written out.
+const SHOWN_PARTS: usize = 8;
+/// How many results of a chance move are written out.
+const SHOWN_RESULTS: usize = 2;
+
+/// The parameters that have values, as in `k=2`.
+pub fn parameters(rules: &Rules, slots: &[Slot]) -> String {
+    bindings(rules, slots, false)
+}
+
+/// The state variables that have values, as in `n=5 m=7`.
+pub fn state(rules: &Rules, slots: &[Slot]) -> String {
+    bindings(rules, slots, true)
+}
+
+/// The parameters and then the state variables that have values.
+pub fn setting(rules: &Rules, slots: &[Slot]) -> String {
+    format!("{} {}", parameters(rules, slots), state(rules, slots)).trim().to_owned()
+}
+
+fn bindings(rules: &Rules, slots: &[Slot], is_state: bool) -> String {
+    let shown = rules.variables.iter().zip(slots).filter_map(|(variable, slot)| {
+        let value = match slot {
+            _ if variable.is_state != is_state => return None,
+            Slot::Fixed(value) => value.to_string().replace(' ', ""),
+            Slot::Default => {
+                let text = one_line(variable.default.as_ref()?.span.text());
+                let needs_brackets = text.contains(' ') && !text.ends_with([']', ')']);
+                if needs_brackets { format!("({text})") } else { text }
+            }
+            Slot::Free => return None,
+        };
+        Some(format!("{}={}", variable.name, abridged(&value, 110)))
+    });
+    shown.collect::<Vec<_>>().join(" ")
+}
+
+pub fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+fn sum_of(parts: impl ExactSizeIterator<Item = String>) -> Text {
+    let more = if parts.len() > SHOWN_PARTS { " + …" } else { "" };
+    code(parts.take(SHOWN_PARTS).collect::<Vec<_>>().join(" + ") + more)
+}
+
+pub fn sum(rules: &Rules, parts: &[Position]) -> Text {
+    if parts.is_empty() {
+        "nothing".into()
+    } else {
+        sum_of(parts.iter().map(|part| rules.show_position(part)))
+    }
+}
+
+/// A sum in full, as it can be given back in a question.
+pub fn as_bindings(rules: &Rules, parts: &[Position]) -> String {
+    let part = |part: &Position| rules.as_bindings(rules.state.iter().copied().zip(part));
+    parts.iter().map(part).collect::<Vec<_>>().join(" + ")
+}
+
+/// The start, with its parameters and who moves.
+pub fn start(rules: &Rules, start: &Start, mover: Player) -> Text {
+    let mut text = sum_of(start.parts.iter().map(|slots| state(rules, slots)));
+    if start.parts.len() > 1 {
+        let noun = if rules.state.len() == 1 { "heaps" } else { "parts" };
+        text = text![format!("a sum of {} {noun}: ", start.parts.len()), text];
+    }
+    text![text, clause(", with ", &parameters(rules, &start.parts[0])), to_move(rules, mover)]
+}
+
+/// The words and the bindings, or nothing if there are no bindings.
+pub fn clause(words: &str, bindings: &str) -> Text {
+    if bindings.is_empty() { Text::default() } else { text![words, code(bindings)] }
+}
+
+/// As in ", Bob to move", or nothing if both players have the same moves.
+pub fn to_move(rules: &Rules, mover: Player) -> String {
+    if rules.traits.partisan { format!(", {mover} to move") } else { String::new() }
+}
+
+/// A move by its label and its result.
+pub fn a_move(rules: &Rules, parts: &[Position], found: &PartMove) -> Text {
+    let line = &rules.moves[found.action.line];
+    let mut text = match (&line.label, &found.action.effect) {
+        (Some(label), Effect::Random(_)) if line.loops.is_empty() => return label.into(),
+        (Some(label), _) => text![label, ": "],
+        (None, _) => Text::default(),
+    };
+    if parts.len() > 1 {
+        let part = code(rules.show_position(&parts[found.part]));
+        text.push(text![format!("in part {}, ", found.part + 1), part, " "]);
+    }
+    text![text, effect(rules, &found.action.effect)]
+}
+
+pub fn effect(rules: &Rules, effect: &Effect) -> Text {
+    match effect {
+        Effect::Go { to, again, score } => {
+            let points =
+                if rules.traits.scored { format!(", scoring {score}") } else { String::new() };
+            let again = if *again && !rules.solo { ", and move again" } else { "" };
+            text!["to ", code(rules.show_position(to)), points, again]
+        }
+        Effect::Split(pieces) => text!["to ", sum(rules, pieces)],
+        Effect::End(outcome, ..) => format!("{outcome} at once").into(),
+        Effect::Random(results) => text!["by chance, ", alternatives(rules, results)],
+    }
+}
+
+/// The first few different results of a chance move.
+fn alternatives(rules: &Rules, results: &[(Int, Effect)]) -> Text {
+    let mut shown = Vec::new();
+    for (_, result) in results {
+        if shown.len() <= SHOWN_RESULTS && !shown.contains(&result) {
+            shown.push(result);
+        }
+    }
+    let more = if shown.len() > SHOWN_RESULTS { " or …" } else { "" };
+    text![
+        Text::join(shown.iter().take(SHOWN_RESULTS).map(|each| effect(rules, each)), " or "),
+        more
+    ]
+}
