@@ -63,3 +63,23 @@ fn bad_questions_are_refused() {
     refused("prove misere-nim3 'grundy == a'", 2, "not defined");
     refused("prove nim 'grundy = n'", 2, "==");
 }
+
+#[test]
+fn a_true_claim_does_not_turn_endless_play_into_a_win() {
+    let odd_is_drawn = "move n - 2; move n if n % 4 == 1; claim lose iff n % 4 == 0";
+    let count = format!("count -e 'param k in 1..3; state n in 0..20; {odd_is_drawn}'");
+    assert_eq!(answer(&format!("{count} k=1..1e18 n=0..1e18 --where draw -q")), "30");
+    let unbounded = format!("-e 'state n; {odd_is_drawn}' --time 120 -q");
+    assert_eq!(answer(&format!("solve {unbounded} n=1e18+3")), "draw");
+    assert_eq!(answer(&format!("count {unbounded} n=1..1e18 --where win")), "250000000000000000");
+    let law = answer(&format!("law {unbounded}"));
+    assert_eq!(law, "proved\nlose iff n % 4 == 0\nwin iff n % 4 == 2");
+}
+
+#[test]
+fn the_best_move_of_a_law_makes_progress() {
+    let solve = "solve -e 'state n; solo; win if n == 0; move n; move n - 1' n=1e18+1 --time 120";
+    for options in ["", "--moves"] {
+        assert_eq!(json(&format!("{solve} {options}"))["move"]["n"], "1000000000000000000");
+    }
+}
