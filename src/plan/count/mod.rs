@@ -1,5 +1,6 @@
 //! Counts and sums over the positions in ranges of any size.
 
+mod box_table;
 mod by_law;
 mod by_table;
 mod hull;

@@ -1,5 +1,6 @@
 //! The ranges of a count, and what can be told of them without walking them.
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use super::hull::{Extent, Hull, fixed_setting, hull, varies};
@@ -9,7 +10,7 @@ use crate::error::{Error, Result, abridged};
 use crate::exact::Int;
 use crate::plan::{Binding, Bound, Grid, Placed};
 use crate::rules::{
-    CompareOp, Expr, ExprKind, Interpreter, Player, Rules, Scope, Slot, Type, Value,
+    CompareOp, Expr, ExprKind, Interpreter, Player, Rules, Scope, Slot, Type, Value, Variable,
 };
 
 #[derive(Clone)]
@@ -33,10 +34,13 @@ pub struct Axis {
 
 impl Region {
     pub fn new(mut grid: Grid, mover: Player, budget: &Budget) -> Result<Self> {
-        let (rules, interpreter) = (Arc::clone(&grid.rules), &mut Interpreter::new(budget));
+        let rules = Arc::clone(&grid.rules);
+        let interpreter = &mut Interpreter::new(budget);
         let mut scope = Scope { mover, ..Scope::new(&rules) };
-        let (mut extents, mut is_empty) = (vec![Extent::Unknown; rules.variables.len()], false);
+        let mut extents = vec![Extent::Unknown; rules.variables.len()];
+        let mut is_empty = false;
         for Binding { variable, bound } in &mut grid.steps {
+            clip(bound, &rules.variables[*variable], &extents, interpreter)?;
             let extent = extent(bound, &extents, interpreter)?;
             is_empty = matches!(&extent, Extent::Within(hull) if hull.low > hull.high);
             if is_empty {
@@ -137,12 +141,7 @@ impl Region {
     /// What the step says of its variable.
     pub fn conditions(step: &Binding) -> Vec<Expr> {
         let compare = |op, other: &Expr| {
-            let own = Expr { kind: ExprKind::Var(step.variable), ..other.clone() };
-            Expr {
-                kind: ExprKind::Compare(op, own.into(), other.clone().into()),
-                ty: Type::Bool,
-                span: other.span.clone(),
-            }
+            Expr::new(ExprKind::Var(step.variable), other.ty.clone()).compare(op, other.clone())
         };
         match &step.bound {
             Bound::Range(low, high) => {
@@ -179,6 +178,31 @@ impl Region {
         let within = self.grid.steps.iter().flat_map(Self::conditions).collect();
         Ok(Space { scope: Scope { rules: Arc::new(rules), ..self.scope.clone() }, within, largest })
     }
+}
+
+/// Cuts off the parts of a range that the variable's declaration makes illegal, where neither varies.
+fn clip(
+    bound: &mut Bound,
+    variable: &Variable,
+    extents: &[Extent],
+    interpreter: &mut Interpreter,
+) -> Result<()> {
+    let Bound::Range(low, high) = bound else { return Ok(()) };
+    if varies(low, extents) || varies(high, extents) {
+        return Ok(());
+    }
+    let setting = fixed_setting(extents);
+    for (end, declared, outside) in
+        [(low, &variable.low, Ordering::Less), (high, &variable.high, Ordering::Greater)]
+    {
+        if let Some(declared) = declared.as_ref().filter(|declared| !varies(declared, extents))
+            && let Ok(limit) = interpreter.eval(declared, &setting)
+            && interpreter.eval(end, &setting)?.cmp(&limit) == outside
+        {
+            *end = Expr::value(&limit);
+        }
+    }
+    Ok(())
 }
 
 fn extent(bound: &Bound, extents: &[Extent], interpreter: &mut Interpreter) -> Result<Extent> {
