@@ -69,7 +69,7 @@ pub fn targets(effect: &Effect) -> Vec<(&Position, bool)> {
         Effect::Go { to, again, .. } => vec![(to, *again)],
         Effect::Split(parts) => parts.iter().map(|part| (part, false)).collect(),
         Effect::Random(effects) => effects.iter().flat_map(|(_, effect)| targets(effect)).collect(),
-        Effect::End(_) => Vec::new(),
+        Effect::End(..) => Vec::new(),
     }
 }
 

@@ -42,7 +42,7 @@ impl Valuation<'_> {
                 };
                 parts.iter().try_fold(Int::ZERO, add).map(GameValue::Nimber)
             }
-            Effect::End(outcome) => Some(GameValue::Outcome(*outcome)),
+            Effect::End(outcome, _) => Some(GameValue::Outcome(*outcome)),
             Effect::Split(_) | Effect::Random(_) => None,
         }
     }

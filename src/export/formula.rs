@@ -101,6 +101,9 @@ fn claimed(claims: &[&Claim], translator: &Translator) -> Result<Term> {
         (Statement::Grundy(value) | Statement::Length(value), _) => {
             translator.integer(value, frame)?
         }
+        (Statement::Value(..), _) => {
+            return Err(crate::error::Error::out_of_reach("this claim cannot be exported"));
+        }
     })
 }
 

@@ -278,7 +278,7 @@ impl<'a> Trial<'a> {
             Effect::Split(parts) => {
                 parts.iter().try_fold(Int::ZERO, |sum, part| value(part).map(|own| sum ^ own))?
             }
-            Effect::End(outcome) => table::cell(*outcome).into(),
+            Effect::End(outcome, _) => table::cell(*outcome).into(),
             Effect::Random(_) => unreachable!("no law of outcomes is sought with chance"),
         })
     }

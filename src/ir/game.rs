@@ -267,7 +267,7 @@ impl Specialiser<'_> {
 
     fn result(&mut self, rules: &Rules, result: &MoveResult) -> Option<()> {
         match result {
-            MoveResult::End(outcome) => self.emit(Effect::End(*outcome)),
+            MoveResult::End(outcome, _) => self.emit(Effect::End(*outcome)),
             MoveResult::Go { position, again, .. } => {
                 let (position, again) = (self.partial(position)?, *again || rules.solo);
                 let mut to = coordinates(&position)?;

@@ -274,7 +274,21 @@ impl<'a> Specialiser<'a> {
             }
             Builtin::Divisors => return self.divisors(first),
             Builtin::Sorted => return self.sorted(first),
-            Builtin::Indices | Builtin::Reversed | Builtin::Set => return None,
+            Builtin::Indices
+            | Builtin::Reversed
+            | Builtin::Set
+            | Builtin::Binomial
+            | Builtin::PrimeFactors
+            | Builtin::Digits
+            | Builtin::Product
+            | Builtin::GcdOfList
+            | Builtin::Mex
+            | Builtin::Distinct
+            | Builtin::PrefixSums
+            | Builtin::Runs
+            | Builtin::Repeat
+            | Builtin::Subsets
+            | Builtin::Region => return None,
         };
         Some(Partial::Scalar(term))
     }

@@ -121,7 +121,7 @@ fn takes_small_steps(query: &Query, placed: &Placed) -> bool {
                     || match &found.effect {
                         Effect::Go { to, .. } => is_near(to),
                         Effect::Split(pieces) => pieces.iter().any(|piece| is_near(piece)),
-                        Effect::End(_) | Effect::Random(_) => false,
+                        Effect::End(..) | Effect::Random(_) => false,
                     };
                 Ok(!is_dense)
             });

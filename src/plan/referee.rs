@@ -147,7 +147,10 @@ impl Referee {
     /// Makes a move that is not left to chance.
     pub fn play(&mut self, made: &PartMove) {
         match &made.action.effect {
-            Effect::End(outcome) => self.ended = Some(*outcome),
+            Effect::End(outcome, score) => {
+                self.points[self.mover as usize] += score;
+                self.ended = Some(*outcome);
+            }
             Effect::Go { again, score, .. } => {
                 self.points[self.mover as usize] += score;
                 self.mover = self.rules.next_mover(self.mover, *again);

@@ -61,6 +61,9 @@ impl Searcher {
                 .length(parts, mover)?
                 .map_or(GameValue::None, |length| GameValue::integer(quantity, length)),
             Quantity::Score => GameValue::integer(quantity, search.score(&parts[0], mover)?),
+            Quantity::Payoff | Quantity::Scores => {
+                return Err(crate::error::Error::out_of_reach("no method computes this value"));
+            }
             Quantity::Outcome | Quantity::Probability => {
                 GameValue::Outcome(search.outcome(parts, mover)?)
             }

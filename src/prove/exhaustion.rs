@@ -228,6 +228,7 @@ impl Shell<'_> {
         self.checked += 1;
         let (claimed, truth) =
             (eval(self.claim.formula())?, self.tabulator.value(setting, self.scope.mover)?);
+        let is_ratio = |p: &Int, q: &Int| (p % q).is_zero() && truth == Some((p / q).into());
         let is = |number: Int| truth == Some(number.into());
         Ok(match self.claim.statement {
             Statement::Iff(outcome, _) => {
@@ -235,6 +236,12 @@ impl Shell<'_> {
                 claimed.is_true() == is(table::cell(outcome).into())
             }
             Statement::Grundy(_) | Statement::Length(_) => is(claimed.int().clone()),
+            Statement::Value(..) => match &claimed {
+                Value::Tuple(terms) => {
+                    !terms[1].int().is_zero() && is_ratio(terms[0].int(), terms[1].int())
+                }
+                whole => is(whole.int().clone()),
+            },
         })
     }
 }

@@ -93,6 +93,9 @@ impl Goal {
                     Statement::Iff(outcome, _) => Assertion::Iff(outcome, value.formula()?),
                     Statement::Grundy(_) => Assertion::Grundy(value.term()?),
                     Statement::Length(_) => Assertion::Length(value.term()?),
+                    Statement::Value(..) => {
+                        return Err(Error::out_of_reach("no automaton computes this value"));
+                    }
                 };
                 (assertion, fails)
             }

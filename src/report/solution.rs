@@ -185,6 +185,8 @@ impl Solution {
             }
             (Quantity::Length, _) => text![result, " in ", number, moves],
             (Quantity::Probability, _) => text![mover, " wins with probability ", number],
+            (Quantity::Payoff, _) => text!["The payoff is ", number, on_average],
+            (Quantity::Scores, _) => text![mover, " and the opponent score ", number],
             (Quantity::Score, _) => {
                 let versus = if rules.solo { "" } else { " more than the opponent" };
                 text![mover, " scores ", number, versus, on_average]

@@ -59,6 +59,8 @@ pub fn title(query: &Query) -> String {
         Quantity::Length => "Lengths",
         Quantity::Probability => "Chances to win",
         Quantity::Score => "Scores",
+        Quantity::Payoff => "Payoffs",
+        Quantity::Scores => "Both scores",
     };
     let Scope { rules, slots, mover } = &query.scope;
     let with = position::clause(", with ", &position::setting(rules, slots));

@@ -108,7 +108,7 @@ impl Expr {
 
     /// An item of this list.
     pub fn item(self, index: impl Into<Self>) -> Self {
-        let ty = self.item_type();
+        let ty = self.ty.item();
         Self::new(ExprKind::Index(self.into(), Box::new(index.into())), ty)
     }
 
@@ -127,9 +127,9 @@ impl Expr {
         if matches!(builtin, Builtin::Min | Builtin::Max) && arguments.len() > 1 {
             arguments = vec![Self::list(arguments)];
         }
-        let (kind, ty) =
-            super::checker::call_builtin(builtin, arguments).expect("arguments of the right types");
-        Self::new(kind, ty)
+        let types = Vec::from_iter(arguments.iter().map(|argument| &argument.ty));
+        let ty = builtin.result_type(&types).expect("arguments of the right types");
+        Self::new(ExprKind::Builtin(builtin, arguments), ty)
     }
 
     pub fn call(function: &Arc<Function>, arguments: impl IntoIterator<Item = Self>) -> Self {
@@ -140,19 +140,12 @@ impl Expr {
     /// `[item for x in self if guard]`, where `body` gives the item and the guard for `x`.
     pub fn comprehension(self, body: impl FnOnce(Self) -> (Self, Option<Self>)) -> Self {
         let slot = open_slot();
-        let (item, guard) = body(Self::new(ExprKind::Local(slot), self.item_type()));
+        let (item, guard) = body(Self::new(ExprKind::Local(slot), self.ty.item()));
         let item = item.closed(&[slot]);
         let guard = guard.map(|guard| guard.closed(&[slot]));
         let ty = Type::list(item.ty.clone());
         let loops = vec![Loop { pattern: Pattern::Slot(0), list: self }];
         Self::new(ExprKind::Comprehension(Comprehension { item, loops, guard }.into()), ty)
-    }
-
-    fn item_type(&self) -> Type {
-        match &self.ty {
-            Type::List(item) => Type::clone(item),
-            _ => Type::Never,
-        }
     }
 
     /// Gives these open slots the numbers from 0, and moves the slots of inner loops up past them.

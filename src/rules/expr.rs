@@ -1,9 +1,8 @@
 //! Checked expressions: the part of the lowered form that computes values.
 
-use std::cmp::Ordering;
 use std::sync::Arc;
 
-use super::{Type, Value};
+use super::{ArithOp, Builtin, CompareOp, Type, Value};
 use crate::error::Span;
 
 /// With every call inlined, an expression stays within the limits on size and height,
@@ -89,6 +88,8 @@ pub enum Origin {
     Constant,
     /// `let NAME(...) = ...` in the rules.
     Rules,
+    /// A built-in function that is written in the language.
+    Prelude,
     /// Outside the rules, so that a printed claim must bring the definition with it.
     Claim,
 }
@@ -100,7 +101,7 @@ pub struct Comprehension {
     pub guard: Option<Expr>,
 }
 
-/// `PATTERN in LIST`. Of several, the first is the outermost.
+/// `PATTERN in LIST`. Of several, the first is the outermost. `x = e` is lowered to `x in [e]`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Loop {
     pub pattern: Pattern,
@@ -125,102 +126,6 @@ impl Pattern {
                 }
             }
         }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum ArithOp {
-    Add,
-    Sub,
-    Mul,
-    /// Rounds down.
-    Div,
-    /// Has the divisor's sign.
-    Rem,
-    Pow,
-    Shl,
-    Shr,
-    BitAnd,
-    BitOr,
-    Xor,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum CompareOp {
-    Eq,
-    Ne,
-    Lt,
-    Le,
-    Gt,
-    Ge,
-}
-
-impl CompareOp {
-    #[inline]
-    pub fn holds(self, order: Ordering) -> bool {
-        match self {
-            Self::Eq => order.is_eq(),
-            Self::Ne => order.is_ne(),
-            Self::Lt => order.is_lt(),
-            Self::Le => order.is_le(),
-            Self::Gt => order.is_gt(),
-            Self::Ge => order.is_ge(),
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Builtin {
-    Abs,
-    Gcd,
-    Isqrt,
-    IsPrime,
-    Divisors,
-    Popcount,
-    Bitlen,
-    Ctz,
-    FloorPhi,
-    LowFib,
-    Min,
-    Max,
-    Sum,
-    Nimsum,
-    Any,
-    All,
-    Len,
-    Indices,
-    Sorted,
-    Reversed,
-    Set,
-}
-
-impl Builtin {
-    pub const NAMES: [(&'static str, Self); 21] = [
-        ("abs", Self::Abs),
-        ("gcd", Self::Gcd),
-        ("isqrt", Self::Isqrt),
-        ("is_prime", Self::IsPrime),
-        ("divisors", Self::Divisors),
-        ("popcount", Self::Popcount),
-        ("bitlen", Self::Bitlen),
-        ("ctz", Self::Ctz),
-        ("floor_phi", Self::FloorPhi),
-        ("low_fib", Self::LowFib),
-        ("min", Self::Min),
-        ("max", Self::Max),
-        ("sum", Self::Sum),
-        ("nimsum", Self::Nimsum),
-        ("any", Self::Any),
-        ("all", Self::All),
-        ("len", Self::Len),
-        ("indices", Self::Indices),
-        ("sorted", Self::Sorted),
-        ("reversed", Self::Reversed),
-        ("set", Self::Set),
-    ];
-
-    pub fn name(self) -> &'static str {
-        Self::NAMES[self as usize].0
     }
 }
 
@@ -320,6 +225,16 @@ impl Expr {
         let mut found = false;
         self.walk(&mut |expr| found |= test(&expr.kind));
         found
+    }
+
+    /// Whether this list is a `repeat`, or joins or chooses among lists of which one is.
+    pub fn has_copies(&self) -> bool {
+        match &self.kind {
+            ExprKind::Builtin(Builtin::Repeat, _) => true,
+            ExprKind::Concat(a, b) | ExprKind::If(_, a, b) => a.has_copies() || b.has_copies(),
+            ExprKind::Call(function, _) => !function.recursive && function.body.has_copies(),
+            _ => false,
+        }
     }
 
     pub fn mentions(&self, variable: usize) -> bool {

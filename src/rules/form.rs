@@ -7,7 +7,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::syntax::Definition;
-use super::{Domain, Expr, ExprKind, Loop, Traits, Value};
+use super::{Declared, Domain, Expr, ExprKind, Loop, Type, Value};
 use crate::error::{Error, Source, Span, abridged};
 
 pub type Position = Vec<Value>;
@@ -20,10 +20,14 @@ pub struct Rules {
     pub variables: Vec<Variable>,
     /// Where in `variables` the state variables are. Never empty.
     pub state: Vec<usize>,
-    /// The `where` lines. A setting is legal when each variable in turn is within its domain
-    /// and bounds, and then each of these holds.
+    /// The `where` lines and each [`Variable::item_condition`]. A setting is legal when each
+    /// variable in turn is within its domain and bounds, and then each of these holds.
     pub conditions: Vec<Expr>,
+    /// The `given` lines, which a start satisfies and a move need not keep.
+    pub given: Vec<Expr>,
     pub endings: Vec<Ending>,
+    /// What Alice wants of the payoff. If there is a goal, every end line has a payoff.
+    pub goal: Option<Goal>,
     pub moves: Vec<MoveLine>,
     pub claims: Vec<Claim>,
     pub misere: bool,
@@ -35,12 +39,35 @@ pub struct Rules {
     pub(super) definitions: Vec<Definition>,
 }
 
+/// Which features of the language a game uses.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Traits {
+    /// A move or an end line depends on who is to move.
+    pub partisan: bool,
+    pub chance: bool,
+    /// A move scores, or the end lines have a payoff.
+    pub scored: bool,
+    pub again: bool,
+    pub splits: bool,
+    /// A `split` takes its parts from `repeat`.
+    pub splits_into_copies: bool,
+    /// A move has the result `win`, `lose` or `draw`.
+    pub ending_moves: bool,
+    /// There is a `lose if` line.
+    pub lose_lines: bool,
+    /// There is an end line other than `lose if`.
+    pub other_end_lines: bool,
+}
+
 #[derive(Clone, Debug)]
 pub struct Variable {
     pub name: String,
     pub is_state: bool,
     /// An integer variable's is always `Domain::Int`: that it is a `nat` shows in `low`.
     pub domain: Domain,
+    pub declared: Declared,
+    /// That the items keep their bounds and alphabets. It is among the rules' conditions too.
+    pub item_condition: Option<Expr>,
     /// Bounds and defaults use only earlier variables, and a parameter's only parameters.
     pub low: Option<Expr>,
     pub high: Option<Expr>,
@@ -52,7 +79,22 @@ pub struct Variable {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ending {
     pub condition: Expr,
+    /// A draw, if there is a payoff.
     pub verdict: Verdict,
+    pub payoff: Option<Expr>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Goal {
+    Maximize,
+    Minimize,
+}
+
+impl Goal {
+    /// Whether this player wants the payoff to be large.
+    pub fn is_maximizer(self, player: Player) -> bool {
+        (self == Self::Maximize) == (player == Player::Alice)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,8 +133,8 @@ pub enum MoveResult {
     },
     /// A list of positions.
     Split(Expr),
-    /// This result for the player who moves.
-    End(Outcome),
+    /// This result, and perhaps a score, for the player who moves.
+    End(Outcome, Option<Expr>),
     Random {
         loops: Vec<Loop>,
         weight: Option<Expr>,
@@ -119,16 +161,25 @@ pub enum Statement {
     Iff(Outcome, Expr),
     Grundy(Expr),
     Length(Expr),
+    /// A score, payoff, probability or expected length. The formula is an integer, or a pair of a
+    /// numerator and a denominator that need not be in lowest terms.
+    Value(Quantity, Expr),
 }
 
 impl Statement {
     pub fn formula(&self) -> &Expr {
-        let (Self::Iff(_, formula) | Self::Grundy(formula) | Self::Length(formula)) = self;
+        let (Self::Iff(_, formula)
+        | Self::Grundy(formula)
+        | Self::Length(formula)
+        | Self::Value(_, formula)) = self;
         formula
     }
 
     pub fn formula_mut(&mut self) -> &mut Expr {
-        let (Self::Iff(_, formula) | Self::Grundy(formula) | Self::Length(formula)) = self;
+        let (Self::Iff(_, formula)
+        | Self::Grundy(formula)
+        | Self::Length(formula)
+        | Self::Value(_, formula)) = self;
         formula
     }
 
@@ -137,6 +188,7 @@ impl Statement {
             Self::Iff(..) => Quantity::Outcome,
             Self::Grundy(_) => Quantity::Grundy,
             Self::Length(_) => Quantity::Length,
+            Self::Value(quantity, _) => *quantity,
         }
     }
 
@@ -226,14 +278,25 @@ pub enum Quantity {
     Probability,
     /// The mover's (expected) points minus the opponent's.
     Score,
+    /// The (expected) final value of a `maximize` or `minimize` line, with its own sign.
+    Payoff,
+    /// The mover's points and the other's, when each makes their own greatest.
+    Scores,
 }
 
 impl Quantity {
-    pub(crate) const ALL: [Self; 5] =
-        [Self::Outcome, Self::Grundy, Self::Length, Self::Probability, Self::Score];
+    pub(crate) const ALL: [Self; 7] = [
+        Self::Outcome,
+        Self::Grundy,
+        Self::Length,
+        Self::Probability,
+        Self::Score,
+        Self::Payoff,
+        Self::Scores,
+    ];
 
     pub(crate) fn name(self) -> &'static str {
-        ["outcome", "grundy", "length", "probability", "score"][self as usize]
+        ["outcome", "grundy", "length", "probability", "score", "payoff", "scores"][self as usize]
     }
 }
 
@@ -245,6 +308,12 @@ impl Rules {
 
     pub fn state_variables(&self) -> impl Iterator<Item = &Variable> {
         self.state.iter().map(|&at| &self.variables[at])
+    }
+
+    /// The type of what a move gives.
+    pub(super) fn position_type(&self) -> Type {
+        let mut types = Vec::from_iter(self.state_variables().map(|each| each.domain.ty()));
+        if types.len() == 1 { types.remove(0) } else { Type::Tuple(types.into()) }
     }
 
     pub fn position_of(&self, setting: &[Value]) -> Position {
@@ -273,7 +342,8 @@ impl Rules {
     /// These variables' values in full, as bindings that can be read back.
     pub fn as_bindings<'a>(&self, values: impl Iterator<Item = (usize, &'a Value)>) -> String {
         let binding = |(at, value): (usize, &Value)| {
-            format!("{}={}", self.variables[at].name, value.to_string().replace(' ', ""))
+            let variable = &self.variables[at];
+            format!("{}={}", variable.name, variable.declared.show(value))
         };
         values.map(binding).collect::<Vec<_>>().join(" ")
     }
@@ -291,7 +361,7 @@ impl Rules {
 
 fn show_bindings<'a>(variables: impl Iterator<Item = &'a Variable>, values: &[Value]) -> String {
     let show = |(variable, value): (&Variable, &Value)| {
-        format!("{}={}", variable.name, abridged(&value.to_string().replace(' ', ""), 120))
+        format!("{}={}", variable.name, abridged(&variable.declared.show(value), 120))
     };
     variables.zip(values).map(show).collect::<Vec<_>>().join(" ")
 }

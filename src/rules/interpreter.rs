@@ -15,6 +15,7 @@ pub struct Interpreter {
     locals: Vec<Value>,
     depth: usize,
     longest_loop: Option<Int>,
+    pub(super) cancels_copies: bool,
 }
 
 /// What an expression can see.
@@ -44,12 +45,19 @@ impl Interpreter {
             locals: Vec::new(),
             depth: 0,
             longest_loop: None,
+            cancels_copies: false,
         }
     }
 
     /// An interpreter for work that never leaves a loop early, and so refuses a hopeless one.
     pub fn exhaustive(budget: &Budget) -> Self {
         Self { longest_loop: Some(SEARCHED_LOOP.into()), ..Self::new(budget) }
+    }
+
+    /// Lets a `split` give only [`MANY_COPIES`](super::limits::MANY_COPIES) copies of a part, or
+    /// one more, in place of a greater number of the same parity. That keeps its Grundy value.
+    pub fn cancelling_copies(self) -> Self {
+        Self { cancels_copies: true, ..self }
     }
 
     pub fn budget(&self) -> &Budget {
@@ -198,6 +206,12 @@ impl Interpreter {
         arguments: &[Expr],
         frame: Frame<'_>,
     ) -> Result<Value> {
+        if matches!(function, Builtin::Len | Builtin::Sum | Builtin::Nimsum)
+            && arguments[0].has_copies()
+        {
+            let copies = self.copies(&arguments[0], frame)?;
+            return operations::total_of_copies(function, &copies).map(Value::Int);
+        }
         if function == Builtin::Len {
             return Ok(Value::Int(self.sequence(&arguments[0], frame)?.length()));
         }
@@ -274,14 +288,50 @@ impl Interpreter {
                 self.sequence(branch, frame)?
             }
             ExprKind::Call(function, arguments) if !function.recursive => {
-                let (arguments, base) = (self.values(arguments, frame)?, self.locals.len());
-                self.locals.extend(arguments);
-                let sequence = self.sequence(&function.body, Frame { base, ..frame });
-                self.locals.truncate(base);
-                sequence?
+                self.inlined(arguments, frame, |this, frame| this.sequence(&function.body, frame))?
             }
             _ => Sequence::List(self.value(list, frame)?),
         })
+    }
+
+    /// A list as items and how often each comes in a row, so that no `repeat` is built.
+    pub(super) fn copies(&mut self, list: &Expr, frame: Frame<'_>) -> Result<Vec<(Value, Int)>> {
+        match &list.kind {
+            ExprKind::Builtin(Builtin::Repeat, arguments) => {
+                let item = self.value(&arguments[0], frame)?;
+                let count = self.int(&arguments[1], frame)?;
+                operations::copies(&count).map_err(|error| error.at(&list.span))?;
+                Ok(vec![(item, count)])
+            }
+            ExprKind::Concat(a, b) => Ok([self.copies(a, frame)?, self.copies(b, frame)?].concat()),
+            ExprKind::If(condition, then, otherwise) => {
+                let branch = if self.holds(condition, frame)? { then } else { otherwise };
+                self.copies(branch, frame)
+            }
+            ExprKind::Call(function, arguments) if !function.recursive => {
+                self.inlined(arguments, frame, |this, frame| this.copies(&function.body, frame))
+            }
+            _ => {
+                let list = self.value(list, frame)?;
+                self.ticker.spend(list.items().len())?;
+                Ok(list.items().iter().map(|item| (item.clone(), Int::ONE)).collect())
+            }
+        }
+    }
+
+    /// Runs the body of a function that does not call itself, with these arguments.
+    fn inlined<T>(
+        &mut self,
+        arguments: &[Expr],
+        frame: Frame<'_>,
+        body: impl FnOnce(&mut Self, Frame<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let arguments = self.values(arguments, frame)?;
+        let base = self.locals.len();
+        self.locals.extend(arguments);
+        let result = body(self, Frame { base, ..frame });
+        self.locals.truncate(base);
+        result
     }
 
     /// Runs `body` for each binding of the loops; false if it asked to stop.

@@ -16,6 +16,13 @@ pub const RESERVED: [&str; 31] = [
     "not", "xor", "iff", "when", "alice", "bob", "true", "false",
 ];
 
+/// The words that start a statement. Those that are not reserved are ordinary names elsewhere.
+pub const STATEMENT_WORDS: [&str; 22] = [
+    "param", "state", "where", "let", "win", "lose", "draw", "alice", "bob", "move", "misere",
+    "solo", "ask", "claim", "given", "maximize", "maximise", "minimize", "minimise", "cases",
+    "input", "output",
+];
+
 /// Longest first. Some are no part of the language, and are read so that an error can show the fix.
 const SYMBOLS: [&str; 35] = [
     "**", "//", "++", "..", "==", "!=", "<=", ">=", "<<", ">>", "&&", "||", "+", "-", "*", "/",
@@ -26,6 +33,8 @@ const SYMBOLS: [&str; 35] = [
 pub enum Kind {
     Name(String),
     Number(Int),
+    Char(char),
+    Text(String),
     /// A reserved word or a symbol.
     Fixed(&'static str),
     /// The end of a statement.
@@ -159,6 +168,9 @@ fn token(text: &str) -> (Result<Kind>, usize) {
     let ahead: String = text.chars().take(2).map(plain_character).collect();
     let first = ahead.chars().next().unwrap_or(' ');
     let bytes_of = |characters: usize| text.chars().take(characters).map(char::len_utf8).sum();
+    if let quote @ ('\'' | '"') = straight_quote(first) {
+        return quotation(text, quote);
+    }
     if first.is_ascii_digit() {
         let length = length_while(&|c| c.is_ascii_alphanumeric() || c == '_');
         let mut after = text[length..].chars().map(plain_character);
@@ -186,6 +198,44 @@ fn token(text: &str) -> (Result<Kind>, usize) {
         other => Err(stray_character(other)),
     };
     (kind, bytes_of(1))
+}
+
+fn straight_quote(c: char) -> char {
+    match c {
+        '‘' | '’' | '＇' => '\'',
+        '“' | '”' | '＂' => '"',
+        _ => c,
+    }
+}
+
+/// The character or string that `text` starts with, and its length in bytes.
+fn quotation(text: &str, quote: char) -> (Result<Kind>, usize) {
+    let with_end = |(at, c): (usize, char)| (straight_quote(c), at + c.len_utf8());
+    let mut rest = text.char_indices().skip(1).map(with_end);
+    let mut content = String::new();
+    while let Some((c, end)) = rest.next() {
+        if c == quote {
+            let kind = match content.parse() {
+                _ if quote == '"' => Ok(Kind::Text(content)),
+                Ok(only) => Ok(Kind::Char(only)),
+                Err(_) => Err(Error::input("single quotes hold exactly one character")
+                    .help("a string is written in double quotes")),
+            };
+            return (kind, end);
+        }
+        content.push(match if c == '\\' { rest.next() } else { None } {
+            None => c,
+            Some(('n', _)) => '\n',
+            Some(('t', _)) => '\t',
+            Some((escaped @ ('\\' | '\'' | '"'), _)) => escaped,
+            Some((other, end)) => {
+                let error = Error::input(format!("`\\{other}` is no escape"))
+                    .help(r#"the escapes are `\\`, `\'`, `\"`, `\n` and `\t`"#);
+                return (Err(error), end);
+            }
+        });
+    }
+    (Err(Error::input("this quote is not closed on its line")), text.len())
 }
 
 fn stray_character(c: char) -> Error {

@@ -18,3 +18,5 @@ pub const INTEGER_BITS: usize = 1 << 22;
 pub const SEARCHED_LOOP: u64 = 1 << 36;
 /// Items of a list that is built. A range that is only walked or tested may be longer.
 pub const LIST_ITEMS: usize = 1 << 25;
+/// Copies of one part in a `split` from which a search keeps only their parity. It is even.
+pub const MANY_COPIES: usize = 16;

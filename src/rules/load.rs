@@ -23,7 +23,9 @@ impl Rules {
             variables: Vec::new(),
             state: Vec::new(),
             conditions: Vec::new(),
+            given: Vec::new(),
             endings: Vec::new(),
+            goal: None,
             moves: Vec::new(),
             claims: Vec::new(),
             misere: false,
@@ -58,8 +60,16 @@ impl Rules {
 
     /// The right side of a binding, for a variable of this domain.
     /// For an integer variable it may also be a range or a list.
+    /// Quotes are allowed only for the domain of a variable that is declared with characters.
     pub fn binding(&self, name: &str, text: &str, domain: &Domain) -> Result<Expr> {
         let mut parser = Parser::new(&Source::new(name, text))?;
+        if !self
+            .variables
+            .iter()
+            .any(|each| each.domain == *domain && each.declared.has_characters())
+        {
+            parser.forbid_quotes()?;
+        }
         parser.allow_caret_powers();
         let written = parser.bare_list()?;
         parser.finish()?;
@@ -74,6 +84,7 @@ impl Rules {
 /// The value of an expression without names, such as `1e9+7` or `10^18`.
 pub fn constant(name: &str, text: &str, budget: &Budget) -> Result<Int> {
     let mut parser = Parser::new(&Source::new(name, text))?;
+    parser.forbid_quotes()?;
     parser.allow_caret_powers();
     let written = parser.expression()?;
     parser.finish()?;

@@ -2,9 +2,11 @@
 
 mod build;
 mod checker;
+mod declared;
 mod expr;
 mod form;
 mod interpreter;
+mod legality;
 mod lexer;
 pub mod library;
 pub mod limits;
@@ -14,6 +16,7 @@ pub mod operations;
 mod parameters;
 mod parser;
 mod play;
+mod prelude;
 mod printer;
 mod scope;
 mod syntax;
@@ -22,20 +25,19 @@ mod tests;
 mod traits;
 mod value;
 
-pub use expr::{
-    ArithOp, Builtin, CompareOp, Comprehension, Expr, ExprKind, Function, Loop, Origin, Pattern,
-};
+pub use declared::{Alphabet, Declared, Text};
+pub use expr::{Comprehension, Expr, ExprKind, Function, Loop, Origin, Pattern};
 pub use form::{
-    Claim, Ending, MoveLine, MoveResult, Outcome, Player, Position, Quantity, Rules, Statement,
-    Variable, Verdict,
+    Claim, Ending, Goal, MoveLine, MoveResult, Outcome, Player, Position, Quantity, Rules,
+    Statement, Traits, Variable, Verdict,
 };
 pub use interpreter::Interpreter;
 pub use lexer::{normal_name, plain_character};
 pub use load::{QUERY_NAMES, constant};
+pub use operations::{ArithOp, Builtin, CompareOp, Growth};
 pub use parameters::Parameters;
 pub use play::{Effect, Move};
 pub use scope::{Scope, Slot};
-pub use traits::Traits;
 pub use value::{Domain, Type, Value};
 
 /// Runs a step of a recursion that the user controls, on a fresh stack if this one is nearly full.

@@ -1,8 +1,12 @@
 //! One turn of play by the plain interpreter: legality, end lines and moves.
 
+use dashu_base::BitTest;
+
 use super::interpreter::Frame;
-use super::{Expr, Interpreter, MoveResult, Outcome, Player, Position, Rules, Value, Variable};
-use crate::error::{Error, Result, Span};
+use super::limits::MANY_COPIES;
+use super::operations::check_length;
+use super::{Ending, Expr, Interpreter, MoveResult, Outcome, Player, Position, Rules, Value};
+use crate::error::{Error, Result};
 use crate::exact::Int;
 use crate::exact::integer::is_negative;
 
@@ -23,86 +27,13 @@ pub enum Effect {
         score: Int,
     },
     Split(Vec<Position>),
-    /// This result for the player who moves.
-    End(Outcome),
+    /// This result and this score for the player who moves.
+    End(Outcome, Int),
     /// Each possible effect with its positive weight.
     Random(Vec<(Int, Effect)>),
 }
 
-/// The rule that an illegal setting breaks.
-enum Breach<'a> {
-    Declaration(&'a Variable),
-    Condition(&'a Expr),
-}
-
-impl Breach<'_> {
-    fn span(&self) -> &Span {
-        match self {
-            Self::Declaration(variable) => &variable.span,
-            Self::Condition(condition) => &condition.span,
-        }
-    }
-
-    fn explain(&self) -> String {
-        let text = self.span().text();
-        match self {
-            Self::Declaration(variable)
-                if variable.high.is_none() && !text.contains(['>', '≥']) =>
-            {
-                format!("`{}` is declared with no negative numbers", variable.name)
-            }
-            _ => format!("it breaks `{text}`"),
-        }
-    }
-}
-
 impl Interpreter {
-    pub fn is_legal(&mut self, rules: &Rules, setting: &[Value]) -> Result<bool> {
-        Ok(self.first_breach(rules, setting)?.is_none())
-    }
-
-    /// Refuses an illegal setting, naming the rule it breaks.
-    pub fn check_legal(&mut self, rules: &Rules, setting: &[Value]) -> Result<()> {
-        match self.first_breach(rules, setting)? {
-            None => Ok(()),
-            Some(breach) => {
-                let setting = rules.show_setting(setting);
-                Err(Error::input(format!("{setting} is not legal: {}", breach.explain()))
-                    .at(breach.span()))
-            }
-        }
-    }
-
-    fn first_breach<'a>(
-        &mut self,
-        rules: &'a Rules,
-        setting: &[Value],
-    ) -> Result<Option<Breach<'a>>> {
-        let frame = self.enter(setting, Player::Alice, &[]);
-        self.breach(rules, frame).map_err(|error| in_setting(error, rules, setting))
-    }
-
-    fn breach<'a>(&mut self, rules: &'a Rules, frame: Frame<'_>) -> Result<Option<Breach<'a>>> {
-        for (at, (variable, value)) in rules.variables.iter().zip(frame.setting).enumerate() {
-            let is_member = self.memo.is_member(at, &variable.domain, value);
-            let mut bound = |bound: &Option<Expr>| {
-                bound.as_ref().map(|bound| self.value(bound, frame)).transpose()
-            };
-            if !is_member
-                || bound(&variable.low)?.is_some_and(|low| *value < low)
-                || bound(&variable.high)?.is_some_and(|high| *value > high)
-            {
-                return Ok(Some(Breach::Declaration(variable)));
-            }
-        }
-        for condition in &rules.conditions {
-            if !self.holds(condition, frame)? {
-                return Ok(Some(Breach::Condition(condition)));
-            }
-        }
-        Ok(None)
-    }
-
     /// The mover's result by the first end line that holds, if one does.
     pub fn ending(
         &mut self,
@@ -110,13 +41,55 @@ impl Interpreter {
         setting: &[Value],
         mover: Player,
     ) -> Result<Option<Outcome>> {
+        Ok(self.end_line(rules, setting, mover)?.map(|line| line.verdict.for_mover(mover)))
+    }
+
+    /// The value of the first `maximize` or `minimize` line that holds, if one does.
+    pub fn payoff(
+        &mut self,
+        rules: &Rules,
+        setting: &[Value],
+        mover: Player,
+    ) -> Result<Option<Int>> {
+        let line = self.end_line(rules, setting, mover)?;
+        let frame = self.enter(setting, mover, &[]);
+        let payoff = line.and_then(|line| line.payoff.as_ref()).map(|each| self.int(each, frame));
+        payoff.transpose().map_err(|error| rules.in_setting(error, setting))
+    }
+
+    fn end_line<'a>(
+        &mut self,
+        rules: &'a Rules,
+        setting: &[Value],
+        mover: Player,
+    ) -> Result<Option<&'a Ending>> {
         for ending in &rules.endings {
             let holds = self.eval_with(&ending.condition, setting, mover, &[]);
-            if holds.map_err(|error| in_setting(error, rules, setting))?.is_true() {
-                return Ok(Some(ending.verdict.for_mover(mover)));
+            if holds.map_err(|error| rules.in_setting(error, setting))?.is_true() {
+                return Ok(Some(ending));
             }
         }
         Ok(None)
+    }
+
+    fn score(&mut self, score: Option<&Expr>, frame: Frame<'_>) -> Result<Int> {
+        score.map_or(Ok(Int::ZERO), |score| self.int(score, frame))
+    }
+
+    /// The parts of a `split`.
+    fn parts(&mut self, list: &Expr, frame: Frame<'_>) -> Result<Value> {
+        if !self.cancels_copies || !list.has_copies() {
+            return self.value(list, frame);
+        }
+        let mut parts = Vec::new();
+        for (part, count) in self.copies(list, frame)? {
+            let count = usize::try_from(&count)
+                .ok()
+                .filter(|&count| count < MANY_COPIES)
+                .unwrap_or_else(|| MANY_COPIES + usize::from(count.bit(0)));
+            parts.extend(std::iter::repeat_n(part, count));
+        }
+        check_length(parts.len(), &mut self.ticker).map(|()| Value::list(parts))
     }
 
     /// Shows `visit` the legal moves in file order, repeats included, until it returns false.
@@ -140,7 +113,7 @@ impl Interpreter {
                     None => Ok(true),
                 }
             });
-            if !go_on.map_err(|error| in_setting(error, rules, setting))? {
+            if !go_on.map_err(|error| rules.in_setting(error, setting))? {
                 break;
             }
         }
@@ -173,12 +146,8 @@ impl Interpreter {
             Ok(true) => turn.effect(self, &line.result, frame, false),
             other => other.map(|_| None),
         };
-        effect.map_err(|error| in_setting(error, rules, setting))
+        effect.map_err(|error| rules.in_setting(error, setting))
     }
-}
-
-fn in_setting(error: Error, rules: &Rules, setting: &[Value]) -> Error {
-    error.note(format!("in the position {}", rules.show_setting(setting)))
 }
 
 /// Turns move results into effects.
@@ -210,7 +179,7 @@ impl<'a> Turn<'a> {
             Some(breach) if by_chance => Err(Error::input(format!(
                 "chance leads to the illegal position {}: {}",
                 self.rules.show_position(&position),
-                breach.explain()
+                this.explain(&breach, self.rules, &self.target)?.0
             ))
             .at(&expr.span)
             .help("chances are never rescaled: say what happens there, or give it `weight` 0")),
@@ -226,7 +195,9 @@ impl<'a> Turn<'a> {
         by_chance: bool,
     ) -> Result<Option<Effect>> {
         Ok(match result {
-            MoveResult::End(outcome) => Some(Effect::End(*outcome)),
+            MoveResult::End(outcome, score) => {
+                Some(Effect::End(*outcome, this.score(score.as_ref(), frame)?))
+            }
             MoveResult::If { condition, then, otherwise } => {
                 let branch = if this.holds(condition, frame)? { then } else { otherwise };
                 self.effect(this, branch, frame, by_chance)?
@@ -236,11 +207,10 @@ impl<'a> Turn<'a> {
                 let Some(to) = self.legal(this, value, by_chance, position)? else {
                     return Ok(None);
                 };
-                let score = score.as_ref().map_or(Ok(Int::ZERO), |score| this.int(score, frame))?;
-                Some(Effect::Go { to, again: *again, score })
+                Some(Effect::Go { to, again: *again, score: this.score(score.as_ref(), frame)? })
             }
             MoveResult::Split(list) => {
-                let parts = this.value(list, frame)?;
+                let parts = this.parts(list, frame)?;
                 let legal = parts
                     .items()
                     .iter()

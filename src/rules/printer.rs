@@ -4,9 +4,10 @@
 //! precedence: around an operation inside a bitwise one, and around an `and` inside an `or`.
 
 use super::lexer::RESERVED;
+use super::prelude::is_built_in;
 use super::{
     ArithOp, Builtin, Claim, CompareOp, Comprehension, Expr, ExprKind, Function, Origin, Pattern,
-    QUERY_NAMES, Rules, Statement, Value,
+    QUERY_NAMES, Rules, Statement, Type, Value,
 };
 use crate::error::{Source, Span};
 use crate::exact::integer::is_negative;
@@ -41,7 +42,7 @@ impl Claim {
     /// A claim that no user wrote. Its text is printed once, and errors in it point at that text.
     pub fn new(rules: &Rules, mut statement: Statement, mut when: Option<Expr>) -> Self {
         let mut printer = Printer::new(rules);
-        let mut text = statement.head() + " " + &printer.at(Level::Choice, statement.formula());
+        let mut text = statement.head() + " " + &printer.formula(statement.formula());
         if let Some(when) = &when {
             text = text + " when " + &printer.at(Level::Choice, when);
         }
@@ -71,6 +72,24 @@ impl<'a> Printer<'a> {
     fn at(&mut self, least: Level, expr: &'a Expr) -> String {
         let (level, text) = super::with_stack(|| self.bare(expr));
         if level < least { format!("({text})") } else { text }
+    }
+
+    /// The right side of a claim, in which a pair is a ratio.
+    fn formula(&mut self, expr: &'a Expr) -> String {
+        let ratio = self.built_in_name("ratio");
+        match &expr.kind {
+            _ if expr.ty != Type::pair() => self.at(Level::Choice, expr),
+            ExprKind::If(condition, then, otherwise) => {
+                let condition = self.at(Level::Or, condition);
+                format!(
+                    "if {condition} then {} else {}",
+                    self.formula(then),
+                    self.formula(otherwise)
+                )
+            }
+            ExprKind::Tuple(terms) => format!("{ratio}({})", self.commas(terms)),
+            _ => format!("{ratio}({0}[0], {0}[1])", self.at(Level::Atom, expr)),
+        }
     }
 
     fn commas(&mut self, exprs: &'a [Expr]) -> String {
@@ -198,6 +217,7 @@ impl<'a> Printer<'a> {
         let name = match function.origin {
             Origin::Constant => return function.name.clone(),
             Origin::Rules => function.name.clone(),
+            Origin::Prelude => self.built_in_name(&function.name),
             Origin::Claim => self.define(function, arguments.len()),
         };
         format!("{name}({})", self.commas(arguments))
@@ -212,7 +232,8 @@ impl<'a> Printer<'a> {
         let is_free = |name: &String| {
             !self.rules_define(name, true)
                 && !RESERVED.contains(&name.as_str())
-                && !super::checker::is_built_in(name)
+                && !is_built_in(name)
+                && name != "ratio"
                 && self.defined.iter().all(|(_, _, other)| other != name)
         };
         let numbered = (2..).map(|number| format!("{}{number}", function.name));

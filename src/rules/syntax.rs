@@ -1,7 +1,7 @@
 //! The rules as they are written, before names are resolved and types checked.
 
 use super::limits::HEIGHT;
-use super::{ArithOp, CompareOp, Domain, Outcome, Quantity, Value, Verdict};
+use super::{ArithOp, CompareOp, Declared, Goal, Outcome, Quantity, Value, Verdict};
 use crate::error::{Error, Span};
 
 #[derive(Clone, Debug)]
@@ -20,6 +20,8 @@ pub struct Expr {
 #[derive(Clone, Debug)]
 pub enum Kind {
     Const(Value),
+    Char(char),
+    Text(String),
     Name(String),
     Alice,
     Negate(Box<Expr>),
@@ -70,7 +72,7 @@ pub enum Pattern {
 pub enum MoveResult {
     Go { position: Expr, again: bool, score: Option<Expr> },
     Split(Expr),
-    End(Outcome),
+    End(Outcome, Option<Expr>),
     Random(Vec<Loop>, Option<Expr>, Box<MoveResult>),
     If(Expr, Box<MoveResult>, Box<MoveResult>),
 }
@@ -78,10 +80,8 @@ pub enum MoveResult {
 #[derive(Debug)]
 pub struct Declaration {
     pub name: Name,
-    /// `None` where the name has bounds in place of a type, or neither.
-    pub domain: Option<Domain>,
-    pub low: Option<Expr>,
-    pub high: Option<Expr>,
+    /// `None` for a bare name.
+    pub declared: Option<Declared<Expr>>,
     pub default: Option<Expr>,
     pub span: Span,
 }
@@ -120,20 +120,45 @@ pub struct Claim {
 pub enum Statement {
     Declare { is_state: bool, declarations: Vec<Declaration> },
     Where(Expr),
+    Given(Expr),
     Let(Definition),
     End(Verdict, Expr),
+    Payoff { goal: Goal, payoff: Expr, condition: Expr },
     Move { label: Option<String>, result: MoveResult, loops: Vec<Loop>, guard: Option<Expr> },
     Misere,
     Solo,
     Ask(Quantity),
     Claim(Claim),
+    Format(Format),
+}
+
+/// A statement about a judge's input or output.
+#[derive(Debug)]
+pub enum Format {
+    /// `cases NAME`, perhaps with a range.
+    Count(Name, Option<Expr>),
+    /// `cases until COND`, or `cases until end`.
+    Until(Option<Expr>),
+    Input(Vec<InputItem>),
+    /// What is printed, and the guard.
+    Output(Vec<Expr>, Option<Expr>),
+}
+
+/// `n in 1..9`, `g[rows][columns]` or `(x, y)[n]`.
+#[derive(Debug)]
+pub struct InputItem {
+    pub names: Vec<Name>,
+    pub lengths: Vec<Expr>,
+    pub range: Option<Expr>,
+    pub span: Span,
 }
 
 impl Kind {
     /// At least the height of the tree that this node tops, counting each link and loop as a level.
     pub fn height(&self) -> usize {
         let (children, levels): (Vec<&Expr>, usize) = match self {
-            Self::Const(_) | Self::Name(_) | Self::Alice => (Vec::new(), 1),
+            Self::Const(_) | Self::Char(_) | Self::Name(_) | Self::Alice => (Vec::new(), 1),
+            Self::Text(_) => (Vec::new(), 2),
             Self::Negate(a) | Self::Not(a) => (vec![a], 1),
             Self::Binary(_, a, b) | Self::Index(a, b) => (vec![a, b], 1),
             Self::If(a, b, c) => (vec![a, b, c], 1),

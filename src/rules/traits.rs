@@ -1,23 +1,7 @@
 //! Which features of the language a game uses, and so which values it has.
 
-use super::{Expr, ExprKind, MoveResult, Outcome, Quantity, Rules, Verdict};
+use super::{Expr, ExprKind, MoveResult, Outcome, Quantity, Rules, Traits, Verdict};
 use crate::error::{Error, Result};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Traits {
-    /// A move or an end line depends on who is to move.
-    pub partisan: bool,
-    pub chance: bool,
-    pub scored: bool,
-    pub again: bool,
-    pub splits: bool,
-    /// A move has the result `win`, `lose` or `draw`.
-    pub ending_moves: bool,
-    /// There is a `lose if` line.
-    pub lose_lines: bool,
-    /// There is an end line other than `lose if`.
-    pub other_end_lines: bool,
-}
 
 impl MoveResult {
     /// This result and all inside it.
@@ -25,7 +9,7 @@ impl MoveResult {
         let inner = match self {
             Self::Random { result, .. } => result.parts(),
             Self::If { then, otherwise, .. } => [then.parts(), otherwise.parts()].concat(),
-            Self::Go { .. } | Self::Split(_) | Self::End(_) => Vec::new(),
+            Self::Go { .. } | Self::Split(_) | Self::End(..) => Vec::new(),
         };
         [vec![self], inner].concat()
     }
@@ -37,7 +21,7 @@ impl MoveResult {
             Self::Random { loops, weight, .. } => {
                 loops.iter().map(|each| &each.list).chain(weight).collect()
             }
-            Self::End(_) => Vec::new(),
+            Self::End(_, score) => score.iter().collect(),
         }
     }
 }
@@ -47,7 +31,9 @@ impl Rules {
     pub fn expressions(&self) -> Vec<&Expr> {
         let bounds = self.variables.iter().flat_map(|each| each.low.iter().chain(&each.high));
         let mut all: Vec<&Expr> = bounds.chain(&self.conditions).collect();
-        all.extend(self.endings.iter().map(|ending| &ending.condition));
+        for ending in &self.endings {
+            all.extend([&ending.condition].into_iter().chain(&ending.payoff));
+        }
         for line in &self.moves {
             all.extend(line.loops.iter().map(|each| &each.list).chain(&line.guard));
             all.extend(line.result.parts().into_iter().flat_map(MoveResult::own_expressions));
@@ -63,8 +49,14 @@ impl Rules {
                     traits.again |= again;
                     traits.scored |= score.is_some();
                 }
-                MoveResult::Split(_) => traits.splits = true,
-                MoveResult::End(_) => traits.ending_moves = true,
+                MoveResult::Split(parts) => {
+                    traits.splits = true;
+                    traits.splits_into_copies |= parts.has_copies();
+                }
+                MoveResult::End(_, score) => {
+                    traits.ending_moves = true;
+                    traits.scored |= score.is_some();
+                }
                 MoveResult::Random { .. } => traits.chance = true,
                 MoveResult::If { .. } => {}
             }
@@ -75,6 +67,8 @@ impl Rules {
             traits.other_end_lines |= !loses;
             traits.partisan |= matches!(ending.verdict, Verdict::Winner(_));
         }
+        traits.scored |= self.goal.is_some();
+        traits.partisan |= self.goal.is_some();
         let names_a_player = |expr: &&Expr| expr.contains(|kind| *kind == ExprKind::Alice);
         traits.partisan |= self.expressions().iter().any(names_a_player);
         traits
@@ -84,6 +78,7 @@ impl Rules {
     pub fn own_quantity(&self) -> Quantity {
         match self.ask {
             Some(asked) => asked,
+            None if self.goal.is_some() => Quantity::Payoff,
             None if self.traits.scored => Quantity::Score,
             None if self.traits.chance => Quantity::Probability,
             None => Quantity::Outcome,
@@ -105,6 +100,7 @@ impl Rules {
     fn sum_obstacle(&self) -> Option<&'static str> {
         let traits = self.traits;
         first_true(&[
+            (self.goal.is_some(), "`maximize` or `minimize`"),
             (self.solo, "`solo`"),
             (traits.chance, "`random`"),
             (traits.scored, "`score`"),
@@ -118,10 +114,13 @@ impl Rules {
     pub fn check_quantity(&self, quantity: Quantity) -> Result<()> {
         let Traits { chance, scored, .. } = self.traits;
         let reason = match quantity {
-            Quantity::Outcome if chance => "uses `random`".to_owned(),
+            Quantity::Payoff if self.goal.is_some() => return Ok(()),
+            Quantity::Payoff => "has no `maximize` or `minimize` line".to_owned(),
+            _ if self.goal.is_some() => "ends with a payoff".to_owned(),
+            Quantity::Outcome | Quantity::Scores if chance => "uses `random`".to_owned(),
             Quantity::Length if scored => "uses `score`".to_owned(),
             Quantity::Probability if !chance => "has no `random` move".to_owned(),
-            Quantity::Score if !scored => "has no `score`".to_owned(),
+            Quantity::Score | Quantity::Scores if !scored => "has no `score`".to_owned(),
             Quantity::Grundy => match self.grundy_obstacle() {
                 Some(obstacle) => format!("uses {obstacle}"),
                 None => return Ok(()),

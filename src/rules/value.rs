@@ -44,6 +44,20 @@ impl Value {
         }
     }
 
+    /// A string: the list of the characters' code points.
+    pub fn text(text: &str) -> Self {
+        Self::list(text.chars().map(|each| i64::from(u32::from(each)).into()).collect())
+    }
+
+    pub fn to_char(&self) -> Option<char> {
+        char::from_u32(self.to_i64()?.try_into().ok()?)
+    }
+
+    /// The string that a list spells, if every item is a character.
+    pub fn to_text(&self) -> Option<String> {
+        self.items().iter().map(Self::to_char).collect()
+    }
+
     /// The value, if it is an integer that fits a machine word.
     pub fn to_i64(&self) -> Option<i64> {
         match self {
@@ -98,6 +112,16 @@ impl Type {
         Self::List(Arc::new(item))
     }
 
+    /// Two integers, such as a row and a column.
+    pub fn pair() -> Self {
+        Self::Tuple([Self::Int, Self::Int].into())
+    }
+
+    /// The type of a list's items. Anything else has none.
+    pub fn item(&self) -> Type {
+        if let Self::List(item) = self { Type::clone(item) } else { Self::Never }
+    }
+
     /// The least type that holds the values of both, if there is one.
     pub fn join(&self, other: &Type) -> Option<Type> {
         match (self, other) {
@@ -146,7 +170,7 @@ impl fmt::Display for Type {
     }
 }
 
-/// A declared type, which unlike a [`Type`] tells `nat` from `int`.
+/// A variable's type without its bounds, which unlike a [`Type`] tells `nat` from `int`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Domain {
     Nat,

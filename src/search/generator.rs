@@ -7,10 +7,10 @@ use super::edge::Edge;
 use super::key;
 use super::machine::Compiled;
 use crate::budget::{Budget, Ticker};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::exact::Int;
 use crate::exact::integer::gcd;
-use crate::rules::{Effect, Interpreter, Player, Position, Rules, Value};
+use crate::rules::{Effect, Interpreter, Outcome, Player, Position, Rules, Value};
 
 /// What evaluates the rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,7 +36,7 @@ impl Generator {
             compiled: (engine == Engine::Compiled)
                 .then(|| Compiled::new(rules, setting, budget))
                 .flatten(),
-            interpreter: Interpreter::exhaustive(budget),
+            interpreter: Interpreter::exhaustive(budget).cancelling_copies(),
             ticker: budget.ticker(),
         }
     }
@@ -68,6 +68,11 @@ impl Generator {
             self.interpret(key, batch)?;
         }
         let edges = start.edges..batch.options.edges.len();
+        if edges.is_empty() && self.rules.goal.is_some() {
+            let position = self.rules.show_setting(&self.setting_at(&self.position(key)));
+            return Err(Error::input(format!("play stops at {position} without a payoff"))
+                .note("there is no move, and no `maximize` or `minimize` line holds"));
+        }
         if edges.is_empty() {
             batch.options.ending.get_or_insert(self.rules.stuck());
         }
@@ -78,6 +83,13 @@ impl Generator {
 
     fn interpret(&mut self, key: &[u8], batch: &mut Batch) -> Result<()> {
         let (setting, mover) = (self.setting_at(&self.position(key)), batch.mover());
+        if let Some(goal) = self.rules.goal
+            && let Some(payoff) = self.interpreter.payoff(&self.rules, &setting, mover)?
+        {
+            // A payoff is recorded as a last move that scores it.
+            let points = if goal.is_maximizer(mover) { payoff } else { -payoff };
+            return batch.push(Edge::ending(Outcome::Draw), points, 1);
+        }
         batch.options.ending = self.interpreter.ending(&self.rules, &setting, mover)?;
         if batch.options.ending.is_some() {
             return Ok(());
@@ -109,7 +121,9 @@ fn record(batch: &mut Batch, effect: &Effect, weight: &Int) -> Result<()> {
     };
     match effect {
         Effect::Go { to, again, score } => go(to, *again, score),
-        Effect::End(outcome) => batch.push(Edge::ending(*outcome), 0, weight.clone()),
+        Effect::End(outcome, score) => {
+            batch.push(Edge::ending(*outcome), score.clone(), weight.clone())
+        }
         Effect::Split(parts) if parts.is_empty() => batch.push(Edge::to_nothing(), 0, 1),
         Effect::Split(parts) => parts.iter().try_for_each(|part| go(part, false, &Int::ZERO)),
         Effect::Random(results) => {

@@ -21,7 +21,7 @@ impl PartMove {
         let pieces = match &self.action.effect {
             Effect::Go { to, .. } => std::slice::from_ref(to),
             Effect::Split(pieces) => pieces,
-            Effect::End(_) | Effect::Random(_) => return None,
+            Effect::End(..) | Effect::Random(_) => return None,
         };
         Some([&parts[..self.part], pieces, &parts[self.part + 1..]].concat())
     }
@@ -145,10 +145,10 @@ impl Search {
         let (pieces, again, points) = match &found.action.effect {
             Effect::Go { to, again, score } => (std::slice::from_ref(to), *again, score.clone()),
             Effect::Split(pieces) => (&pieces[..], false, Int::ZERO),
-            Effect::End(_) if rules.traits.scored => {
-                return Ok(Some(Rank(Outcome::Draw, Int::ZERO)));
+            Effect::End(_, score) if rules.traits.scored => {
+                return Ok(Some(Rank(super::sign(score), score.clone())));
             }
-            Effect::End(outcome) => {
+            Effect::End(outcome, _) => {
                 return Ok(Some(rank_of(TimedOutcome::at_once(*outcome).before(true))));
             }
             Effect::Random(_) => return Ok(None),

@@ -77,7 +77,7 @@ fn naive_moves(rules: &Rules, (parts, mover): &State) -> Result<Vec<Step>, Outco
             let next =
                 rules.next_mover(*mover, matches!(action.effect, Effect::Go { again: true, .. }));
             results.push(match action.effect {
-                Effect::End(outcome) => Err(outcome),
+                Effect::End(outcome, _) => Err(outcome),
                 _ => {
                     let mut after = PartMove { part, action }.result(parts).unwrap();
                     after.sort();
@@ -130,7 +130,7 @@ fn check_against_minimax(text: &str, starts: &[Vec<Position>], mover: Player) {
         let results = minimax(&rules, &(parts.clone(), mover));
         let result = results[&(parts.clone(), mover == Player::Bob)];
         let after = |found: &PartMove| match (&found.action.effect, found.result(parts)) {
-            (Effect::End(outcome), _) => TimedOutcome::at_once(*outcome).before(true),
+            (Effect::End(outcome, _), _) => TimedOutcome::at_once(*outcome).before(true),
             (effect, rest) => {
                 let next =
                     rules.next_mover(mover, matches!(effect, Effect::Go { again: true, .. }));

@@ -316,6 +316,13 @@ impl Translator {
             Abs | Gcd | IsPrime => None,
             Isqrt | Popcount | Bitlen | Ctz | FloorPhi | LowFib => Some(Int::ZERO),
             Divisors => Some(Int::ONE),
+            Binomial | PrimeFactors | Digits | Product | GcdOfList | Mex | Distinct
+            | PrefixSums | Runs | Repeat | Subsets | Region => {
+                return Err(Error::out_of_reach(format!(
+                    "`{}` cannot be exported",
+                    function.name()
+                )));
+            }
             Min | Max | Sum | Nimsum | Any | All | Len | Indices | Sorted | Reversed | Set => {
                 match function {
                     Min | Max => self.require(Gt, &terms.length(&args[0]), &terms.number(0)),

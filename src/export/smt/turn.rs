@@ -126,7 +126,7 @@ impl Reader<'_, '_> {
     fn result(&mut self, result: &MoveResult, frame: &Frame) -> Result<()> {
         let terms = &self.translator.terms;
         let effect = match result {
-            MoveResult::End(outcome) => Effect::End(*outcome),
+            MoveResult::End(outcome, _) => Effect::End(*outcome),
             MoveResult::Go { position, again, score: None } => Effect::Go(
                 self.position(position, frame)?,
                 self.rules.next_mover(frame.mover, *again),

@@ -213,7 +213,7 @@ impl<'a> Question<'a> {
             let left = later.split_off(..pieces(&found).len())?;
             let there = outcome_of(total ^ own[found.part] ^ xor(left));
             let result = match found.action.effect {
-                Effect::End(result) => result,
+                Effect::End(result, _) => result,
                 Effect::Go { again, .. } if again || self.query.rules().solo => there,
                 _ => there.opposite(),
             };
@@ -237,7 +237,7 @@ fn pieces(found: &PartMove) -> &[Position] {
     match &found.action.effect {
         Effect::Go { to, .. } => std::slice::from_ref(to),
         Effect::Split(pieces) => pieces,
-        Effect::End(_) | Effect::Random(_) => &[],
+        Effect::End(..) | Effect::Random(_) => &[],
     }
 }
 

@@ -85,7 +85,7 @@ impl Moves {
                 Effect::Go { to: position(&group.parts[0]), again, score: Int::ZERO }
             }
             Kind::Split { .. } => Effect::Split(group.parts.iter().map(position).collect()),
-            Kind::End(outcome) => Effect::End(outcome),
+            Kind::End(outcome) => Effect::End(outcome, Int::ZERO),
         }
     }
 }

@@ -276,7 +276,10 @@ impl Evaluator {
                 &arguments[0].term()?,
                 Algebra::gcd,
             )?),
-            Divisors => return refuse("no automaton computes it"),
+            Divisors | Binomial | PrimeFactors | Digits | Product | GcdOfList | Mex | Distinct
+            | PrefixSums | Runs | Repeat | Subsets | Region => {
+                return refuse("no automaton computes it");
+            }
             Abs | Isqrt | IsPrime | Popcount | Bitlen | Ctz | FloorPhi | LowFib => {
                 let (n, ticker) = (first.term()?, &mut self.ticker);
                 let result =

@@ -181,7 +181,7 @@ impl Evaluator {
 
     fn result(&mut self, result: &MoveResult, coordinates: &[Unknown]) -> Result<Vec<Branch>> {
         Ok(match result {
-            MoveResult::End(outcome) => vec![Guarded::always(Step::End(*outcome))],
+            MoveResult::End(outcome, _) => vec![Guarded::always(Step::End(*outcome))],
             MoveResult::If { condition, then, otherwise } => {
                 let condition = self.formula(condition)?;
                 let then = self.result_if(&condition, then, coordinates)?;

@@ -1,12 +1,10 @@
 //! The type and lowered form of each kind of expression but calls.
 
-use super::{Checker, common_type, item_type};
+use super::{Checker, Lowered, common_type, item_type, require, vectors};
 use crate::error::{Error, Result, Span};
 use crate::rules::limits::TYPE_SIZE;
 use crate::rules::syntax::{self, BinaryOp, Kind, Link};
-use crate::rules::{Comprehension, Expr, ExprKind, Type, Value};
-
-pub(super) type Lowered = (ExprKind, Type);
+use crate::rules::{ArithOp, Comprehension, Expr, ExprKind, Type, Value};
 
 impl Checker<'_> {
     pub(super) fn expression(&mut self, expr: &syntax::Expr) -> Result<Expr> {
@@ -31,16 +29,21 @@ impl Checker<'_> {
         Ok(match &expr.kind {
             Kind::Const(truth @ Value::Bool(_)) => (ExprKind::Const(truth.clone()), Type::Bool),
             Kind::Const(number) => (ExprKind::Const(number.clone()), Type::Int),
+            Kind::Char(character) => (Expr::int(u32::from(*character)).kind, Type::Int),
+            Kind::Text(text) => {
+                let mut list = Expr::value(&Value::text(text));
+                list.place_at(&expr.span);
+                (list.kind, Type::list(Type::Int))
+            }
             Kind::Name(name) => self.name(name, &expr.span)?,
             Kind::Alice => (ExprKind::Alice, Type::Bool),
-            Kind::Negate(operand) => {
-                let operand = self.boxed(operand, &Type::Int)?;
-                match &operand.kind {
-                    ExprKind::Const(n) => (ExprKind::Const(Value::Int(-n.int())), Type::Int),
-                    _ => (ExprKind::Negate(operand), Type::Int),
-                }
-            }
+            Kind::Negate(operand) => negated(self.expression(operand)?, &expr.span)?,
             Kind::Not(operand) => (ExprKind::Not(self.boxed(operand, &Type::Bool)?), Type::Bool),
+            Kind::Binary(
+                BinaryOp::Arith(op @ (ArithOp::Add | ArithOp::Sub | ArithOp::Mul)),
+                a,
+                b,
+            ) => linear(*op, self.expression(a)?, self.expression(b)?, &expr.span)?,
             Kind::Binary(op, a, b) => self.binary(*op, a, b)?,
             Kind::Chain(first, links) => (
                 self.deeper(links.len() - 1, &expr.span, |this| this.chain(first, links))?,
@@ -52,7 +55,7 @@ impl Checker<'_> {
                 let ty = common_type([&then, &otherwise])?;
                 (ExprKind::If(condition, then.into(), otherwise.into()), ty)
             }
-            Kind::Index(whole, index) => self.index(whole, index)?,
+            Kind::Index(whole, index) => self.index(whole, index, &expr.span)?,
             Kind::Slice(list, first, last) => {
                 let (list, item) = self.list(list)?;
                 let first = self.optional(first.as_deref(), &Type::Int)?.map(Box::new);
@@ -159,10 +162,23 @@ impl Checker<'_> {
         Ok(chain.expect("a chain has a link"))
     }
 
-    fn index(&mut self, whole: &syntax::Expr, index: &syntax::Expr) -> Result<Lowered> {
-        let (whole, index) = (self.expression(whole)?, self.typed(index, &Type::Int)?);
+    fn index(
+        &mut self,
+        whole: &syntax::Expr,
+        index: &syntax::Expr,
+        span: &Span,
+    ) -> Result<Lowered> {
+        let (whole, index) = (self.expression(whole)?, self.expression(index)?);
+        if matches!(index.ty, Type::Tuple(_)) {
+            return vectors::item(whole, index, span).map(|item| (item.kind, item.ty));
+        }
+        let index = require(index, &Type::Int)?;
         let Type::Tuple(fields) = whole.ty.clone() else {
-            let item = item_type(&whole)?;
+            let item = match item_type(&whole)? {
+                // An index of no known type may yet be a row or a cell.
+                Type::List(_) if index.ty == Type::Never => Type::Never,
+                item => item,
+            };
             return Ok((ExprKind::Index(whole.into(), index.into()), item));
         };
         let at = match &index.kind {
@@ -179,6 +195,28 @@ impl Checker<'_> {
         };
         Ok((ExprKind::Field(whole.into(), at), fields[at].clone()))
     }
+}
+
+fn negated(operand: Expr, span: &Span) -> Result<Lowered> {
+    if matches!(operand.ty, Type::Tuple(_)) {
+        return linear(ArithOp::Mul, Expr::int(-1), operand, span);
+    }
+    let ty = operand.ty.clone();
+    Ok(((-require(operand, &Type::Int)?).kind, ty))
+}
+
+/// An operation that vectors have too. Operands of no known type may yet be either.
+fn linear(op: ArithOp, a: Expr, b: Expr, span: &Span) -> Result<Lowered> {
+    let ty = match (&a.ty, &b.ty) {
+        (Type::Tuple(_), _) | (_, Type::Tuple(_)) => {
+            return vectors::arith(op, a, b, span).map(|vector| (vector.kind, vector.ty));
+        }
+        (Type::Never, Type::Never) => Type::Never,
+        (Type::Never, _) | (_, Type::Never) if op == ArithOp::Mul => Type::Never,
+        _ => Type::Int,
+    };
+    let (a, b) = (require(a, &Type::Int)?, require(b, &Type::Int)?);
+    Ok((ExprKind::Arith(op, a.into(), b.into()), ty))
 }
 
 pub(super) fn list_of(items: Vec<Expr>) -> Result<Lowered> {

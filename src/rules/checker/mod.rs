@@ -4,11 +4,14 @@
 //! types of that call's arguments, and once where it is defined, for arguments of no known type.
 
 mod bindings;
+mod built_in;
 mod calls;
+mod claims;
 mod expressions;
+mod format;
 mod statements;
+mod vectors;
 
-pub use calls::{call_builtin, is_built_in};
 pub use statements::{lone_claim, lower};
 
 use super::limits::{HEIGHT, OPERATIONS};
@@ -26,9 +29,14 @@ pub struct Checker<'a> {
     locals: Vec<(String, Type)>,
     /// The function being checked, whose definition comes right after `definitions`.
     function: Option<Signature<'a>>,
+    /// Whether the functions that format an answer may be called.
+    in_output: bool,
     depth: usize,
     operations: usize,
 }
+
+/// An expression without its place.
+type Lowered = (ExprKind, Type);
 
 /// What is known so far of a function that may call itself.
 struct Signature<'a> {
@@ -48,6 +56,7 @@ impl<'a> Checker<'a> {
             extras: &[],
             locals,
             function: None,
+            in_output: false,
             depth: 0,
             operations: 0,
         }
@@ -59,11 +68,7 @@ impl<'a> Checker<'a> {
 
     /// The expression, which must have the type `wanted`.
     pub fn typed(&mut self, expr: &syntax::Expr, wanted: &Type) -> Result<Expr> {
-        let lowered = self.expression(expr)?;
-        match lowered.ty.join(wanted) {
-            Some(_) => Ok(lowered),
-            None => Err(mismatch(&wanted.in_words(), &lowered, Some(wanted))),
-        }
+        require(self.expression(expr)?, wanted)
     }
 
     /// As [`Self::typed`], in a place where it makes no sense to ask who is to move.
@@ -159,6 +164,13 @@ impl<'a> Checker<'a> {
     }
 }
 
+fn require(expr: Expr, wanted: &Type) -> Result<Expr> {
+    match expr.ty.join(wanted) {
+        Some(_) => Ok(expr),
+        None => Err(mismatch(&wanted.in_words(), &expr, Some(wanted))),
+    }
+}
+
 fn declared_twice(name: &Name) -> Error {
     Error::input(format!("`{}` is declared twice", name.text)).at(&name.span)
 }
@@ -194,6 +206,9 @@ fn mismatch(expected: &str, found: &Expr, wanted: Option<&Type>) -> Error {
     match (wanted, &found.ty) {
         (Some(Type::Bool), Type::Int) => error.help(format!("compare it: `{text} != 0`")),
         (Some(Type::Int), Type::Bool) => error.help(format!("write `if {text} then 1 else 0`")),
+        (Some(Type::Int), Type::List(_)) if text.starts_with('"') => {
+            error.help("a character is written in single quotes, as in `'a'`")
+        }
         (Some(Type::Int), Type::List(_)) => {
             error.help("take an item with `list[i]`, and join lists with `++`")
         }

@@ -2,13 +2,14 @@
 
 use std::borrow::Cow;
 
+use super::format::check_format;
 use super::{Checker, declared_twice, mismatch};
 use crate::error::{Error, Result, Span};
 use crate::rules::limits::TYPE_SIZE;
 use crate::rules::syntax::{self, Declaration, Name};
 use crate::rules::{
-    Claim, Domain, Ending, Expr, ExprKind, MoveLine, MoveResult, Quantity, Rules, Statement, Type,
-    Value, Variable,
+    Claim, Declared, Domain, Ending, Expr, ExprKind, MoveLine, MoveResult, Outcome, Rules, Type,
+    Variable, Verdict,
 };
 
 /// What a move must give: the type of a position, and how messages show one.
@@ -20,7 +21,9 @@ struct Target {
 /// Adds the statements to `rules`, which has none yet.
 pub fn lower(mut rules: Rules, statements: Vec<(syntax::Statement, Span)>) -> Result<Rules> {
     let target = target(&statements).ok_or_else(|| missing(&rules, "`state` line", "state n"))?;
-    let (mut operations, mut asked_at) = (0, None);
+    let mut operations = 0;
+    let mut asked_at = None;
+    let mut format = Vec::new();
     for (statement, span) in statements {
         let mut checker =
             Checker { operations, ..Checker::new(&rules.variables, &rules.definitions) };
@@ -38,11 +41,25 @@ pub fn lower(mut rules: Rules, statements: Vec<(syntax::Statement, Span)>) -> Re
             syntax::Statement::Where(condition) => {
                 rules.conditions.push(checker.impartial(&condition, &Type::Bool)?);
             }
-            syntax::Statement::End(verdict, condition) => {
-                rules
-                    .endings
-                    .push(Ending { condition: checker.typed(&condition, &Type::Bool)?, verdict });
+            syntax::Statement::Given(condition) => {
+                rules.given.push(checker.impartial(&condition, &Type::Bool)?);
             }
+            syntax::Statement::End(verdict, condition) => {
+                let condition = checker.typed(&condition, &Type::Bool)?;
+                rules.endings.push(Ending { condition, verdict, payoff: None });
+            }
+            syntax::Statement::Payoff { goal, payoff, condition } => {
+                if *rules.goal.get_or_insert(goal) != goal {
+                    return Err(Error::input("the rules use both `maximize` and `minimize`")
+                        .at(&span)
+                        .help("keep one: it says what Alice wants, and Bob wants the opposite"));
+                }
+                let payoff = Some(checker.typed(&payoff, &Type::Int)?);
+                let condition = checker.typed(&condition, &Type::Bool)?;
+                let verdict = Verdict::Mover(Outcome::Draw);
+                rules.endings.push(Ending { condition, verdict, payoff });
+            }
+            syntax::Statement::Format(line) => format.push((line, span)),
             syntax::Statement::Move { label, result, loops, guard } => {
                 let (loops, (result, guard)) = checker.within(&loops, &span, |this| {
                     Ok((
@@ -68,7 +85,31 @@ pub fn lower(mut rules: Rules, statements: Vec<(syntax::Statement, Span)>) -> Re
         return Err(missing(&rules, "`move` line", "move n - t for t in 1..3"));
     }
     rules.traits = rules.find_traits();
-    check_defined(&rules, asked_at.as_ref()).map(|()| rules)
+    check_payoffs(&rules)?;
+    check_defined(&rules, asked_at.as_ref())?;
+    check_format(&rules, &format, operations).map(|()| rules)
+}
+
+/// Refuses every other way to end or to score in rules that have a payoff.
+fn check_payoffs(rules: &Rules) -> Result<()> {
+    let Some(payoff) = rules.endings.iter().find_map(|ending| ending.payoff.as_ref()) else {
+        return Ok(());
+    };
+    let lines = rules.endings.iter().filter(|ending| ending.payoff.is_none());
+    let lines = lines.map(|ending| ("another kind of end line", &ending.condition.span));
+    let moves = rules.moves.iter().flat_map(|line| {
+        line.result.parts().into_iter().filter_map(|part| match part {
+            MoveResult::Go { score: Some(score), .. } => Some(("`score`", &score.span)),
+            MoveResult::End(..) => Some(("a move that wins, loses or draws", &line.span)),
+            _ => None,
+        })
+    });
+    match lines.chain(moves).chain(rules.misere.then_some(("`misere`", &payoff.span))).next() {
+        Some((what, span)) => Err(Error::input(format!("a game with a payoff cannot have {what}"))
+            .at(span)
+            .help("end every play with a `maximize` or `minimize` line")),
+        None => Ok(()),
+    }
 }
 
 /// Checks a claim that is given apart from the rules, and may bring definitions of its own.
@@ -92,7 +133,9 @@ fn target(statements: &[(syntax::Statement, Span)]) -> Option<Target> {
         syntax::Statement::Declare { is_state: true, declarations } => &declarations[..],
         _ => &[],
     });
-    let ty = |declaration: &Declaration| declaration.domain.as_ref().map_or(Type::Int, Domain::ty);
+    let ty = |declaration: &Declaration| {
+        declaration.declared.as_ref().map_or(Type::Int, |each| each.domain_by(|_| false).ty())
+    };
     let (names, mut types): (Vec<&str>, Vec<Type>) =
         state.map(|each| (each.name.text.as_str(), ty(each))).unzip();
     Some(match names[..] {
@@ -140,8 +183,7 @@ fn declare(
     check_new(rules, &declaration.name, false)?;
     let mut checker =
         Checker { operations: *operations, ..Checker::new(&rules.variables, &rules.definitions) };
-    let mut lower = |expr: &Option<syntax::Expr>, ty: &Type| {
-        let Some(expr) = expr else { return Ok(None) };
+    let mut lower = |expr: &syntax::Expr, ty: &Type| {
         let lowered = checker.impartial(expr, ty)?;
         match rules.state.iter().find(|&&at| !is_state && lowered.mentions(at)) {
             Some(&at) => {
@@ -149,31 +191,58 @@ fn declare(
                 Err(Error::input(format!("a parameter cannot depend on the state `{name}`"))
                     .at(&expr.span))
             }
-            None => Ok(Some(lowered)),
+            None => Ok(lowered),
         }
     };
-    let (mut low, high) =
-        (lower(&declaration.low, &Type::Int)?, lower(&declaration.high, &Type::Int)?);
     let span = declaration.span.clone();
-    let domain = match &declaration.domain {
-        None | Some(Domain::Nat) => {
-            low.get_or_insert(Expr {
-                kind: ExprKind::Const(Value::from(0)),
-                ty: Type::Int,
-                span: span.clone(),
-            });
-            Domain::Int
-        }
-        Some(domain) => domain.clone(),
+    let written = declaration.declared.as_ref().unwrap_or(&Declared::Nat);
+    let declared = with_bounds(written, &mut |bound| lower(bound, &Type::Int))?;
+    let (domain, low, high) = match &declared {
+        Declared::Nat => (Domain::Int, Some(Expr { span: span.clone(), ..Expr::int(0) }), None),
+        Declared::Between(low, high) => (Domain::Int, Some(low.clone()), high.clone()),
+        other => (other.domain(), None, None),
     };
-    let default = lower(&declaration.default, &domain.ty())?;
+    let default = declaration.default.as_ref().map(|expr| lower(expr, &domain.ty())).transpose()?;
     *operations = checker.operations;
-    if is_state {
-        rules.state.push(rules.variables.len());
-    }
+    let at = rules.variables.len();
+    let whole = Expr::new(ExprKind::Var(at), domain.ty());
+    let mut item_condition = declared.condition(whole).filter(|_| domain != Domain::Int);
+    item_condition.iter_mut().for_each(|condition| condition.place_at(&span));
+    rules.conditions.extend(item_condition.clone());
+    rules.state.extend(is_state.then_some(at));
     let name = declaration.name.text.clone();
-    rules.variables.push(Variable { name, is_state, domain, low, high, default, span });
+    rules.variables.push(Variable {
+        name,
+        is_state,
+        domain,
+        declared,
+        item_condition,
+        low,
+        high,
+        default,
+        span,
+    });
     Ok(())
+}
+
+/// The written type with each of its bounds lowered.
+fn with_bounds(
+    written: &Declared<syntax::Expr>,
+    lower: &mut impl FnMut(&syntax::Expr) -> Result<Expr>,
+) -> Result<Declared> {
+    Ok(match written {
+        Declared::Nat => Declared::Nat,
+        Declared::Int => Declared::Int,
+        Declared::Bool => Declared::Bool,
+        Declared::Char(alphabet) => Declared::Char(alphabet.clone()),
+        Declared::Between(low, high) => {
+            Declared::Between(lower(low)?, high.as_ref().map(lower).transpose()?)
+        }
+        Declared::List(item) => Declared::List(with_bounds(item, lower)?.into()),
+        Declared::Tuple(fields) => Declared::Tuple(
+            fields.iter().map(|each| with_bounds(each, lower)).collect::<Result<_>>()?,
+        ),
+    })
 }
 
 fn define(
@@ -200,7 +269,9 @@ impl Checker<'_> {
         span: &Span,
     ) -> Result<MoveResult> {
         Ok(match result {
-            syntax::MoveResult::End(outcome) => MoveResult::End(*outcome),
+            syntax::MoveResult::End(outcome, score) => {
+                MoveResult::End(*outcome, self.optional(score.as_ref(), &Type::Int)?)
+            }
             syntax::MoveResult::Go { position, again, score } => {
                 let position = self.expression(position)?;
                 if position.ty.join(&target.ty).is_none() {
@@ -231,17 +302,5 @@ impl Checker<'_> {
                 otherwise: self.result(otherwise, target, span)?.into(),
             },
         })
-    }
-
-    pub fn claim(&mut self, claim: &syntax::Claim) -> Result<Claim> {
-        let statement = match claim.quantity {
-            Quantity::Outcome => {
-                Statement::Iff(claim.outcome, self.impartial(&claim.formula, &Type::Bool)?)
-            }
-            Quantity::Grundy => Statement::Grundy(self.impartial(&claim.formula, &Type::Int)?),
-            _ => Statement::Length(self.impartial(&claim.formula, &Type::Int)?),
-        };
-        let when = claim.when.as_ref().map(|when| self.impartial(when, &Type::Bool)).transpose()?;
-        Ok(Claim { statement, when, span: claim.span.clone() })
     }
 }

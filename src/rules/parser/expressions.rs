@@ -9,6 +9,7 @@ use crate::rules::{ArithOp, CompareOp, Value};
 
 const NOT: u8 = 3;
 const COMPARISON: u8 = 4;
+const RANGE: u8 = 6;
 const UNARY: u8 = 13;
 
 /// The operator, and how tightly it binds.
@@ -18,7 +19,7 @@ fn binary(word: &str) -> Option<(BinaryOp, u8)> {
         "or" => (BinaryOp::Or, 1),
         "and" => (BinaryOp::And, 2),
         "++" => (BinaryOp::Concat, 5),
-        ".." => (BinaryOp::Range, 6),
+        ".." => (BinaryOp::Range, RANGE),
         "|" => arith(ArithOp::BitOr, 7),
         "xor" => arith(ArithOp::Xor, 8),
         "&" => arith(ArithOp::BitAnd, 9),
@@ -49,6 +50,11 @@ impl Parser {
     /// An expression that ends before a comparison.
     pub(super) fn bound(&mut self) -> Result<Expr> {
         self.tighter_than(COMPARISON)
+    }
+
+    /// An expression that ends before a `..`.
+    pub(super) fn range_end(&mut self) -> Result<Expr> {
+        self.tighter_than(RANGE)
     }
 
     fn node(&self, kind: Kind, start: &Span) -> Result<Expr> {
@@ -161,6 +167,8 @@ impl Parser {
                 }
             }
             lexer::Kind::Number(number) => self.taken(Kind::Const(Value::Int(number))),
+            lexer::Kind::Char(character) => self.taken(Kind::Char(character)),
+            lexer::Kind::Text(text) => self.taken(Kind::Text(text)),
             lexer::Kind::Fixed(word @ ("true" | "false")) => {
                 self.taken(Kind::Const(Value::Bool(word == "true")))
             }
@@ -216,6 +224,11 @@ impl Parser {
                 return Err(this
                     .unexpected("`in`")
                     .help("write `(a, b) in pairs`, or `a in 1..n, b in 1..n`"));
+            }
+            if this.eat("=") {
+                let value = this.expression()?;
+                let start = value.span.clone();
+                return Ok(Loop { pattern, list: this.node(Kind::List(vec![value]), &start)? });
             }
             this.expect("in")?;
             Ok(Loop { pattern, list: this.expression()? })

@@ -1,9 +1,8 @@
 //! Syntax errors, with the fix for each habit that people bring from other languages.
 
 use super::Parser;
-use super::statements::STATEMENT_WORDS;
 use crate::error::{Error, abridged};
-use crate::rules::lexer::{Kind, RESERVED};
+use crate::rules::lexer::{Kind, RESERVED, STATEMENT_WORDS};
 
 impl Parser {
     pub(super) fn unexpected(&self, wanted: &str) -> Error {
@@ -15,7 +14,9 @@ impl Parser {
         let error = Error::input(format!("expected {wanted}, found {found}")).at(&token.span);
         match (self.fix(), &token.kind) {
             (Some(fix), _) => error.help(fix),
-            (None, Kind::Name(name)) => error.suggest(name, RESERVED),
+            (None, Kind::Name(name)) => {
+                error.suggest(name, RESERVED.into_iter().chain(STATEMENT_WORDS))
+            }
             (None, _) => error,
         }
     }

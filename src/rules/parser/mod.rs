@@ -1,6 +1,8 @@
 //! From tokens to syntax, by recursive descent.
 
+mod declarations;
 mod expressions;
+mod format;
 mod mistakes;
 mod statements;
 
@@ -50,6 +52,16 @@ impl Parser {
             if let Kind::Fixed(word @ ("win" | "lose" | "draw")) = token.kind {
                 token.kind = Kind::Name(word.to_owned());
             }
+        }
+    }
+
+    /// Refuses characters and strings, where a number in quotes must not be taken for a code point.
+    pub fn forbid_quotes(&self) -> Result<()> {
+        match self.tokens.iter().find(|each| matches!(each.kind, Kind::Char(_) | Kind::Text(_))) {
+            Some(token) => Err(Error::input("expected a value without quotes")
+                .at(&token.span)
+                .help("only a name that is declared with characters takes text")),
+            None => Ok(()),
         }
     }
 
@@ -156,7 +168,7 @@ impl Token {
         match &self.kind {
             Kind::Fixed(word) => word,
             Kind::Name(name) => name,
-            Kind::Number(_) | Kind::End => "",
+            Kind::Number(_) | Kind::Char(_) | Kind::Text(_) | Kind::End => "",
         }
     }
 }

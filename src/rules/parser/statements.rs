@@ -2,15 +2,9 @@
 
 use super::Parser;
 use crate::error::{Error, Result, Span};
-use crate::rules::syntax::{
-    BinaryOp, Claim, Declaration, Definition, Expr, Kind, MoveResult, Statement,
-};
-use crate::rules::{Domain, Outcome, Player, Quantity, Value, Verdict, lexer};
+use crate::rules::syntax::{Claim, Definition, Expr, MoveResult, Statement};
+use crate::rules::{Goal, Outcome, Player, Quantity, Verdict, lexer};
 
-pub const STATEMENT_WORDS: [&str; 14] = [
-    "param", "state", "where", "let", "win", "lose", "draw", "alice", "bob", "move", "misere",
-    "solo", "ask", "claim",
-];
 const RESULT_WORDS: [&str; 7] = ["again", "score", "split", "random", "win", "lose", "draw"];
 
 fn outcome(word: &str) -> Option<Outcome> {
@@ -36,7 +30,7 @@ impl Parser {
     }
 
     fn statement(&mut self) -> Result<Statement> {
-        let Some(&word) = STATEMENT_WORDS.iter().find(|&&word| word == self.word()) else {
+        let Some(&word) = lexer::STATEMENT_WORDS.iter().find(|&&word| word == self.word()) else {
             let known = "a statement such as `state n` or `move n - 1`";
             return Err(match self.word().to_lowercase().as_str() {
                 "misère" => self.unexpected(known).help("write `misere`"),
@@ -46,10 +40,14 @@ impl Parser {
         self.advance();
         Ok(match word {
             "param" | "state" => {
-                let declarations = self.separated(Self::declaration)?;
-                self.warn_of_shared_bounds(&declarations);
-                Statement::Declare { is_state: word == "state", declarations }
+                Statement::Declare { is_state: word == "state", declarations: self.declarations()? }
             }
+            "given" => Statement::Given(self.expression()?),
+            "maximize" | "maximise" => self.payoff_line(Goal::Maximize)?,
+            "minimize" | "minimise" => self.payoff_line(Goal::Minimize)?,
+            "cases" => Statement::Format(self.cases()?),
+            "input" => Statement::Format(self.input()?),
+            "output" => Statement::Format(self.output()?),
             "where" => Statement::Where(self.expression()?),
             "let" => Statement::Let(self.definition()?),
             "move" => self.move_line()?,
@@ -74,81 +72,18 @@ impl Parser {
     fn quantity(&mut self) -> Result<Quantity> {
         let Some(quantity) = Quantity::ALL.into_iter().find(|each| each.name() == self.word())
         else {
-            return Err(self.unexpected("`outcome`, `length`, `grundy`, `probability` or `score`"));
+            return Err(self.unexpected(
+                "`outcome`, `length`, `grundy`, `probability`, `score`, `scores` or `payoff`",
+            ));
         };
         self.advance();
         Ok(quantity)
     }
 
-    fn declaration(&mut self) -> Result<Declaration> {
-        let name = self.name()?;
-        let (mut domain, mut low, mut high) = (None, None, None);
-        if self.eat(":") {
-            domain = Some(self.domain()?);
-        } else if self.eat(">=") {
-            low = Some(self.bound()?);
-        } else if self.eat("in") {
-            let range = self.bound()?;
-            let Kind::Binary(BinaryOp::Range, first, last) = range.kind else {
-                return Err(Error::input("expected a range such as `1..9`").at(&range.span).help(
-                    format!("for other sets of values, add a line `where {} in ...`", name.text),
-                ));
-            };
-            (low, high) = (Some(*first), Some(*last));
-        }
-        if matches!(self.word(), ">" | "<" | "<=" | ">=" | "in") {
-            let name = &name.text;
-            return Err(self.unexpected("`,` or the end of the statement").help(format!(
-                "write `{name} >= 1`, `{name} in 1..9` or `{name}: int`; put more in a `where` line"
-            )));
-        }
-        let span = self.since(&name.span);
-        let default = self.after("=", Self::expression)?;
-        Ok(Declaration { name, domain, low, high, default, span })
-    }
-
-    /// `n, m >= 1` reads as a bound on both, and bounds only `m`.
-    fn warn_of_shared_bounds(&mut self, declarations: &[Declaration]) {
-        for pair in declarations.windows(2) {
-            let (bare, bounded) = (&pair[0], &pair[1]);
-            let is_zero = |low: &Expr| matches!(&low.kind, Kind::Const(n) if *n == Value::from(0));
-            let narrows =
-                bounded.high.is_some() || bounded.low.as_ref().is_some_and(|low| !is_zero(low));
-            if narrows && bare.domain.is_none() && bare.low.is_none() && bare.default.is_none() {
-                let (bare, bounded, span) = (&bare.name.text, &bounded.name.text, &bounded.span);
-                let warning = Error::input(format!("this bounds only `{bounded}`, not `{bare}`"))
-                    .at(span)
-                    .help(format!(
-                        "give `{bare}` a bound of its own; `{bare} >= 0` keeps it as it is"
-                    ));
-                self.warnings.push(warning);
-            }
-        }
-    }
-
-    fn domain(&mut self) -> Result<Domain> {
-        if self.eat("[") {
-            let item = self.nested(Self::domain)?;
-            self.expect("]")?;
-            return Ok(Domain::List(item.into()));
-        }
-        if self.eat("(") {
-            let mut fields = self.separated(|this| this.nested(Self::domain))?;
-            self.expect(")")?;
-            return Ok(if fields.len() == 1 { fields.remove(0) } else { Domain::Tuple(fields) });
-        }
-        let domain = match self.word() {
-            "nat" => Domain::Nat,
-            "int" => Domain::Int,
-            "bool" => Domain::Bool,
-            _ => {
-                return Err(
-                    self.unexpected("a type: `nat`, `int`, `bool`, `[nat]` or `(nat, nat)`")
-                );
-            }
-        };
-        self.advance();
-        Ok(domain)
+    fn payoff_line(&mut self, goal: Goal) -> Result<Statement> {
+        let payoff = self.expression()?;
+        self.expect("if")?;
+        Ok(Statement::Payoff { goal, payoff, condition: self.expression()? })
     }
 
     fn definition(&mut self) -> Result<Definition> {
@@ -188,7 +123,7 @@ impl Parser {
     fn unscored_result(&mut self, may_score: bool) -> Result<MoveResult> {
         if let Some(outcome) = outcome(self.word()) {
             self.advance();
-            return Ok(MoveResult::End(outcome));
+            return Ok(MoveResult::End(outcome, None));
         }
         if self.opens_result() {
             self.advance();
@@ -246,7 +181,10 @@ impl Parser {
             "lose" | "win" => (Quantity::Outcome, "iff"),
             "grundy" => (Quantity::Grundy, "=="),
             "length" => (Quantity::Length, "=="),
-            _ => return Err(self.unexpected("`lose iff`, `win iff`, `grundy ==` or `length ==`")),
+            "score" => (Quantity::Score, "=="),
+            "payoff" => (Quantity::Payoff, "=="),
+            "probability" => (Quantity::Probability, "=="),
+            _ => return Err(self.unexpected("`lose iff`, `win iff`, or a value as in `grundy ==`")),
         };
         let outcome = outcome(self.word()).unwrap_or(Outcome::Lose);
         let start = self.advance();
@@ -268,10 +206,13 @@ fn with_score(result: MoveResult, score: &Expr) -> Result<MoveResult> {
         MoveResult::Go { position, again, score: None } => {
             Ok(MoveResult::Go { position, again, score: Some(score.clone()) })
         }
+        MoveResult::End(outcome, None) => Ok(MoveResult::End(outcome, Some(score.clone()))),
         MoveResult::If(condition, then, otherwise) => {
             let (then, otherwise) = (with_score(*then, score)?, with_score(*otherwise, score)?);
             Ok(MoveResult::If(condition, then.into(), otherwise.into()))
         }
-        _ => Err(Error::input("`score` can only follow a position, and only once")),
+        _ => Err(Error::input(
+            "`score` can only follow a position, `win`, `lose` or `draw`, and only once",
+        )),
     }
 }

@@ -93,16 +93,13 @@ impl Compiler {
                 Code::new(move |m| if a.holds(m)? { Some(1) } else { b.run(m) })
             }
             If(condition, then, otherwise) => self.choice(condition, then, otherwise),
-            Field(tuple, at) => {
-                let (tuple, at) = (self.compile(tuple), *at);
-                Code::new(move |m| tuple.run(m).map(|tuple| m.items(tuple)[at]))
-            }
+            Field(tuple, at) => self.index(tuple, &Expr::int(*at)),
             List(items) | Tuple(items) => {
                 let items = self.all(items);
                 Code::new(move |m| m.build(items.iter(), |m, item| item.run(m)))
             }
             In(item, list) => self.contains(item, list),
-            Range(..) => self.build_range(expr),
+            Range(low, high) => self.build_range(low, high),
             Concat(a, b) => self.concat(a, b),
             Index(list, index) => self.index(list, index),
             Slice(list, first, last) => self.slice(list, first.as_deref(), last.as_deref()),

@@ -1,13 +1,9 @@
-//! Compiles loops, lists and the built-in functions.
+//! Compiles loops and lists.
 
 use super::expressions::Compiler;
 use super::{Code, MOST_WORDS, Machine, is_scalar};
-use crate::exact::integer::gcd_u64;
-use crate::exact::primes::is_prime_u64;
 use crate::rules::limits::SEARCHED_LOOP;
-use crate::rules::{
-    self, Builtin, Comprehension, Expr, ExprKind, Pattern, Type, Value, operations,
-};
+use crate::rules::{self, Builtin, Comprehension, Expr, ExprKind, Pattern};
 
 pub struct Loop {
     /// A [`Pattern`] whose slots are registers.
@@ -18,6 +14,8 @@ pub struct Loop {
 enum Sequence {
     Range(Code, Code),
     List(Code),
+    /// A list of one item, which is how a local name is lowered.
+    Single(Code),
 }
 
 impl Machine {
@@ -59,6 +57,10 @@ impl Machine {
                 let list = list.run(self)?;
                 (list + 1..list + 1 + self.heap[list as usize], true)
             }
+            Sequence::Single(item) => {
+                let word = item.run(self)?;
+                (word..word.checked_add(1)?, false)
+            }
         };
         let built = self.heap.len();
         self.spend(16)
@@ -92,7 +94,7 @@ impl Machine {
     }
 
     /// Puts a list's items on the stack, and gives their place there.
-    fn unpack(&mut self, list: i64) -> usize {
+    pub(super) fn unpack(&mut self, list: i64) -> usize {
         let (base, start) = (self.stack.len(), list as usize + 1);
         self.stack.extend_from_slice(&self.heap[start..start + self.heap[list as usize] as usize]);
         base
@@ -161,6 +163,7 @@ impl Compiler {
                 let last = self.applied(&list[0], |m, list| Some(m.items(list).len() as i64 - 1));
                 Sequence::Range(Code::Register(self.register(0)), last)
             }
+            ExprKind::List(items) if items.len() == 1 => Sequence::Single(self.compile(&items[0])),
             _ => Sequence::List(self.compile(list)),
         }
     }
@@ -202,6 +205,10 @@ impl Compiler {
                 let item = item.run(m)?;
                 Some((low.run(m)?..=high.run(m)?).contains(&item).into())
             }),
+            Sequence::Single(other) => Code::new(move |m| {
+                let (item, other) = (item.run(m)?, other.run(m)?);
+                Some(m.compare(item, other, &ty).is_eq().into())
+            }),
             Sequence::List(list) => Code::new(move |m| {
                 let (item, list) = (item.run(m)?, list.run(m)?);
                 m.spend(m.items(list).len())?;
@@ -210,15 +217,13 @@ impl Compiler {
         }
     }
 
-    pub fn build_range(&mut self, range: &Expr) -> Code {
-        match self.sequence(range) {
-            Sequence::Range(low, high) => Code::new(move |m| {
-                let (low, high) = (low.run(m)?, high.run(m)?);
-                (high.checked_sub(low)? < MOST_WORDS as i64).then_some(())?;
-                m.build(low..=high, |_, word| Some(word))
-            }),
-            Sequence::List(list) => list,
-        }
+    pub fn build_range(&mut self, low: &Expr, high: &Expr) -> Code {
+        let (low, high) = (self.compile(low), self.compile(high));
+        Code::new(move |m| {
+            let (low, high) = (low.run(m)?, high.run(m)?);
+            (high.checked_sub(low)? < MOST_WORDS as i64).then_some(())?;
+            m.build(low..=high, |_, word| Some(word))
+        })
     }
 
     pub fn concat(&mut self, a: &Expr, b: &Expr) -> Code {
@@ -254,104 +259,12 @@ impl Compiler {
         })
     }
 
-    fn applied(
+    pub fn applied(
         &mut self,
         list: &Expr,
         op: impl Fn(&mut Machine, i64) -> Option<i64> + Send + Sync + 'static,
     ) -> Code {
         let list = self.compile(list);
         Code::new(move |m| list.run(m).and_then(|list| op(m, list)))
-    }
-
-    fn fold(&mut self, list: &Expr, start: i64, op: fn(i64, i64) -> Option<i64>) -> Code {
-        self.applied(list, move |m, list| {
-            m.spend(m.items(list).len())?;
-            m.items(list).iter().try_fold(start, |so_far, &word| op(so_far, word))
-        })
-    }
-
-    pub fn builtin(&mut self, function: Builtin, arguments: &[Expr]) -> Code {
-        let first = &arguments[0];
-        let natural = |n: i64| u64::try_from(n).ok();
-        match function {
-            Builtin::Abs => self.unary(first, i64::checked_abs),
-            Builtin::Gcd => self.binary(first, &arguments[1], |a, b| {
-                gcd_u64(a.unsigned_abs(), b.unsigned_abs()).try_into().ok()
-            }),
-            Builtin::Isqrt => self.unary(first, i64::checked_isqrt),
-            Builtin::IsPrime => {
-                self.unary(first, move |n| Some(natural(n).is_some_and(is_prime_u64).into()))
-            }
-            Builtin::Popcount => self.unary(first, move |n| Some(natural(n)?.count_ones().into())),
-            Builtin::Bitlen => {
-                self.unary(first, move |n| Some((64 - natural(n)?.leading_zeros()).into()))
-            }
-            Builtin::Ctz => {
-                self.unary(first, move |n| Some((natural(n)?.trailing_zeros() % 64).into()))
-            }
-            Builtin::Divisors | Builtin::FloorPhi | Builtin::LowFib => {
-                self.applied(first, move |m, n| {
-                    let value =
-                        operations::builtin(function, &[Value::from(n)], &mut m.ticker).ok()?;
-                    m.load(&value)
-                })
-            }
-            Builtin::Min | Builtin::Max => self.extreme(first, function == Builtin::Max),
-            Builtin::Sum => self.fold(first, 0, i64::checked_add),
-            Builtin::Nimsum => self.fold(first, 0, |a, b| Some(a ^ b)),
-            Builtin::Any => self.fold(first, 0, |a, b| Some(a | b)),
-            Builtin::All => self.fold(first, 1, |a, b| Some(a & b)),
-            Builtin::Len => self.applied(first, |m, list| Some(m.items(list).len() as i64)),
-            Builtin::Indices => self
-                .applied(first, |m, list| m.build(0..m.items(list).len() as i64, |_, at| Some(at))),
-            Builtin::Sorted => {
-                let ty = item_type(first);
-                self.applied(first, move |m, list| {
-                    let base = m.unpack(list);
-                    let mut stack = std::mem::take(&mut m.stack);
-                    stack[base..].sort_unstable_by(|&a, &b| m.compare(a, b, &ty));
-                    m.stack = stack;
-                    m.collect(base)
-                })
-            }
-            Builtin::Reversed => self.applied(first, |m, list| {
-                let base = m.unpack(list);
-                m.stack[base..].reverse();
-                m.collect(base)
-            }),
-            Builtin::Set => {
-                let (index, value) = (self.compile(&arguments[1]), self.compile(&arguments[2]));
-                self.applied(first, move |m, list| {
-                    let (index, value) = (usize::try_from(index.run(m)?).ok()?, value.run(m)?);
-                    let base = m.unpack(list);
-                    *m.stack[base..].get_mut(index)? = value;
-                    m.collect(base)
-                })
-            }
-        }
-    }
-
-    fn extreme(&mut self, list: &Expr, largest: bool) -> Code {
-        let ty = item_type(list);
-        match &list.kind {
-            ExprKind::List(pair) if pair.len() == 2 && is_scalar(&ty) => {
-                self.binary(&pair[0], &pair[1], move |a, b| {
-                    Some(if largest { a.max(b) } else { a.min(b) })
-                })
-            }
-            _ => self.applied(list, move |m, list| {
-                m.spend(m.items(list).len())?;
-                let (items, order) =
-                    (m.items(list).iter().copied(), |a: &i64, b: &i64| m.compare(*a, *b, &ty));
-                if largest { items.max_by(order) } else { items.min_by(order) }
-            }),
-        }
-    }
-}
-
-fn item_type(list: &Expr) -> Type {
-    match &list.ty {
-        Type::List(item) => Type::clone(item),
-        _ => Type::Never,
     }
 }

@@ -5,9 +5,11 @@
 //! overflow, an error, a huge list, a spent budget. The interpreter then does that position
 //! again, so only it has to know about large integers and error messages.
 
+mod builtins;
 mod expressions;
 mod index;
 mod invariants;
+mod items;
 mod lists;
 mod moves;
 
@@ -123,6 +125,20 @@ impl Machine {
             Value::Int(_) => value.to_i64(),
             Value::Bool(truth) => Some(i64::from(*truth)),
             Value::List(items) | Value::Tuple(items) => self.build(items.iter(), Self::load),
+        }
+    }
+
+    fn unload(&self, word: i64, ty: &Type) -> Value {
+        match ty {
+            Type::Int | Type::Never => word.into(),
+            Type::Bool => Value::Bool(word != 0),
+            Type::List(item) => {
+                Value::list(self.items(word).iter().map(|&each| self.unload(each, item)).collect())
+            }
+            Type::Tuple(types) => {
+                let fields = self.items(word).iter().zip(types.iter());
+                Value::tuple(fields.map(|(&each, ty)| self.unload(each, ty)).collect())
+            }
         }
     }
 

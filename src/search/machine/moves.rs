@@ -6,7 +6,9 @@ use super::expressions::{ALICE, Compiler};
 use super::lists::Loop;
 use super::{Code, Machine};
 use crate::budget::Budget;
-use crate::rules::{Domain, Expr, ExprKind, MoveResult, Outcome, Player, Rules, Value, Verdict};
+use crate::rules::{
+    Domain, Expr, ExprKind, Goal, MoveResult, Outcome, Player, Rules, Value, Verdict,
+};
 use crate::search::batch::Batch;
 use crate::search::edge::Edge;
 use crate::search::key::write_word;
@@ -23,8 +25,15 @@ struct Program {
     fixed: Option<Vec<(usize, [i64; 2])>>,
     /// The `where` lines, on the target.
     conditions: Vec<Code>,
-    endings: Vec<(Code, Verdict)>,
+    endings: Vec<EndLine>,
+    goal: Option<Goal>,
     lines: Vec<Line>,
+}
+
+struct EndLine {
+    condition: Code,
+    verdict: Verdict,
+    payoff: Option<Code>,
 }
 
 struct Line {
@@ -47,7 +56,7 @@ struct StateVariable {
 enum Action {
     Go { position: Target, again: bool, score: Option<Code> },
     Split(Code),
-    End(Outcome),
+    End(Outcome, Option<Code>),
     Random(Vec<Loop>, Option<Code>, Box<Action>),
     If(Code, Box<Action>, Box<Action>),
 }
@@ -87,7 +96,11 @@ impl Compiled {
         let endings = rules
             .endings
             .iter()
-            .map(|each| (compiler.compile(&each.condition), each.verdict))
+            .map(|each| EndLine {
+                condition: compiler.compile(&each.condition),
+                verdict: each.verdict,
+                payoff: compiler.optional(each.payoff.as_ref()),
+            })
             .collect();
         let lines = rules.moves.iter().map(|line| {
             let (loops, (guard, action)) =
@@ -113,8 +126,13 @@ impl Compiled {
                 .map(|each| Some((each.target, compiler.fixed_bounds(each)?)))
                 .collect(),
             state,
-            conditions: compiler.all(&rules.conditions),
+            conditions: rules
+                .conditions
+                .iter()
+                .map(|each| compiler.condition(each, rules))
+                .collect(),
             endings,
+            goal: rules.goal,
             lines,
         };
         let machine = Machine { permanent: compiler.machine.heap.len(), ..compiler.machine };
@@ -141,11 +159,18 @@ impl Compiled {
         for variable in &program.state {
             m.registers[variable.current] = m.read(&mut key, &variable.domain)?;
         }
-        for (condition, verdict) in &program.endings {
-            if condition.holds(m)? {
-                batch.options.ending = Some(verdict.for_mover(batch.mover()));
-                return Some(());
+        for EndLine { condition, verdict, payoff } in &program.endings {
+            if !condition.holds(m)? {
+                continue;
             }
+            let outcome = verdict.for_mover(batch.mover());
+            let Some((payoff, goal)) = payoff.as_ref().zip(program.goal) else {
+                batch.options.ending = Some(outcome);
+                return Some(());
+            };
+            // A payoff is recorded as a last move that scores it.
+            let sign = if goal.is_maximizer(batch.mover()) { 1 } else { -1 };
+            return batch.push(Edge::ending(outcome), payoff.run(m)?.checked_mul(sign)?, 1).ok();
         }
         for Line { loops, guard, action } in &program.lines {
             m.for_each(loops, true, &mut |m| {
@@ -186,8 +211,8 @@ impl Compiler {
                 };
                 Action::Go { position, again: *again, score: self.optional(score.as_ref()) }
             }
-            MoveResult::Split(parts) => Action::Split(self.compile(parts)),
-            MoveResult::End(outcome) => Action::End(*outcome),
+            MoveResult::Split(parts) => Action::Split(self.parts(parts)),
+            MoveResult::End(outcome, score) => Action::End(*outcome, self.optional(score.as_ref())),
             MoveResult::Random { loops, weight, result } => {
                 let (loops, (weight, inner)) = self.within(loops, None, |this| {
                     (this.optional(weight.as_ref()), this.action(result, rules))
@@ -215,7 +240,9 @@ impl Program {
     ) -> Option<bool> {
         let (start, weight) = (out.mark(), chance.unwrap_or(1));
         match action {
-            Action::End(outcome) => out.push(Edge::ending(*outcome), 0, weight).ok()?,
+            Action::End(outcome, score) => {
+                out.push(Edge::ending(*outcome), m.run_or(0, score.as_ref())?, weight).ok()?;
+            }
             Action::If(condition, then, otherwise) => {
                 return self.perform(
                     if condition.holds(m)? { then } else { otherwise },
