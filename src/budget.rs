@@ -21,6 +21,8 @@ pub struct Budget {
     memory: u64,
     /// This budget's flag, after those of the budgets it was cut from.
     cancelled: Vec<Arc<AtomicBool>>,
+    /// The steps of [`Ticker`]s that are left, if work is counted.
+    steps: Option<Arc<AtomicU64>>,
     gauges: Arc<Gauges>,
     log: Option<Arc<Log>>,
 }
@@ -46,6 +48,7 @@ impl Budget {
             deadline: None,
             memory: DEFAULT_MEMORY,
             cancelled,
+            steps: None,
             gauges: Arc::default(),
             log: None,
         }
@@ -113,6 +116,27 @@ impl Budget {
         self.slice(self.time_left().unwrap_or(LAW_TIME) / parts)
     }
 
+    /// A budget that also ends after this many steps, and so at the same point on every machine.
+    /// Its count replaces any that this one has.
+    pub(crate) fn counted(&self, steps: u64) -> Self {
+        Self { steps: Some(Arc::new(steps.into())), ..self.clone() }
+    }
+
+    /// Starts the count of a [`Self::counted`] budget anew.
+    pub(crate) fn allow_steps(&self, steps: u64) {
+        self.steps.iter().for_each(|left| left.store(steps, Relaxed));
+    }
+
+    pub(crate) fn steps_left(&self) -> u64 {
+        self.steps.as_ref().map_or(u64::MAX, |left| left.load(Relaxed))
+    }
+
+    fn charge(&self, steps: u64) {
+        if let Some(left) = &self.steps {
+            let _ = left.fetch_update(Relaxed, Relaxed, |left| Some(left.saturating_sub(steps)));
+        }
+    }
+
     /// The [`Self::branch`] for finding or proving a law, which always has a deadline.
     pub(crate) fn for_laws(&self) -> Self {
         self.slice(self.time_left().unwrap_or(LAW_TIME))
@@ -138,6 +162,7 @@ impl Budget {
                 Err(Error::short_of(Shortage::Time, format!("no answer within {seconds} s"))
                     .advise(Advice::MoreTime))
             }
+            _ if self.steps_left() == 0 => Err(Error::out_of_reach("the search is too large")),
             _ => self.fits(self.gauges.resident.load(Relaxed)),
         }
     }
@@ -209,6 +234,7 @@ impl Ticker {
             return Ok(());
         }
         self.earlier_work = self.spent();
+        self.budget.charge(self.work as u64);
         self.work = 0;
         self.budget.check()
     }

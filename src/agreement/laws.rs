@@ -11,7 +11,7 @@ use super::strategy;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::exact::Int;
-use crate::guess::{self, Wish};
+use crate::guess::{self, Goal};
 use crate::plan::{Answer, Method, Placed, Reading, Want};
 use crate::prove::{Guide, Law};
 use crate::prove::{Judgement, Prover};
@@ -57,8 +57,8 @@ pub fn find<'a>(case: &'a Case, writer: &mut Writer) -> Option<Proved<'a>> {
     } else if writer.chance(if scope.free().len() == 1 { 70 } else { 96 }) {
         return None;
     }
-    let wish = Wish { formula: writer.chance(50), conjecture: false };
-    let law = guess::find(&scope, quantity, wish, &budget().slice(LAW_TIME)).ok()?;
+    let goal = Goal { formula: writer.chance(50), conjecture: false };
+    let law = guess::find(&scope, quantity, goal, &budget().slice(LAW_TIME)).ok()?;
     case.cover(&format!("laws: {}", law.proof().expect("no conjecture was wished for").method()));
     Some(Proved { case, scope, quantity, law: Arc::new(law) })
 }

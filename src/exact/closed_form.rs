@@ -110,10 +110,15 @@ fn integer_roots(coefficients: &[Int], ticker: &mut Ticker) -> Result<Option<Vec
 }
 
 impl ClosedForm {
-    /// Whether [`Self::formula`] means the same in the rules language, where `/` rounds down.
-    /// That also needs the terms to be integers.
-    pub fn has_integer_roots(&self) -> bool {
-        self.terms.iter().all(|term| term.root.is_int())
+    /// The factor, power and root of each term as integers, and what their sum is to be divided
+    /// by. `None` if a root is not an integer.
+    pub fn over_integers(&self) -> Option<(Vec<(Int, usize, Int)>, Int)> {
+        let factors: Vec<_> = self.terms.iter().map(|term| term.factor.clone()).collect();
+        let (factors, divisor) = clear_denominators(&factors);
+        let summand = |(factor, term): (Int, &Term)| {
+            term.root.is_int().then(|| (factor, term.power, term.root.numerator().clone()))
+        };
+        Some((factors.into_iter().zip(&self.terms).map(summand).collect::<Option<_>>()?, divisor))
     }
 
     /// As in `2**n - 1` or `(n**2 + n) / 2`.

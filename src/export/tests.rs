@@ -11,7 +11,7 @@ use super::*;
 use crate::automata::{Machine, Numeration};
 use crate::exact::Fraction;
 use crate::exact::recurrence::Recurrence;
-use crate::law::{Evidence, Period, Sequence};
+use crate::law::{Period, Sequence};
 use crate::rules::{Interpreter, Rules, Value};
 use crate::table::{DRAW, ILLEGAL, LOSE, WIN};
 
@@ -61,8 +61,7 @@ fn natural(rng: &mut Rng) -> i64 {
 
 fn made_up(rules: &str, quantity: Quantity, form: impl FnOnce(&Rules) -> Form) -> Law {
     let rules = Arc::new(Rules::parse("test", rules).unwrap());
-    let standing = Standing::Conjectured(Evidence { checks: Vec::new(), obstacle: String::new() });
-    Law { scope: Scope::new(&rules), quantity, form: form(&rules), standing, support: Vec::new() }
+    Law::assumed(&Scope::new(&rules), quantity, form(&rules))
 }
 
 fn claimed(rules: &str, claim: &str) -> Law {

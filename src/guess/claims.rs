@@ -1,11 +1,10 @@
 //! The `claim` lines of the rules, which are judged before they are relied on.
 
-use super::hunt::{Hunt, may_draw};
 use super::settle;
 use crate::budget::Budget;
 use crate::error::{Advice, Error, ErrorKind, Result};
-use crate::prove::{Judgement, Law};
-use crate::rules::{Claim, Domain, Quantity, Scope, Slot, Value};
+use crate::prove::{Judgement, Law, conjecture};
+use crate::rules::{Claim, Domain, Scope, Slot, Value};
 
 /// The laws that the rules claim, proved or at least unrefuted. A false claim is an error.
 /// `asked` gives values to parameters that no law can range over.
@@ -30,11 +29,7 @@ pub fn claimed(asked: &Scope, budget: &Budget) -> Result<Vec<Law>> {
                 return Err(false_claim(&scope, claim, &counterexample.setting));
             }
             Judgement::Unknown(_) if claim.when.is_some() => None,
-            // Where there are draws, one claim leaves two outcomes open.
-            Judgement::Unknown(_) if claim.quantity() == Quantity::Outcome && may_draw(rules) => {
-                None
-            }
-            Judgement::Unknown(reason) => Hunt::test_claim(&scope, claim, reason, budget),
+            Judgement::Unknown(reason) => conjecture::test_claim(&scope, claim, reason, budget),
         };
         laws.extend(law);
     }

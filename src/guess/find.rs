@@ -1,450 +1,327 @@
 //! Finds a law: runs the guessers from the cheapest to the dearest, under one budget.
 
+use std::mem::discriminant;
+use std::ops::Range;
+
 use super::formula::Effort;
-use super::hunt::Hunt;
+use super::formulas::{self, QUICK_ROUNDS};
+use super::miss::{Found, Miss, logged};
+use super::verifier::Verifier;
+use super::{automata, periods, recurrences, restate, scopes, stretches};
 use crate::budget::Budget;
-use crate::error::{Error, ErrorKind, Result};
-use crate::law::{Form, Law, sequence};
+use crate::error::{Advice, Error, ErrorKind, Result};
+use crate::law::Form;
 use crate::parallel;
-use crate::prove::{Judgement, Periodicity, Prover};
-use crate::rules::{Domain, Interpreter, Quantity, Scope, Slot, Value};
+use crate::prove::{Law, Periodicity};
+use crate::rules::{Quantity, Scope};
 
 /// Heaps that are tabulated for a period before any formula is sought.
 const QUICK_HEAPS: usize = 1 << 15;
-/// With a parameter larger than this, a pattern does not show in a small table.
-const SMALL_PARAMETER: i64 = 24;
-/// A period's own claim is kept without looking for a shorter one if it is no longer than this.
-const SHORT_CLAIM: usize = 40;
-/// A longer claim is of no use to a reader.
-const READABLE_CLAIM: usize = 400;
+/// The first round of formulas after the quick ones, and the round after that.
+const MIDDLE_ROUND: usize = QUICK_ROUNDS;
+const LATE_ROUND: usize = MIDDLE_ROUND + 1;
+/// How many times the examples an automaton may learn from, beside the middle and the late rounds.
+const MIDDLE_CELLS: u64 = 6;
+const LATE_CELLS: u64 = 64;
+/// The part of the time that an automaton gets beside the middle round. With a conjecture in hand
+/// it is smaller, since the user should not wait long for what may never come.
+const AUTOMATON_SHARE: u32 = 3;
+const AUTOMATON_SHARE_AFTER_CONJECTURE: u32 = 6;
+/// A length that is above the second number at the first index grows too fast for a formula.
+const EXPONENTIAL: (u8, u32) = (60, 1 << 24);
 
 /// What the caller needs of a law.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Wish {
+pub struct Goal {
     /// Whether to spend time on a short formula for the very scope and quantity asked about.
-    /// Otherwise any law will do that gives the values, through [`Law::value`].
+    /// Otherwise any law will do that gives the values, through [`Law::value_at`].
     pub formula: bool,
     /// Whether a law without a proof will do.
     pub conjecture: bool,
 }
 
 /// A law that covers the scope. Without one, the error says what was tried.
-pub fn find(scope: &Scope, quantity: Quantity, wish: Wish, budget: &Budget) -> Result<Law> {
+pub fn find(scope: &Scope, quantity: Quantity, goal: Goal, budget: &Budget) -> Result<Law> {
     scope.rules.check_quantity(quantity)?;
-    let budget = budget.for_laws();
-    let mut finder = Finder { scope, quantity, wish, tried: Vec::new(), conjecture: None };
-    match finder.run(&budget) {
-        Ok(Some(law)) => return Ok(law),
-        Ok(None) => {}
+    let budget = &budget.for_laws();
+    let mut finder = Finder { scope, quantity, goal, budget, misses: Vec::new(), conjecture: None };
+    let is_numeric = !matches!(quantity, Quantity::Outcome | Quantity::Grundy);
+    let proved = match if is_numeric { finder.numbers() } else { finder.outcomes() } {
         Err(error) if error.kind() == ErrorKind::OutOfReach => {
-            finder.tried.push(error.message().to_owned())
+            finder.note(error.into());
+            None
         }
-        Err(error) => return Err(error),
+        proved => proved?,
+    };
+    match proved.or(finder.conjecture.take()) {
+        Some(law) if goal.formula => Ok(restate::for_reader(law, scope, quantity, budget)),
+        Some(law) => Ok(law),
+        None => Err(finder.failure()),
     }
-    let found = if wish.conjecture { "law" } else { "proved law" };
-    let error = Error::out_of_reach(format!("no {found} was found for `{}`", quantity.name()));
-    finder.tried.dedup();
-    if finder.tried.is_empty() {
-        finder.tried.push("a law is sought over integers, and no integer is free here".to_owned());
-    }
-    finder
-        .conjecture
-        .filter(|_| wish.conjecture)
-        .ok_or_else(|| finder.tried.into_iter().fold(error, Error::note))
 }
 
+/// Its methods give a proved law, and keep the first conjecture that is met on the way.
 struct Finder<'a> {
     scope: &'a Scope,
     quantity: Quantity,
-    wish: Wish,
-    tried: Vec<String>,
+    goal: Goal,
+    budget: &'a Budget,
+    /// The last of each kind.
+    misses: Vec<Miss>,
     conjecture: Option<Law>,
 }
 
+type Verifiers = Vec<Verifier<'static>>;
+
 impl Finder<'_> {
-    fn run(&mut self, budget: &Budget) -> Result<Option<Law>> {
-        let traits = self.scope.rules.traits;
-        if traits.chance || !matches!(self.quantity, Quantity::Outcome | Quantity::Grundy) {
-            return self.other_quantity(budget);
-        }
+    /// A law of outcomes or of Grundy values.
+    fn outcomes(&mut self) -> Result<Option<Law>> {
+        let budget = self.budget;
         let mut periodicity = Periodicity::of(self.scope, self.quantity, &budget.share(4));
-        if let Some(law) = self.period(&mut periodicity, QUICK_HEAPS, &budget.share(2))? {
+        if let Some(law) = self.by_theorem(&mut periodicity, QUICK_HEAPS, &budget.share(2))? {
             return Ok(Some(law));
         }
         // An octal game has no law but a period, so that gets all the time.
         if periodicity.as_ref().is_some_and(|periodicity| !periodicity.is_certain()) {
-            return self.period(&mut periodicity, usize::MAX, budget);
+            return self.by_theorem(&mut periodicity, usize::MAX, budget);
         }
-        let via_grundy =
-            self.quantity == Quantity::Outcome && traits.splits && self.scope.rules.has_grundy();
-        let quantity = if via_grundy { Quantity::Grundy } else { self.quantity };
-        let mut hunts = self.hunts(quantity, budget);
-        let mut law = self.rounds(&mut hunts, 0..2, budget)?;
+        // Who wins a game that splits is proved only through its Grundy values.
+        let rules = &self.scope.rules;
+        let quantity = if rules.traits.splits && rules.has_grundy() {
+            Quantity::Grundy
+        } else {
+            self.quantity
+        };
+        let verifiers = &mut self.verifiers(quantity);
+        let mut law = self.formulas(verifiers, 0..QUICK_ROUNDS, budget)?;
         if law.is_none() {
-            law = self.each(&mut hunts, |hunt| hunt.scales(budget), budget)?;
+            law = self.each(verifiers, "growing stretches", budget, stretches::guess)?;
         }
         if law.is_none() {
-            let proved = self.period(&mut periodicity, usize::MAX, &budget.share(2))?;
-            if proved.is_some() {
-                return Ok(proved);
-            }
-            law = self.beyond_short_formulas(&mut hunts, budget)?;
+            law = self.by_theorem(&mut periodicity, usize::MAX, &budget.share(2))?;
         }
-        self.note_failures(&hunts);
-        if law.is_none() && self.conjecture.is_none() && via_grundy && self.wish.conjecture {
-            let mut hunts = self.hunts(self.quantity, budget);
-            law = self.rounds(&mut hunts, 0..3, budget)?;
+        if law.is_none() {
+            let share = match self.conjecture {
+                Some(_) => AUTOMATON_SHARE_AFTER_CONJECTURE,
+                None => AUTOMATON_SHARE,
+            };
+            law = self.beside_automaton(
+                verifiers,
+                MIDDLE_CELLS,
+                share,
+                |this, verifiers, budget| match this.formulas(
+                    verifiers,
+                    MIDDLE_ROUND..LATE_ROUND,
+                    budget,
+                )? {
+                    None => this.each(verifiers, "a period in a table", budget, periods::guess),
+                    law => Ok(law),
+                },
+            )?;
         }
-        let law = law.or_else(|| self.conjecture.clone().filter(|_| self.wish.conjecture));
-        Ok(law.map(|law| self.polished(law, budget)))
+        if law.is_none() && self.conjecture.is_none() {
+            law = self.beside_automaton(verifiers, LATE_CELLS, 1, |this, verifiers, budget| {
+                this.formulas(verifiers, LATE_ROUND..Effort::ROUNDS.len(), budget)
+            })?;
+        }
+        let wants_conjecture = self.goal.conjecture && self.conjecture.is_none();
+        if law.is_none() && wants_conjecture && quantity != self.quantity {
+            let verifiers = &mut self.verifiers(self.quantity);
+            law = self.formulas(verifiers, 0..LATE_ROUND, budget)?;
+        }
+        Ok(law)
     }
 
     /// Lengths, scores and chances get a recurrence, and lengths that grow slowly a formula.
-    fn other_quantity(&mut self, budget: &Budget) -> Result<Option<Law>> {
-        let recurrence = if self.wish.conjecture {
-            sequence::find(self.scope, self.quantity, budget)?
+    fn numbers(&mut self) -> Result<Option<Law>> {
+        let budget = self.budget;
+        let recurrence = if self.goal.conjecture {
+            let Self { scope, quantity, .. } = *self;
+            let guess = || recurrences::guess(scope, quantity, budget);
+            self.run("a recurrence", guess)?
         } else {
+            if self.scope.free().len() == 1 {
+                self.note(Miss::BeyondProver("a recurrence would only be a conjecture".to_owned()));
+            }
             None
         };
-        self.tried.push(match (self.wish.conjecture, self.scope.free().len()) {
-            (false, _) => "a recurrence would only be a conjecture".to_owned(),
-            (true, 1) => "no linear recurrence fits the first terms".to_owned(),
-            (true, _) => "a recurrence is sought only when exactly one name is free".to_owned(),
-        });
         let is_exponential = recurrence.as_ref().is_some_and(|law| match &law.form {
             Form::Recurrence(sequence) => sequence
-                .integer(&(&sequence.first + 60), budget)
-                .is_ok_and(|term| term > (1 << 24).into()),
+                .integer(&(&sequence.first + EXPONENTIAL.0), budget)
+                .is_ok_and(|term| term > EXPONENTIAL.1.into()),
             _ => false,
         });
-        if self.quantity != Quantity::Length || self.scope.rules.traits.chance || is_exponential {
-            self.conjecture = recurrence;
-            return Ok(None);
+        let rounds = if recurrence.is_some() { QUICK_ROUNDS } else { LATE_ROUND };
+        let mut proved = Ok(None);
+        if self.quantity == Quantity::Length && !self.scope.rules.traits.chance && !is_exponential {
+            let verifiers = &mut self.verifiers(self.quantity);
+            proved = self.formulas(verifiers, 0..rounds, budget);
         }
-        let mut hunts = self.hunts(self.quantity, budget);
-        let proved = self.rounds(&mut hunts, 0..if recurrence.is_some() { 2 } else { 3 }, budget);
         self.conjecture = self.conjecture.take().or(recurrence);
-        self.note_failures(&hunts);
-        Ok(proved?.map(|law| self.polished(law, budget)))
+        proved
     }
 
-    fn period(
+    /// A period that a theorem proves from the first `heaps` values.
+    fn by_theorem(
         &mut self,
         periodicity: &mut Option<Periodicity>,
-        most: usize,
+        heaps: usize,
         budget: &Budget,
     ) -> Result<Option<Law>> {
         let Some(periodicity) = periodicity else { return Ok(None) };
-        let law = within_reach(periodicity.prove(most, budget))?;
-        if law.is_none() && most > QUICK_HEAPS {
-            self.tried.push(format!("no period shows in the first {} heaps", periodicity.reached));
-        }
-        Ok(law.map(|law| self.polished(law, budget)))
+        self.run("a period by a theorem", || match periodicity.prove(heaps, budget) {
+            Ok(Some(law)) => Ok(law),
+            Err(error) if error.kind() != ErrorKind::OutOfReach => Err(error.into()),
+            _ => Err(Miss::NoPeriod { heaps: periodicity.reached }),
+        })
     }
 
-    /// A hunt for each scope worth trying: with all state free, as a proof needs; with the
-    /// parameters free too, which serves for large ones; and as asked, for the opening alone.
-    fn hunts(&mut self, quantity: Quantity, budget: &Budget) -> Vec<Hunt<'static>> {
-        let freed = |scope: &Scope, is_state: bool| {
-            let mut scope = scope.clone();
-            for (slot, variable) in scope.slots.iter_mut().zip(&scope.rules.variables) {
-                if variable.is_state == is_state
-                    && (variable.domain == Domain::Int
-                        || is_state && variable.domain == Domain::Bool)
-                {
-                    *slot = Slot::Free;
-                }
-            }
-            scope
-        };
-        let general = freed(self.scope, true);
-        let is_whole = self.scope.rules.state.iter().all(|&at| general.slots[at] == Slot::Free);
-        let mut scopes =
-            if is_whole { vec![general.clone(), freed(&general, false)] } else { Vec::new() };
-        if self.has_large_parameter(budget) {
-            scopes.reverse();
+    fn verifiers(&mut self, quantity: Quantity) -> Verifiers {
+        let scopes = scopes::worth_trying(self.scope, self.goal.conjecture, self.budget);
+        let verifier = |scope| Verifier::new(scope, quantity, self.goal.conjecture, self.budget);
+        let (settled, open): (Vec<_>, _) =
+            scopes.into_iter().map(verifier).partition(Verifier::is_settled);
+        if let Some(obstacle) = settled.into_iter().find_map(|verifier| verifier.obstacle) {
+            self.note(Miss::BeyondProver(obstacle));
         }
-        scopes.extend(
-            (self.wish.conjecture && !self.scope.free().is_empty()).then(|| self.scope.clone()),
-        );
-        let mut hunts: Vec<Hunt> = Vec::new();
-        for scope in scopes {
-            if hunts.iter().all(|hunt| hunt.scope.slots != scope.slots) {
-                hunts.push(Hunt::new(scope, quantity, None, budget));
-            }
-        }
-        if !self.wish.conjecture {
-            self.tried.extend(hunts.iter().filter_map(|hunt| hunt.obstacle.clone()).take(1));
-            hunts.retain(|hunt| hunt.obstacle.is_none());
-        }
-        hunts
+        open
     }
 
-    fn has_large_parameter(&self, budget: &Budget) -> bool {
-        let mut interpreter = Interpreter::new(budget);
-        let is_large = |value: &Value| {
-            value.to_i64().is_none_or(|n| n.unsigned_abs() > SMALL_PARAMETER.unsigned_abs())
-        };
-        let variables = self.scope.rules.variables.iter().zip(&self.scope.slots);
-        variables.filter(|(variable, _)| !variable.is_state && variable.domain == Domain::Int).any(
-            |(variable, slot)| match (slot, &variable.default) {
-                (Slot::Fixed(value), _) => is_large(value),
-                (Slot::Default, Some(default))
-                    if !(0..self.scope.slots.len()).any(|at| default.mentions(at)) =>
-                {
-                    interpreter.eval(default, &[]).is_ok_and(|value| is_large(&value))
-                }
-                _ => false,
-            },
-        )
-    }
-
-    /// Runs these rounds of each hunt until one proves a law, or only conjectures are left to find.
-    fn rounds(
+    fn formulas(
         &mut self,
-        hunts: &mut Vec<Hunt>,
-        rounds: std::ops::Range<usize>,
+        verifiers: &mut Verifiers,
+        rounds: Range<usize>,
         budget: &Budget,
     ) -> Result<Option<Law>> {
         for round in rounds {
-            if let Some(law) = self.each(hunts, |hunt| hunt.round(round, budget), budget)? {
+            let guess =
+                |verifier: &mut Verifier, budget: &_| formulas::guess(verifier, round, budget);
+            if let Some(law) = self.each(verifiers, "a formula", budget, guess)? {
                 return Ok(Some(law));
             }
         }
         Ok(None)
     }
 
+    /// Runs a guesser in each scope that may still bring something better, until it proves a law.
+    /// A scope in which it cannot go on is dropped.
     fn each(
         &mut self,
-        hunts: &mut Vec<Hunt>,
-        step: impl Fn(&mut Hunt) -> Result<Option<Law>>,
+        verifiers: &mut Verifiers,
+        method: &'static str,
         budget: &Budget,
+        guess: impl Fn(&mut Verifier, &Budget) -> Found,
     ) -> Result<Option<Law>> {
         let mut at = 0;
-        while let Some(hunt) = hunts.get_mut(at) {
+        while let Some(verifier) = verifiers.get_mut(at) {
             at += 1;
-            if self.conjecture.is_some() && hunt.obstacle.is_some() {
+            if verifier.is_settled() || self.conjecture.is_some() && verifier.obstacle.is_some() {
                 continue;
             }
-            let outcome = step(hunt);
-            self.conjecture = self.conjecture.take().or_else(|| hunt.conjecture.clone());
-            match outcome {
-                Ok(None) => {}
+            let found = self.run(method, || guess(verifier, budget));
+            self.conjecture = self.conjecture.take().or_else(|| verifier.conjecture.clone());
+            let error = match found {
+                Ok(None) => continue,
                 Ok(law) => return Ok(law),
-                // Rules that fail outside the scope asked about are no fault of the question.
-                Err(error)
-                    if error.kind() != ErrorKind::OutOfReach
-                        && hunt.scope.slots == self.scope.slots =>
-                {
-                    return Err(error);
-                }
-                Err(error) => {
-                    if budget.check().is_err() {
-                        self.note_failures(hunts);
-                        return Err(error);
-                    }
-                    self.tried.push(error.message().to_owned());
-                    at -= 1;
-                    hunts.remove(at);
-                }
+                Err(error) => error,
+            };
+            // Rules that fail outside the scope asked about are no fault of the question.
+            if error.kind() != ErrorKind::OutOfReach && verifier.scope.slots == self.scope.slots {
+                return Err(error);
             }
+            budget.check()?;
+            self.note(error.into());
+            at -= 1;
+            verifiers.remove(at);
         }
         Ok(None)
     }
 
-    fn beyond_short_formulas(
-        &mut self,
-        hunts: &mut Vec<Hunt>,
-        budget: &Budget,
-    ) -> Result<Option<Law>> {
-        let law = self.beside_automata(hunts, false, budget, |this, hunts| {
-            match this.rounds(hunts, 2..3, budget)? {
-                None => this.each(hunts, |hunt| hunt.period(budget), budget),
-                law => Ok(law),
-            }
-        })?;
-        if law.is_some() || self.conjecture.is_some() {
-            return Ok(law);
-        }
-        self.beside_automata(hunts, true, budget, |this, hunts| {
-            this.rounds(hunts, 3..Effort::ROUNDS.len(), budget)
-        })
-    }
-
-    /// Seeks a formula and an automaton side by side. A proved formula always wins, and only it
+    /// Seeks formulas and an automaton side by side. A proved formula always wins, and only it
     /// cancels the other, so the result does not depend on which thread is quicker.
-    fn beside_automata(
+    fn beside_automaton(
         &mut self,
-        hunts: &mut Vec<Hunt>,
-        is_last: bool,
-        budget: &Budget,
-        formulas: impl FnOnce(&mut Self, &mut Vec<Hunt>) -> Result<Option<Law>> + Send,
+        verifiers: &mut Verifiers,
+        cells_per_example: u64,
+        share: u32,
+        formulas: impl Fn(&mut Self, &mut Verifiers, &Budget) -> Result<Option<Law>> + Sync,
     ) -> Result<Option<Law>> {
-        let lesson = hunts.iter().find_map(Hunt::lesson);
-        // With a conjecture in hand, the user should not wait long for what may never come.
-        let learning = budget.share(if self.conjecture.is_some() {
-            6
-        } else if is_last {
-            1
-        } else {
-            3
-        });
-        let scale = if is_last { 64 } else { 6 };
+        let budget = self.budget;
+        let suits = |each: &&Verifier| each.obstacle.is_none() && automata::applies(&each.scope);
+        let Some(verifier) = verifiers.iter().find(suits) else {
+            return formulas(self, verifiers, budget);
+        };
+        let scope = verifier.scope.clone();
+        let quantity = verifier.quantity;
+        let cells = cells_per_example * verifier.example_count() as u64;
+
+        // One thread leaves the automaton half of the time, so with twice the time each of the two
+        // gets what it would have had on a thread of its own.
+        let formula_budget =
+            if parallel::threads() == 1 { budget.share(2) } else { budget.branch() };
+        let learning = budget.branch();
         let (formula, automaton) = parallel::join(
             || {
-                let found = formulas(self, hunts);
+                let found = formulas(self, verifiers, &formula_budget);
                 if matches!(found, Ok(Some(_))) {
                     learning.cancel();
                 }
                 found
             },
-            || lesson.as_ref().and_then(|lesson| lesson.learn(scale, &learning).ok()?),
+            || {
+                learning.check()?;
+                let budget = &learning.share(share);
+                logged("an automaton", budget, || automata::guess(&scope, quantity, cells, budget))
+            },
         );
         match (formula, automaton) {
             (Ok(Some(law)), _) => Ok(Some(law)),
-            (_, Some(law)) => {
-                Ok(hunts.iter().find_map(|hunt| hunt.confirm(&law, &budget.share(3))).or(Some(law)))
+            (_, Ok(automaton)) => {
+                let deduced = |each: &Verifier| each.deduced_from(&automaton, &budget.share(3));
+                Ok(verifiers.iter().find_map(deduced).or(Some(automaton)))
             }
-            (failure, None) => {
-                let note = "no automaton on binary, ternary or Zeckendorf digits was found";
-                if lesson.is_some() && !self.tried.iter().any(|tried| tried == note) {
-                    self.tried.push(note.to_owned());
+            (formula, Err(_)) => {
+                self.note(Miss::NoAutomaton);
+                let was_cut_short = formula_budget.check().is_err() && budget.check().is_ok();
+                if formula.is_err() && was_cut_short {
+                    formulas(self, verifiers, budget)
+                } else {
+                    formula
                 }
-                failure
             }
         }
     }
 
-    fn note_failures(&mut self, hunts: &[Hunt]) {
-        for hunt in hunts {
-            let verdict = if hunt.conjecture.is_some() {
-                "a formula fits, but has no proof, for"
-            } else {
-                "no formula that holds further out fits"
-            };
-            self.tried.extend(hunt.extent().map(|extent| format!("{verdict} the {extent}")));
+    /// Runs one guesser, and notes why it found nothing.
+    fn run(&mut self, method: &'static str, guess: impl FnOnce() -> Found) -> Result<Option<Law>> {
+        match logged(method, self.budget, guess) {
+            Ok(law) => return Ok(Some(law)),
+            Err(Miss::Interrupted(error)) => return Err(error),
+            Err(Miss::NotApplicable | Miss::NoStretches) => {}
+            Err(miss) => self.note(miss),
         }
+        Ok(None)
     }
 
-    /// The law in the form that a reader wants, as far as time allows.
-    fn polished(&self, mut law: Law, budget: &Budget) -> Law {
-        if !self.wish.formula {
-            return law;
-        }
-        let mut scope = law.scope.clone();
-        self.scope
-            .rules
-            .state
-            .iter()
-            .for_each(|&at| scope.slots[at] = self.scope.slots[at].clone());
-        if scope.free().is_empty() || self.scope.free().is_empty() {
-            scope = law.scope.clone();
-        }
-        let length = |law: &Law| {
-            law.form.claims().first().map_or(usize::MAX, |claim| claim.span.text().len())
-        };
-        let is_as_asked = law.quantity == self.quantity && scope.slots == law.scope.slots;
-        let is_long_period = match &law.form {
-            Form::Period(period, Some(claim))
-                if period.cycle.len() <= 40 && period.exceptions().nth(2).is_none() =>
-            {
-                length(&law) > SHORT_CLAIM || claim.span.text().contains("][")
-            }
-            _ => false,
-        };
-        if (!is_as_asked || is_long_period)
-            && let Some(shorter) = self.restated(&law, scope, budget)
-        {
-            match (&mut law.form, shorter.form.claims().first()) {
-                (Form::Period(_, claim), Some(&new)) if is_as_asked => {
-                    *claim = claim
-                        .take()
-                        .filter(|old| 2 * old.span.text().len() <= 3 * new.span.text().len())
-                        .or(Some(new.clone()));
-                }
-                _ => law = shorter,
-            }
-        }
-        if law.quantity != self.quantity {
-            law = losses_of(law, budget);
-        }
-        if length(&law) > READABLE_CLAIM
-            && let Form::Period(_, claim) = &mut law.form
-        {
-            *claim = None;
-        }
-        with_period(law, budget)
+    fn note(&mut self, miss: Miss) {
+        self.misses.retain(|old| discriminant(old) != discriminant(&miss));
+        self.misses.push(miss);
     }
 
-    /// A short formula for a narrower scope or for the outcomes, which follows from the law.
-    fn restated(&self, law: &Law, scope: Scope, budget: &Budget) -> Option<Law> {
-        let budget = budget.share(2);
-        let mut hunt = Hunt::new(scope, self.quantity, Some(law), &budget);
-        for round in 0..2 {
-            let proved = hunt.round(round, &budget).ok()?;
-            if proved.is_some() || hunt.is_settled() {
-                return proved.or(hunt.conjecture);
-            }
+    fn failure(mut self) -> Error {
+        let wanted = if self.goal.conjecture { "law" } else { "proved law" };
+        let mut error =
+            Error::out_of_reach(format!("no {wanted} was found for `{}`", self.quantity.name()));
+        if self.misses.is_empty() {
+            self.misses.push(Miss::NotApplicable);
         }
-        None
-    }
-}
-
-/// A step that runs out of its share of the budget has found nothing.
-fn within_reach<T>(outcome: Result<Option<T>>) -> Result<Option<T>> {
-    outcome
-        .or_else(|error| if error.kind() == ErrorKind::OutOfReach { Ok(None) } else { Err(error) })
-}
-
-/// The law of outcomes that says where a law of Grundy values gives 0.
-fn losses_of(law: Law, budget: &Budget) -> Law {
-    let rules = &law.scope.rules;
-    let form = match &law.form {
-        Form::Period(period, _) if period.saltus == 0 => {
-            let period = period.map(|value| value.min(1));
-            let claim = period.claim(rules, Quantity::Outcome);
-            Some(Form::Period(period, claim))
+        let is_unproved = |miss: &Miss| matches!(miss, Miss::Unproved(_) | Miss::BeyondProver(_));
+        if !self.goal.conjecture && self.misses.iter().any(is_unproved) {
+            error = error.advise(Advice::AllowConjecture);
         }
-        form => form.claims().first().and_then(|claim| {
-            let formula = claim.span.text().split_once("==")?.1.trim();
-            rules.claim(&format!("lose iff ({formula}) == 0")).ok().map(Form::Formula)
-        }),
-    };
-    let Some(form) = form else { return law };
-    let standing = match (law.proof(), form.claims().first()) {
-        (None, _) => law.standing.clone(),
-        (Some(proof), Some(claim)) => match Prover::new(&law.scope).deduce(proof, claim, budget) {
-            Judgement::Proved(proof) => crate::law::Standing::Proved(proof),
-            _ => return law,
-        },
-        (Some(_), None) => return law,
-    };
-    Law {
-        scope: law.scope.clone(),
-        quantity: Quantity::Outcome,
-        form,
-        standing,
-        support: vec![law],
-    }
-}
-
-/// A formula in one variable with its least period, if it has one that follows from it.
-fn with_period(law: Law, budget: &Budget) -> Law {
-    let (Form::Formula(formula), Some(proof), 1) = (&law.form, law.proof(), law.scope.free().len())
-    else {
-        return law;
-    };
-    let budget = budget.share(4);
-    let mut hunt = Hunt::new(law.scope.clone(), law.quantity, Some(&law), &budget);
-    let period = hunt.apparent_period(&budget).ok().flatten().filter(|period| period.saltus == 0);
-    let period = period.filter(|period| {
-        let claim = period.claim(&law.scope.rules, law.quantity);
-        claim.is_some_and(|claim| {
-            matches!(hunt.prover.deduce(proof, &claim, &budget), Judgement::Proved(_))
-        })
-    });
-    match period {
-        Some(period) => Law { form: Form::Period(period, Some(formula.clone())), ..law.clone() },
-        None => law.clone(),
+        if self.budget.time_left().is_some_and(|left| left.is_zero()) {
+            error = error.advise(Advice::MoreTime);
+        }
+        self.misses.iter().map(Miss::to_string).fold(error, Error::note)
     }
 }

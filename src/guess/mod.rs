@@ -1,17 +1,23 @@
-//! Proposes laws. Nothing here is trusted: a guess is proved by `prove`, or stays a conjecture.
+//! Proposes laws. Nothing here is trusted: `prove` proves a guess, or tests it as a conjecture.
 
+mod automata;
 mod claims;
+mod columns;
 mod find;
-pub mod formula;
-mod grid;
-pub mod hunt;
-mod lesson;
-mod scales;
+mod formula;
+mod formulas;
+mod learner;
+mod miss;
+mod periods;
+mod recurrences;
+mod restate;
+mod scopes;
 mod settle;
+mod stretches;
 #[cfg(test)]
 mod tests;
-mod trial;
+mod verifier;
 
 pub use claims::claimed;
-pub use find::{Wish, find};
+pub use find::{Goal, find};
 pub use settle::{Settlement, settle};

@@ -1,6 +1,6 @@
 //! Settles a user's claim by every means there is: search, induction, and the game's own law.
 
-use super::{Wish, find};
+use super::{Goal, find};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::prove::{Exhaustion, Judgement, Prover, scope_of};
@@ -56,8 +56,8 @@ fn by_all_means(
 /// A claim about some positions, or about who wins a game that splits, may follow from a law
 /// that says more.
 fn by_law(prover: &Prover, claim: &Claim, budget: &Budget) -> Option<Judgement> {
-    let wish = Wish { formula: false, conjecture: false };
-    let law = find(prover.scope(), claim.quantity(), wish, budget).ok()?;
+    let goal = Goal { formula: false, conjecture: false };
+    let law = find(prover.scope(), claim.quantity(), goal, budget).ok()?;
     let mut judgements = law.family().into_iter().map(|known| prover.infer(known, claim, budget));
     judgements.find(|judgement| !matches!(judgement, Judgement::Unknown(_)))
 }

@@ -2,15 +2,22 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 
+use super::miss::Miss;
+use super::verifier::Verifier;
 use super::*;
 use crate::budget::Budget;
-use crate::law::{Aim, Form, Guide, Law, Request};
-use crate::prove::Periodicity;
+use crate::law::Form;
+use crate::prove::{Aim, Guide, Law, Periodicity, Request};
 use crate::rules::{Interpreter, Player, Quantity, Rules, Scope, Value, library};
 use crate::search::{Engine, Search, identity};
 use crate::table;
 
-const PROOF: Wish = Wish { formula: false, conjecture: false };
+const PROOF: Goal = Goal { formula: false, conjecture: false };
+
+/// Time enough for a slow machine and an unoptimised build.
+fn patient() -> Budget {
+    Budget::new().time(std::time::Duration::from_secs(3600))
+}
 
 fn scope(text: &str) -> Scope {
     Scope::new(&Arc::new(Rules::parse("test", text).unwrap()))
@@ -145,10 +152,9 @@ fn proved_formulas_of_random_games_hold_far_beyond_their_tables() {
             text += &format!("move (a - {}, b - {})\n", random.u8(1..3), random.u8(..2));
         }
         text += pick(&mut random, &["move (a, b - 1)", "move (a, t) for t in 0..b - 1"]);
-        let (scope, budget) =
-            (scope(&text), Budget::new().time(std::time::Duration::from_secs(600)));
-        let mut hunt = hunt::Hunt::new(scope.clone(), Quantity::Outcome, None, &budget);
-        if let Some(law) = hunt.round(0, &budget).unwrap() {
+        let scope = scope(&text);
+        let mut verifier = Verifier::new(scope.clone(), Quantity::Outcome, false, &patient());
+        if let Ok(law) = formulas::guess(&mut verifier, 0, &patient()) {
             proved += 1;
             assert_agrees(
                 &law,
@@ -161,25 +167,71 @@ fn proved_formulas_of_random_games_hold_far_beyond_their_tables() {
 }
 
 #[test]
-fn a_trial_sees_a_rule_that_only_applies_far_out() {
-    let budget = Budget::new();
-    for (rules, holds) in
-        [("", true), ("lose if n == 10**12; ", false), ("win if n > 77777777; ", false)]
-    {
-        let scope = scope(&format!("state n; {rules}move n - t for t in 1..2"));
-        let form = Form::Formula(scope.rules.claim("lose iff n % 3 == 0").unwrap());
-        let finding =
-            trial::Trial::new(&scope, Quantity::Outcome, &form, &budget).unwrap().run().unwrap();
-        assert_eq!(matches!(finding, trial::Finding::Holds { .. }), holds, "{rules}");
+fn losing_stretches_at_growing_scales_become_a_conjecture() {
+    let scope = scope("param n >= 2; state p >= 1 = 1; lose if p >= n; move p * t for t in 2..3");
+    let mut verifier = Verifier::new(scope, Quantity::Outcome, true, &patient());
+    assert!(matches!(stretches::guess(&mut verifier, &patient()), Err(Miss::Unproved(_))));
+    let expected = "lose iff any([3 * 6 ** i + 1 <= n <= 6 ** (i + 1) for i in 0..bitlen(n) + 1])";
+    assert_eq!(verifier.conjecture.unwrap().claim_texts(), [expected]);
+}
+
+#[test]
+fn learned_automata_agree_with_search_beyond_their_table() {
+    let mut random = Rng::with_seed(2);
+    for (game, quantity, size) in [
+        ("state n; move n - t for t in [1, 3, 4]", Quantity::Grundy, 9000),
+        ("state n; lose if n == 0; move n - 1; move n / 3", Quantity::Outcome, 9000),
+        ("state n, most; move (n - t, 2 * t) for t in 1..min(n, most)", Quantity::Outcome, 150),
+        ("state a, b; where a != b; move (a - 1, b); move (a, b - 2)", Quantity::Outcome, 100),
+    ] {
+        let scope = scope(game);
+        let law = automata::guess(&scope, quantity, 1 << 14, &patient()).expect(game);
+        let point = |_| scope.free().iter().map(|_| random.i64(0..size)).collect();
+        assert_agrees(&law, &scope, (0..100).map(point));
     }
 }
 
 #[test]
-fn losing_stretches_at_growing_scales_become_a_conjecture() {
-    let scope = scope("param n >= 2; state p >= 1 = 1; lose if p >= n; move p * t for t in 2..3");
-    let budget = Budget::new().time(std::time::Duration::from_secs(600));
-    let mut hunt = hunt::Hunt::new(scope, Quantity::Outcome, None, &budget);
-    assert!(hunt.scales(&budget).unwrap().is_none());
-    let expected = "lose iff any([3 * 6 ** i + 1 <= n <= 6 ** (i + 1) for i in 0..bitlen(n) + 1])";
-    assert_eq!(hunt.conjecture.unwrap().claim_texts(), [expected]);
+fn an_automaton_that_only_fits_the_table_is_not_a_law() {
+    let scope = scope("state n; lose if n == 10**9 + 1; move n - 1");
+    let found = automata::guess(&scope, Quantity::Outcome, 1 << 10, &patient());
+    assert!(matches!(found, Err(Miss::NoAutomaton)));
+}
+
+#[test]
+fn a_finite_game_is_proved_by_exhaustion() {
+    let scope = scope("state n in 1..300; move n - d for d in divisors(n)");
+    let goal = Goal { formula: true, conjecture: true };
+    let law = find(&scope, Quantity::Grundy, goal, &patient()).unwrap();
+    assert_eq!(law.proof().map(|proof| proof.method()), Some("exhaustion"));
+    assert_eq!(law.claim_texts(), ["grundy == ctz(n)"]);
+}
+
+#[test]
+fn draws_by_endless_play_get_a_second_claim() {
+    let scope = scope("state n; move n - 2 * gcd(n, 1); move n if n % 4 == 1");
+    let goal = Goal { formula: false, conjecture: true };
+    let law = find(&scope, Quantity::Outcome, goal, &patient()).unwrap();
+    assert_agrees(&law, &scope, (0..50).map(|n| vec![n]));
+}
+
+#[test]
+fn a_length_that_draws_lack_gets_no_law() {
+    let scope = scope("state n; move n - 2; draw if n == 1");
+    let goal = Goal { formula: false, conjecture: true };
+    assert!(find(&scope, Quantity::Length, goal, &patient()).is_err());
+}
+
+#[test]
+fn a_law_does_not_depend_on_the_names_in_the_rules() {
+    let goal = Goal { formula: true, conjecture: false };
+    for game in [
+        "state a, f: bool; move (x, f) for x in 0..a - 1; move (a, false) if f",
+        "state a, b; let min(x, y) = x; move (a - t, b - t) for t in 1..a",
+    ] {
+        let scope = scope(game);
+        let law = find(&scope, Quantity::Grundy, goal, &patient()).expect(game);
+        let claim = law.form.claims()[0];
+        assert_eq!(scope.rules.claim(claim.text()).unwrap().statement, claim.statement);
+    }
 }

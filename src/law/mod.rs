@@ -1,6 +1,5 @@
 //! What a law says, and the values that it gives at any size.
 
-pub mod digits;
 mod form;
 pub mod period;
 mod period_claims;
@@ -13,4 +12,4 @@ pub use period::Period;
 pub use sequence::Sequence;
 pub use turn::count_moves;
 
-pub use crate::prove::{Aim, Evidence, Guide, Law, Request, Standing};
+pub use crate::prove::{Law, Standing};

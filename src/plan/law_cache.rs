@@ -10,7 +10,7 @@ use super::schedule::LawSearch;
 use crate::budget::Budget;
 use crate::error::{Advice, Error, ErrorKind, Result};
 use crate::exact::Int;
-use crate::guess::{self, Wish};
+use crate::guess::{self, Goal};
 use crate::prove::{Guide, Law};
 use crate::rules::{Quantity, Scope, Slot, Value};
 
@@ -52,7 +52,7 @@ impl Candidate<'_> {
     pub fn test_near(&mut self, setting: &[Value]) -> Result<()> {
         *self.tests += 1;
         let Guide { law, interpreter, .. } = &*self.guide;
-        holds_near(law, setting, *self.tests <= THOROUGH_TESTS, interpreter.budget())
+        law.holds_near(setting, *self.tests <= THOROUGH_TESTS, interpreter.budget())
     }
 }
 
@@ -165,8 +165,8 @@ impl LawCache {
         {
             return found.clone();
         }
-        let wish = Wish { formula: false, conjecture: search.conjecture };
-        let found = find(scope, quantity, wish, &budget).map(Arc::new).map_err(|error| {
+        let goal = Goal { formula: false, conjecture: search.conjecture };
+        let found = find(scope, quantity, goal, &budget).map(Arc::new).map_err(|error| {
             // The guessers divide the time, so one may have run out of it while much is left.
             let has_used_time = budget.time_left().is_some_and(|left| left < time * 7 / 8);
             if has_used_time && search.time.is_some() {
@@ -182,19 +182,11 @@ impl LawCache {
 
 /// As [`guess::find`], for a question about only some positions of the scope. The rules may fail
 /// at others, which is no fault of that question.
-pub fn find(scope: &Scope, quantity: Quantity, wish: Wish, budget: &Budget) -> Result<Law> {
-    guess::find(scope, quantity, wish, budget).map_err(|error| match error.kind() {
+pub fn find(scope: &Scope, quantity: Quantity, goal: Goal, budget: &Budget) -> Result<Law> {
+    guess::find(scope, quantity, goal, budget).map_err(|error| match error.kind() {
         ErrorKind::OutOfReach => error,
         _ => Error::out_of_reach("no law was found").note(error.message()),
     })
-}
-
-pub fn holds_near(law: &Law, setting: &[Value], is_thorough: bool, budget: &Budget) -> Result<()> {
-    if law.proof().is_some() || law.holds_near(setting, is_thorough, budget) {
-        return Ok(());
-    }
-    let place = law.scope.rules.show_setting(setting);
-    Err(Error::out_of_reach(format!("the conjecture contradicts the moves near {place}")))
 }
 
 pub fn largest_integer(slots: &[Slot]) -> Option<(usize, &Int)> {

@@ -4,7 +4,7 @@ use super::{Answer, Basis, LISTED_MOVES, Placed, Query, Status, Want};
 use crate::budget::Budget;
 use crate::error::{Advice, Error, Result};
 use crate::exact::{Format, Int};
-use crate::guess::{self, Wish};
+use crate::guess::{self, Goal};
 use crate::law::{Form, Sequence};
 use crate::prove::{Aim, Guide, Law, Request};
 use crate::rules::{Domain, Outcome, Position, Quantity, Scope, Slot, Value};
@@ -25,7 +25,7 @@ pub fn law(scope: &Scope, quantity: Quantity, budget: &Budget) -> Result<Law> {
     match own {
         Some(law) if law.proof().is_some() => Ok(law),
         own => {
-            match guess::find(scope, quantity, Wish { formula: true, conjecture: true }, &budget) {
+            match guess::find(scope, quantity, Goal { formula: true, conjecture: true }, &budget) {
                 Ok(found) if found.proof().is_some() => Ok(found),
                 found => own.map_or(found, Ok),
             }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Proof;
+use super::evidence::Evidence;
 use super::goal::Hypothesis;
 use crate::error::Result;
 use crate::exact::Int;
@@ -27,20 +28,19 @@ pub enum Standing {
     Conjectured(Evidence),
 }
 
-#[derive(Clone, Debug)]
-pub struct Evidence {
-    /// How far the law was checked, a line for each check.
-    pub checks: Vec<String>,
-    /// Why there is no proof.
-    pub obstacle: String,
-}
-
 impl Law {
     pub fn new(scope: &Scope, quantity: Quantity, form: Form, standing: Standing) -> Self {
         Self { scope: scope.clone(), quantity, form, standing, support: Vec::new() }
     }
 
-    pub fn conjectured(
+    /// A conjecture without any evidence, for tests of what is done with laws.
+    #[cfg(test)]
+    pub fn assumed(scope: &Scope, quantity: Quantity, form: Form) -> Self {
+        let evidence = Evidence::new(Vec::new(), String::new(), Default::default());
+        Self::conjectured(scope, quantity, form, evidence, Vec::new())
+    }
+
+    pub(super) fn conjectured(
         scope: &Scope,
         quantity: Quantity,
         form: Form,
@@ -104,6 +104,13 @@ impl Law {
         match &self.standing {
             Standing::Proved(proof) => Some(proof),
             Standing::Conjectured(_) => None,
+        }
+    }
+
+    pub fn evidence(&self) -> Option<&Evidence> {
+        match &self.standing {
+            Standing::Proved(_) => None,
+            Standing::Conjectured(evidence) => Some(evidence),
         }
     }
 

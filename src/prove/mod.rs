@@ -3,8 +3,10 @@
 //! A law is proved when the game is shown to end (`termination`) and the law reproduces itself
 //! across one move (`outcomes`, `numbers`), both for all settings at once by automata.
 
+pub mod conjecture;
 mod deduction;
 mod establish;
+mod evidence;
 mod exhaustion;
 mod family;
 mod goal;
@@ -23,9 +25,10 @@ pub mod tests;
 mod valuation;
 
 pub use establish::By;
+pub use evidence::Evidence;
 pub use exhaustion::Exhaustion;
 pub use goal::{can_draw, scope_of};
-pub use law::{Evidence, Law, Standing};
+pub use law::{Law, Standing};
 pub use moves::{Aim, Guide, Request};
 pub use period::Periodicity;
 pub use proof::{Counterexample, Judgement, Proof};

@@ -18,7 +18,7 @@ use super::{Request, covering};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::exact::Int;
-use crate::guess::{self, Wish};
+use crate::guess::{self, Goal};
 use crate::law::Law;
 use crate::rules::{ArithOp, Domain, Player, Quantity, Scope, Slot};
 
@@ -40,10 +40,10 @@ pub fn script(law: &Law, request: &Request, budget: &Budget) -> Result<String> {
     let mut laws = Vec::new();
     for &(mover, _) in &turns {
         let scope = Scope { mover, ..whole.clone() };
-        let wish = Wish { formula: true, conjecture: request.conjecture };
+        let goal = Goal { formula: true, conjecture: request.conjecture };
         let known = covering(law, &scope, request.quantity).cloned();
         let found =
-            known.map_or_else(|| guess::find(&scope, request.quantity, wish, budget), Ok)?;
+            known.map_or_else(|| guess::find(&scope, request.quantity, goal, budget), Ok)?;
         script.define_law(&found, mover, budget)?;
         laws.push(found);
     }

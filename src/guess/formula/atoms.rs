@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::bank::Bank;
 use super::rows::Rows;
-use super::term::{Binary, Term, number_cost};
+use super::term::{Binary, TableExpr, number_cost};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::rules::CompareOp;
@@ -31,15 +31,15 @@ pub struct Atom {
 }
 
 impl Atom {
-    pub fn term(&self, bank: &Bank) -> Term {
+    pub fn term(&self, bank: &Bank) -> TableExpr {
         let right = match self.right {
             Operand::Number(n) if self.op == CompareOp::Eq => {
                 return bank.term(self.left).equals(n.into());
             }
-            Operand::Number(n) => Term::Number(n.into()),
+            Operand::Number(n) => TableExpr::Number(n.into()),
             Operand::Entry(at) => bank.term(at),
         };
-        Term::compare(self.op, bank.term(self.left), right)
+        TableExpr::compare(self.op, bank.term(self.left), right)
     }
 
     /// Whether it compares with a number that few laws single out.
@@ -67,7 +67,7 @@ pub fn comparisons(bank: &Bank, width: usize, budget: &Budget) -> Result<Vec<Ato
         ticker.spend(256)?;
         let column = bank.column(left);
         for n in landmarks(bank, left) {
-            let is_name = left < bank.data.names.len();
+            let is_name = left < bank.data.width();
             let price = number_cost(n.into()).min(if n == entry.low {
                 1
             } else if is_name {
@@ -84,7 +84,7 @@ pub fn comparisons(bank: &Bank, width: usize, budget: &Budget) -> Result<Vec<Ato
             }
         }
         // The dearer a term, the fewer it is compared with.
-        for other in 0..left.min((2 * width / (left + 1)).max(bank.data.names.len())) {
+        for other in 0..left.min((2 * width / (left + 1)).max(bank.data.width())) {
             let partner = &bank.entries[other];
             if partner.low > entry.high || partner.high < entry.low {
                 continue;
@@ -134,8 +134,10 @@ fn landmarks(bank: &Bank, at: usize) -> Vec<i32> {
 /// The remainders by a constant among the first `width` entries.
 pub fn residues(bank: &Bank, width: usize) -> Vec<Residue> {
     let residue = |entry: usize| {
-        let Term::Binary(Binary::Rem, _, divisor) = &*bank.entries[entry].term else { return None };
-        let Term::Number(modulus) = **divisor else { return None };
+        let TableExpr::Binary(Binary::Rem, _, divisor) = &*bank.entries[entry].term else {
+            return None;
+        };
+        let TableExpr::Number(modulus) = **divisor else { return None };
         let modulus = i32::try_from(modulus).ok().filter(|&modulus| modulus <= FEW_VALUES)?;
         let class = |n| Rows::of(bank.column(entry), |value| value == n);
         Some(Residue { entry, classes: (0..modulus).map(class).collect() })

@@ -7,9 +7,9 @@ use std::sync::Arc;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::data::{Data, LARGEST};
-use super::grammar::{Grammar, NAME_COST, Step};
+use super::grammar::{Entry, Grammar, NAME_COST, Step};
 use super::rows::Rows;
-use super::term::{Binary, Term};
+use super::term::{Binary, TableExpr};
 use crate::budget::{Budget, Ticker};
 use crate::error::Result;
 
@@ -20,17 +20,6 @@ const DEAREST: u32 = 24;
 const DEAREST_FOLDED: u32 = 7;
 /// The extra cost of piling intricate operations on one another, which reads as a trick.
 pub const TANGLE_COST: u32 = 3;
-
-pub struct Entry {
-    pub term: Arc<Term>,
-    pub cost: u32,
-    pub low: i32,
-    pub high: i32,
-    /// A bit for each state variable in the term.
-    pub state: u64,
-    /// Whether it has no division and calls no function but `min` and `max`.
-    pub is_plain: bool,
-}
 
 pub struct Bank<'a> {
     pub data: &'a Data,
@@ -96,7 +85,7 @@ impl<'a> Bank<'a> {
         &self.cells[entry * self.sample.len()..][..self.sample.len()]
     }
 
-    pub fn term(&self, entry: usize) -> Term {
+    pub fn term(&self, entry: usize) -> TableExpr {
         (*self.entries[entry].term).clone()
     }
 
@@ -120,7 +109,7 @@ impl<'a> Bank<'a> {
         Rows::of(&self.target, |_| true)
     }
 
-    pub fn evaluate(&self, term: &Term) -> Vec<i32> {
+    pub fn evaluate(&self, term: &TableExpr) -> Vec<i32> {
         self.sample.iter().map(|&row| narrow(term.eval(&self.data.points[row]))).collect()
     }
 
@@ -141,7 +130,7 @@ impl<'a> Bank<'a> {
         column: &[i32],
         cost: u32,
         state: u64,
-        term: impl FnOnce(&Self) -> Term,
+        term: impl FnOnce(&Self) -> TableExpr,
     ) -> Result<()> {
         self.ticker.spend(64)?;
         let (low, high) =
@@ -158,7 +147,7 @@ impl<'a> Bank<'a> {
         Ok(())
     }
 
-    fn add_term(&mut self, term: Term, cost: u32, state: u64) -> Result<()> {
+    fn add_term(&mut self, term: TableExpr, cost: u32, state: u64) -> Result<()> {
         self.add(&self.evaluate(&term), cost, state, |_| term)
     }
 
@@ -172,7 +161,7 @@ impl<'a> Bank<'a> {
         for at in [self.data.columns(false), self.data.columns(true)].concat() {
             let state = u64::from(!self.data.is_parameter[at]) << (at % 64);
             for &offset in offsets {
-                self.add_term(Term::Column(at).plus(offset), cost, state)?;
+                self.add_term(TableExpr::Column(at).plus(offset), cost, state)?;
             }
         }
         Ok(())
@@ -189,7 +178,8 @@ impl<'a> Bank<'a> {
                 let repeated =
                     (entry.cost - NAME_COST) / 2 + u32::from(state.len() > 2 && op != Binary::Xor);
                 if entry.state == 1 << (first % 64) && entry.cost + repeated + price == cost {
-                    let join = |all, &next| Term::binary(op, all, entry.term.renamed(first, next));
+                    let join =
+                        |all, &next| TableExpr::binary(op, all, entry.term.renamed(first, next));
                     self.add_term(state[1..].iter().fold(self.term(at), join), cost, u64::MAX)?;
                 }
             }
@@ -243,7 +233,7 @@ impl<'a> Bank<'a> {
                     combine(op, self.column(left), self.column(right), &mut column);
                     let state = self.entries[left].state | self.entries[right].state;
                     self.add(&column, cost, state, |bank| {
-                        Term::Binary(
+                        TableExpr::Binary(
                             op,
                             bank.entries[left].term.clone(),
                             bank.entries[right].term.clone(),

@@ -1,19 +1,15 @@
-//! Formulas with cases: peel off rows that a simple formula explains, and go on with the rest.
+//! Formulas with cases: set aside rows that a simple formula explains, and go on with the rest.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
 
-use super::Effort;
-use super::atoms::{self, Atom, Residue};
-use super::bank::Bank;
 use super::conditions::JOIN_COST;
 use super::numbers::offset_cost;
-use super::relations::Relations;
 use super::rows::Rows;
-use super::term::{Cheapest, Priced, Term, number_cost};
-use crate::budget::Budget;
+use super::search::FormulaSearch;
+use super::term::{Cheapest, Priced, TableExpr, number_cost};
 use crate::error::Result;
 
 /// The cost of an `if`.
@@ -23,23 +19,9 @@ const DEAREST_CASE: u32 = 34;
 /// The most positions that are listed one by one.
 const MOST_EXCEPTIONS: u32 = 10;
 
-/// All that one round of the search knows of the sample.
-pub struct Search<'a> {
-    pub bank: &'a Bank<'a>,
-    pub atoms: Vec<Atom>,
-    pub residues: Vec<Residue>,
-    pub relations: Relations,
-    /// The atoms to split on, the likeliest first.
-    splits: Vec<usize>,
-    /// The rows where a condition is to hold.
-    truths: Rows,
-    effort: Effort,
-    budget: &'a Budget,
-}
-
 /// A test, and the formula for the rows that pass it.
 struct Case {
-    test: Term,
+    test: TableExpr,
     formula: Priced,
     rows: Rows,
     cost: u32,
@@ -47,37 +29,17 @@ struct Case {
 
 impl Case {
     /// How much it explains for its cost.
-    fn worth(&self) -> Reverse<u32> {
+    fn gain(&self) -> Reverse<u32> {
         Reverse(64 * self.rows.len() / (self.cost + 16))
     }
 
     fn followed_by(&self, rest: Priced) -> Priced {
-        let term = Term::choice(self.test.clone(), self.formula.term.clone(), rest.term);
+        let term = TableExpr::choice(self.test.clone(), self.formula.term.clone(), rest.term);
         Priced { term, cost: self.cost + rest.cost }
     }
 }
 
-impl<'a> Search<'a> {
-    pub fn new(bank: &'a Bank<'a>, effort: Effort, budget: &'a Budget) -> Result<Self> {
-        let atoms = atoms::comparisons(bank, effort.terms.min(6000), budget)?;
-        let mut splits: Vec<usize> = (0..atoms.len().min(40 * effort.splits)).collect();
-        splits.sort_by_key(|&at| {
-            atoms[at].cost
-                + 2 * u32::from(!atoms[at].is_constant_in_play(bank))
-                + 2 * u32::from(atoms[at].is_far())
-        });
-        Ok(Self {
-            bank,
-            atoms,
-            residues: atoms::residues(bank, effort.case_terms.min(1000)),
-            relations: Relations::new(bank),
-            splits,
-            truths: Rows::of(&bank.target, |value| value == 1),
-            effort,
-            budget,
-        })
-    }
-
+impl FormulaSearch<'_> {
     /// The cheapest formula found for the whole sample.
     pub fn formula(&self, limit: u32) -> Result<Option<Priced>> {
         self.explain(self.bank.all_rows(), self.effort.cases, limit)
@@ -100,23 +62,23 @@ impl<'a> Search<'a> {
         if cases == 1 || cheapest.limit <= 3 * CASE_COST {
             return Ok(cheapest.best);
         }
-        let mut peels = self.split(region, &mut cheapest)?;
+        let mut partial = self.split(region, &mut cheapest)?;
         if self.bank.data.is_condition {
-            peels.extend(self.decisive_tests(region, cheapest.limit));
+            partial.extend(self.decisive_tests(region, cheapest.limit));
         }
-        peels.sort_by_key(Case::worth);
-        let widest = peels.iter().find(|peel| !matches!(peel.formula.term, Term::Truth(_)));
-        for common in self.commonest(region).iter().chain(widest.map(|peel| &peel.formula)) {
+        partial.sort_by_key(Case::gain);
+        let widest = partial.iter().find(|case| !matches!(case.formula.term, TableExpr::Truth(_)));
+        for common in self.commonest(region).iter().chain(widest.map(|case| &case.formula)) {
             self.repair(common, region, cases, &mut cheapest)?;
         }
         let followed = if cases == self.effort.cases { 2 } else { 1 };
-        for peel in peels.iter().take(if cases > 2 { followed } else { 0 }) {
+        for case in partial.iter().take(if cases > 2 { followed } else { 0 }) {
             let rest = self.explain(
-                region - peel.rows,
+                region - case.rows,
                 cases - 1,
-                cheapest.limit.saturating_sub(peel.cost),
+                cheapest.limit.saturating_sub(case.cost),
             )?;
-            cheapest.consider(rest.map(|rest| peel.followed_by(rest)));
+            cheapest.consider(rest.map(|rest| case.followed_by(rest)));
         }
         Ok(cheapest.best)
     }
@@ -126,7 +88,7 @@ impl<'a> Search<'a> {
     fn split(&self, region: Rows, cheapest: &mut Cheapest) -> Result<Vec<Case>> {
         let mut seen = FxHashSet::from_iter([Rows::default()]);
         let atoms = self.splits.iter().map(|&at| &self.atoms[at]);
-        let mut peels = Vec::new();
+        let mut partial = Vec::new();
         for atom in
             atoms.filter(|atom| seen.insert(atom.rows.cut_of(region))).take(self.effort.splits)
         {
@@ -150,9 +112,9 @@ impl<'a> Search<'a> {
                     solved = Some(Case { test, formula: found, rows, cost });
                 }
             }
-            peels.extend(solved);
+            partial.extend(solved);
         }
-        Ok(peels)
+        Ok(partial)
     }
 
     /// The best test that implies the condition, and the best that rules it out.
@@ -162,7 +124,7 @@ impl<'a> Search<'a> {
             let all = self.necessary(inside, outside, self.effort.case_terms, limit);
             let best = all.iter().max_by_key(|each| 64 * each.excludes.len() / (each.cost + 8))?;
             let (test, formula) =
-                (self.condition(best).negated(), Priced { term: Term::Truth(truth), cost: 0 });
+                (self.condition(best).negated(), Priced { term: TableExpr::Truth(truth), cost: 0 });
             Some(Case { test, formula, rows: best.excludes, cost: best.cost + JOIN_COST })
         };
         [(yes, no, false), (no, yes, true)].into_iter().filter_map(best).collect()
@@ -173,7 +135,7 @@ impl<'a> Search<'a> {
         let bank = self.bank;
         let mut best = None;
         let mut highest = 0;
-        let mut offer = |right: u32, cost: u32, term: &dyn Fn() -> Term| {
+        let mut offer = |right: u32, cost: u32, term: &dyn Fn() -> TableExpr| {
             if 64 * right / (cost + 16) > highest {
                 (highest, best) = (64 * right / (cost + 16), Some(Priced { term: term(), cost }));
             }
@@ -192,7 +154,7 @@ impl<'a> Search<'a> {
         }
         for n in 0..4 {
             let right = region & Rows::of(&bank.target, |value| value == n);
-            offer(right.len(), 1, &|| Term::Number(n.into()));
+            offer(right.len(), 1, &|| TableExpr::Number(n.into()));
         }
         for (at, entry) in bank.entries.iter().enumerate().take(self.effort.case_terms) {
             for offset in [0, 1, -1] {
@@ -206,7 +168,7 @@ impl<'a> Search<'a> {
         best
     }
 
-    fn wrong_rows(&self, term: &Term, region: Rows) -> Rows {
+    fn wrong_rows(&self, term: &TableExpr, region: Rows) -> Rows {
         region & Rows::of_pairs(&self.bank.evaluate(term), &self.bank.target, |a, b| a != b)
     }
 
@@ -235,7 +197,7 @@ impl<'a> Search<'a> {
         let only_common = self.wrong_rows(&rest.term, region);
         if let Some(test) = self.separate(wrong, only_common, self.effort.case_terms, limit) {
             cheapest.offer(spent + rest.cost + test.cost, || {
-                Term::choice(test.term, rest.term, common.term.clone())
+                TableExpr::choice(test.term, rest.term, common.term.clone())
             });
         }
         Ok(())
@@ -251,26 +213,26 @@ impl<'a> Search<'a> {
         for (value, points) in by_value.into_iter().rev() {
             cost += CASE_COST
                 + points.iter().copied().flatten().map(|&n| 2 + number_cost(n) / 2).sum::<u32>();
-            let test = if self.bank.data.names.len() == 1 {
-                Term::Column(0).among(points.iter().map(|point| point[0]).collect())
+            let test = if self.bank.data.width() == 1 {
+                TableExpr::Column(0).among(points.iter().map(|point| point[0]).collect())
             } else {
                 let is = |point: &[i64]| {
-                    Term::All(
+                    TableExpr::All(
                         point
                             .iter()
                             .enumerate()
-                            .map(|(at, &n)| Term::Column(at).equals(n))
+                            .map(|(at, &n)| TableExpr::Column(at).equals(n))
                             .collect(),
                     )
                 };
-                points.into_iter().map(is).fold(Term::Truth(false), Term::or)
+                points.into_iter().map(is).fold(TableExpr::Truth(false), TableExpr::or)
             };
             let value = if self.bank.data.is_condition {
-                Term::Truth(value == 1)
+                TableExpr::Truth(value == 1)
             } else {
-                Term::Number(value.into())
+                TableExpr::Number(value.into())
             };
-            term = Term::choice(test, value, term);
+            term = TableExpr::choice(test, value, term);
         }
         Priced { term, cost }
     }

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashSet;
 
-use super::cases::Search;
 use super::rows::Rows;
-use super::term::{Cheapest, Priced, Term};
+use super::search::FormulaSearch;
+use super::term::{Cheapest, Priced, TableExpr};
 
 /// The most conditions that one `and` or `or` joins.
 const MOST_PARTS: u32 = 4;
@@ -16,7 +16,7 @@ pub const JOIN_COST: u32 = 2;
 enum Source {
     /// An atom, or with `false` its opposite.
     Atom(usize, bool),
-    Built(Term),
+    Built(TableExpr),
 }
 
 /// A condition that holds on all the rows inside.
@@ -27,7 +27,7 @@ pub struct Necessary {
     source: Source,
 }
 
-impl Search<'_> {
+impl FormulaSearch<'_> {
     /// The cheapest condition found that holds on `inside` and fails on `outside`.
     pub fn separate(
         &self,
@@ -38,7 +38,7 @@ impl Search<'_> {
     ) -> Option<Priced> {
         let mut cheapest = Cheapest::below(limit);
         if inside.is_empty() || outside.is_empty() {
-            cheapest.offer(0, || Term::Truth(outside.is_empty()));
+            cheapest.offer(0, || TableExpr::Truth(outside.is_empty()));
             return cheapest.best;
         }
         for (inside, outside, is_turned) in [(inside, outside, false), (outside, inside, true)] {
@@ -46,14 +46,14 @@ impl Search<'_> {
             let all: Vec<&Necessary> = necessary.iter().collect();
             if let Some((cost, parts)) = cover(&all, outside, MOST_PARTS, cheapest.limit) {
                 let terms = parts.into_iter().map(|part| self.condition(part));
-                let joined = terms.fold(Term::Truth(true), Term::and);
+                let joined = terms.fold(TableExpr::Truth(true), TableExpr::and);
                 cheapest.offer(cost, || if is_turned { joined.negated() } else { joined });
             }
         }
         cheapest.best
     }
 
-    pub fn condition(&self, necessary: &Necessary) -> Term {
+    pub fn condition(&self, necessary: &Necessary) -> TableExpr {
         match &necessary.source {
             Source::Atom(at, true) => self.atoms[*at].term(self.bank),
             Source::Atom(at, false) => self.atoms[*at].term(self.bank).negated(),

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::rows::SAMPLE_ROWS;
-use super::term::Term;
+use super::term::TableExpr;
 
 /// No number in a sample, and no value of a term on it, is larger: sums then fit an `i32`.
 pub const LARGEST: i64 = 1 << 28;
@@ -17,8 +17,7 @@ const LONGEST_PERIOD: i64 = 72;
 
 #[derive(Clone, Debug, Default)]
 pub struct Data {
-    /// Each column's text in a formula.
-    pub names: Vec<String>,
+    /// For each column, whether play leaves it alone.
     pub is_parameter: Vec<bool>,
     /// Numbers that the rules use.
     pub constants: Vec<i64>,
@@ -37,12 +36,16 @@ impl Data {
         }
     }
 
+    pub fn width(&self) -> usize {
+        self.is_parameter.len()
+    }
+
     pub fn columns(&self, parameters: bool) -> Vec<usize> {
-        (0..self.names.len()).filter(|&at| self.is_parameter[at] == parameters).collect()
+        (0..self.width()).filter(|&at| self.is_parameter[at] == parameters).collect()
     }
 
     /// The rows on which the term is wrong or has no value.
-    pub fn misses(&self, term: &Term) -> Vec<usize> {
+    pub fn misses(&self, term: &TableExpr) -> Vec<usize> {
         let is_wrong = |&row: &usize| term.eval(&self.points[row]) != Some(self.values[row]);
         (0..self.points.len()).filter(is_wrong).collect()
     }

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use super::bank::Entry;
 use super::data::Data;
-use super::term::{Binary, Term, Unary};
+use super::term::{Binary, TableExpr, Unary};
 
 /// The cost of a variable, which sets the scale.
 pub const NAME_COST: u32 = 2;
@@ -20,12 +19,24 @@ pub enum Vocabulary {
     Nonlinear,
 }
 
+/// A term that has been listed, with the range of its values on the sample.
+pub struct Entry {
+    pub term: Arc<TableExpr>,
+    pub cost: u32,
+    pub low: i32,
+    pub high: i32,
+    /// A bit for each state variable in the term.
+    pub state: u64,
+    /// Whether it has no division and calls no function but `min` and `max`.
+    pub is_plain: bool,
+}
+
 /// An operation on one term.
 #[derive(Clone, Debug)]
 pub enum Step {
     Call(Unary),
     /// An operator whose other operand is a constant or a form in the parameters.
-    With(Binary, Arc<Term>),
+    With(Binary, Arc<TableExpr>),
 }
 
 impl Step {
@@ -33,7 +44,7 @@ impl Step {
     pub fn tangles(&self, inner: &Entry) -> bool {
         match self {
             Self::Call(_) => {
-                !inner.is_plain || matches!(*inner.term, Term::Binary(Binary::Mul, ..))
+                !inner.is_plain || matches!(*inner.term, TableExpr::Binary(Binary::Mul, ..))
             }
             Self::With(op, _) => *op == Binary::Div && !inner.is_plain,
         }
@@ -41,16 +52,16 @@ impl Step {
 
     /// A function of a remainder is a list of values in disguise, and the list reads better.
     pub fn suits(&self, inner: &Entry) -> bool {
-        !matches!((self, &*inner.term), (Self::Call(_), Term::Binary(Binary::Rem, _, divisor)) if matches!(**divisor, Term::Number(_)))
+        !matches!((self, &*inner.term), (Self::Call(_), TableExpr::Binary(Binary::Rem, _, divisor)) if matches!(**divisor, TableExpr::Number(_)))
     }
 
-    pub fn around(&self, inner: &Arc<Term>) -> Term {
+    pub fn around(&self, inner: &Arc<TableExpr>) -> TableExpr {
         match self {
-            Self::Call(op) => Term::Unary(*op, inner.clone()),
+            Self::Call(op) => TableExpr::Unary(*op, inner.clone()),
             Self::With(Binary::Mul, factor) => {
-                Term::Binary(Binary::Mul, factor.clone(), inner.clone())
+                TableExpr::Binary(Binary::Mul, factor.clone(), inner.clone())
             }
-            Self::With(op, operand) => Term::Binary(*op, inner.clone(), operand.clone()),
+            Self::With(op, operand) => TableExpr::Binary(*op, inner.clone(), operand.clone()),
         }
     }
 }
@@ -65,7 +76,7 @@ pub struct Grammar {
 impl Grammar {
     pub fn new(vocabulary: Vocabulary, data: &Data, periods: &[i64]) -> Self {
         use Binary::*;
-        let number = |op, n, cost| (Step::With(op, Arc::new(Term::Number(n))), cost);
+        let number = |op, n, cost| (Step::With(op, Arc::new(TableExpr::Number(n))), cost);
         let call = |op, cost| (Step::Call(op), cost);
         let mut steps = vec![number(Add, 1, 2), number(Sub, 1, 2), number(Mul, 2, 3)];
         steps.extend([number(Add, 2, 4), number(Sub, 2, 4), number(Mul, 3, 4)]);
@@ -101,7 +112,8 @@ impl Grammar {
         for (divisor, cost) in divisors {
             let divisor = Arc::new(divisor);
             // Among parameters alone, a quotient is seldom what a person would write.
-            let is_unusual = !matches!(*divisor, Term::Number(_)) && data.columns(false).is_empty();
+            let is_unusual =
+                !matches!(*divisor, TableExpr::Number(_)) && data.columns(false).is_empty();
             steps.push((Step::With(Rem, divisor.clone()), cost));
             steps.push((Step::With(Div, divisor), cost + 3 * u32::from(is_unusual)));
         }
@@ -112,7 +124,7 @@ impl Grammar {
 }
 
 /// Small numbers, the table's periods, and numbers that the rules suggest, 2 first.
-fn constant_divisors(data: &Data, periods: &[i64]) -> Vec<(Term, u32)> {
+fn constant_divisors(data: &Data, periods: &[i64]) -> Vec<(TableExpr, u32)> {
     let constants: Vec<i64> = data.constants.iter().copied().filter(|&n| n > 1).take(4).collect();
     let mut offers = vec![(2, 2)];
     offers.extend(periods.iter().map(|&period| (period, 2)));
@@ -125,21 +137,22 @@ fn constant_divisors(data: &Data, periods: &[i64]) -> Vec<(Term, u32)> {
     offers.push((5, 5));
     let mut seen = vec![0, 1];
     offers.retain(|(n, _)| !seen.contains(n) && (seen.push(*n), true).1);
-    offers.into_iter().map(|(n, cost)| (Term::Number(n), cost)).collect()
+    offers.into_iter().map(|(n, cost)| (TableExpr::Number(n), cost)).collect()
 }
 
 /// Small linear forms in the parameters.
-fn parameter_divisors(data: &Data) -> Vec<(Term, u32)> {
+fn parameter_divisors(data: &Data) -> Vec<(TableExpr, u32)> {
     let parameters = data.columns(true);
     let mut forms = Vec::new();
     for (place, &at) in parameters.iter().enumerate().take(3) {
         let shapes = [(1, 1, 2), (1, 0, 3), (1, 2, 4), (2, 0, 4), (2, 1, 4), (2, 2, 4), (1, -1, 4)];
         let rare = [(1, 3, 5), (3, 0, 5), (3, 1, 5), (2, -1, 5), (2, 3, 5), (4, 0, 5)];
         for (factor, offset, cost) in shapes.into_iter().chain(rare) {
-            forms.push((Term::Column(at).times(factor).plus(offset), cost));
+            forms.push((TableExpr::Column(at).times(factor).plus(offset), cost));
         }
         for &earlier in &parameters[..place] {
-            let sum = Term::binary(Binary::Add, Term::Column(earlier), Term::Column(at));
+            let sum =
+                TableExpr::binary(Binary::Add, TableExpr::Column(earlier), TableExpr::Column(at));
             forms.extend([(sum.clone(), 2), (sum.plus(1), 4)]);
         }
     }

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::bank::TANGLE_COST;
-use super::cases::Search;
 use super::grammar::Step;
 use super::relations::{probes, reduce, signature};
 use super::rows::Rows;
-use super::term::{Binary, Cheapest, Priced, Term, number_cost};
+use super::search::FormulaSearch;
+use super::term::{Binary, Cheapest, Priced, TableExpr, number_cost};
 
 /// This many of the cheapest terms are tried with a factor, or with a list of corrections.
 const LEADING_TERMS: usize = 40;
@@ -20,21 +20,21 @@ pub fn offset_cost(offset: i64) -> u32 {
 }
 
 struct Fit<'a> {
-    search: &'a Search<'a>,
+    search: &'a FormulaSearch<'a>,
     region: Rows,
     probes: Vec<usize>,
     width: usize,
     cheapest: Cheapest,
 }
 
-impl Search<'_> {
+impl FormulaSearch<'_> {
     /// The cheapest term found, without cases, that equals the target on `region`.
     pub fn fit(&self, region: Rows, width: usize, limit: u32) -> Option<Priced> {
         let cheapest = Cheapest::below(limit);
         let mut fit = Fit { search: self, region, probes: probes(region), width, cheapest };
         let target = &self.bank.target;
         if let Some(value) = fit.constant(|row| target[row]) {
-            fit.cheapest.offer(1 + number_cost(value) / 2, || Term::Number(value));
+            fit.cheapest.offer(1 + number_cost(value) / 2, || TableExpr::Number(value));
             return fit.cheapest.best;
         }
         fit.outer_steps();
@@ -129,8 +129,12 @@ impl Fit<'_> {
                     self.cheapest.offer(cost + offset_cost(offset), || {
                         let first = bank.term(at).times(factor.into());
                         let sum = match sign {
-                            1 => Term::binary(Binary::Add, first, bank.term(other)).plus(offset),
-                            _ => Term::binary(Binary::Sub, first.plus(offset), bank.term(other)),
+                            1 => {
+                                TableExpr::binary(Binary::Add, first, bank.term(other)).plus(offset)
+                            }
+                            _ => {
+                                TableExpr::binary(Binary::Sub, first.plus(offset), bank.term(other))
+                            }
                         };
                         if modulus == 0 { sum } else { sum.modulo(modulus.into()) }
                     });
@@ -151,8 +155,9 @@ impl Fit<'_> {
                 && self.constant(|row| rest(row) ^ bank.column(other)[row]) == Some(0)
             {
                 let cost = bank.cost_of_both(at, other) + 2;
-                self.cheapest
-                    .offer(cost, || Term::binary(Binary::Xor, bank.term(other), bank.term(at)));
+                self.cheapest.offer(cost, || {
+                    TableExpr::binary(Binary::Xor, bank.term(other), bank.term(at))
+                });
             }
             first_with.entry(hash(&|row| bank.column(at)[row])).or_insert(at);
         }
@@ -177,9 +182,9 @@ impl Fit<'_> {
                     values.all(|value| value == first).then_some(i64::from(first))
                 };
                 if let Some(items) = residue.classes.iter().map(item).collect() {
-                    let lookup = Term::Lookup(items, bank.entries[residue.entry].term.clone());
+                    let lookup = TableExpr::Lookup(items, bank.entries[residue.entry].term.clone());
                     self.cheapest.offer(cost, || match base {
-                        Some(at) => Term::binary(Binary::Add, bank.term(at), lookup),
+                        Some(at) => TableExpr::binary(Binary::Add, bank.term(at), lookup),
                         None => lookup,
                     });
                 }

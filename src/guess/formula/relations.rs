@@ -9,7 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::bank::Bank;
 use super::rows::Rows;
-use super::term::{Binary, Priced, Term, number_cost};
+use super::term::{Binary, Priced, TableExpr, number_cost};
 use crate::rules::CompareOp;
 
 const PROBES: usize = 24;
@@ -150,18 +150,20 @@ impl Equation {
         })
     }
 
-    fn term(&self, bank: &Bank, constant: i64) -> Term {
+    fn term(&self, bank: &Bank, constant: i64) -> TableExpr {
         let (own, other) = (bank.term(self.entry), self.other.map(|at| bank.term(at)));
         let side = match (other, self.sign, self.modulus) {
             (None, ..) => own,
-            (Some(other), 1, _) => Term::binary(Binary::Add, other, own),
+            (Some(other), 1, _) => TableExpr::binary(Binary::Add, other, own),
             (Some(other), _, 0)
-                if constant == 0 && matches!(own, Term::Binary(Binary::Xor, ..)) =>
+                if constant == 0 && matches!(own, TableExpr::Binary(Binary::Xor, ..)) =>
             {
-                Term::binary(Binary::Xor, own, other)
+                TableExpr::binary(Binary::Xor, own, other)
             }
-            (Some(other), _, 0) => return Term::compare(CompareOp::Eq, other, own.plus(-constant)),
-            (Some(other), ..) => Term::binary(Binary::Sub, own, other),
+            (Some(other), _, 0) => {
+                return TableExpr::compare(CompareOp::Eq, other, own.plus(-constant));
+            }
+            (Some(other), ..) => TableExpr::binary(Binary::Sub, own, other),
         };
         let side = if self.modulus == 0 { side } else { side.modulo(self.modulus.into()) };
         side.equals(constant)

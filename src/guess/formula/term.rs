@@ -7,20 +7,20 @@ use crate::rules::CompareOp;
 
 /// A number or a condition. A condition's value is 1 or 0.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Term {
+pub enum TableExpr {
     Column(usize),
     Number(i64),
     Truth(bool),
-    Unary(Unary, Arc<Term>),
-    Binary(Binary, Arc<Term>, Arc<Term>),
+    Unary(Unary, Arc<TableExpr>),
+    Binary(Binary, Arc<TableExpr>, Arc<TableExpr>),
     /// The item of a list at an index.
-    Lookup(Vec<i64>, Arc<Term>),
-    Compare(CompareOp, Arc<Term>, Arc<Term>),
+    Lookup(Vec<i64>, Arc<TableExpr>),
+    Compare(CompareOp, Arc<TableExpr>, Arc<TableExpr>),
     /// Whether the term's being in the list is as the flag says.
-    Among(Arc<Term>, Vec<i64>, bool),
-    All(Vec<Term>),
-    Any(Vec<Term>),
-    If(Arc<Term>, Arc<Term>, Arc<Term>),
+    Among(Arc<TableExpr>, Vec<i64>, bool),
+    All(Vec<TableExpr>),
+    Any(Vec<TableExpr>),
+    If(Arc<TableExpr>, Arc<TableExpr>, Arc<TableExpr>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -111,7 +111,7 @@ impl Binary {
     }
 }
 
-impl Term {
+impl TableExpr {
     pub fn binary(op: Binary, left: Self, right: Self) -> Self {
         Self::Binary(op, Arc::new(left), Arc::new(right))
     }
@@ -353,7 +353,7 @@ impl Term {
 /// A term, and how hard it is to read.
 #[derive(Clone, Debug)]
 pub struct Priced {
-    pub term: Term,
+    pub term: TableExpr,
     pub cost: u32,
 }
 
@@ -373,7 +373,7 @@ impl Cheapest {
         Self { limit, best: None }
     }
 
-    pub fn offer(&mut self, cost: u32, term: impl FnOnce() -> Term) {
+    pub fn offer(&mut self, cost: u32, term: impl FnOnce() -> TableExpr) {
         if cost < self.limit {
             (self.limit, self.best) = (cost, Some(Priced { term: term(), cost }));
         }

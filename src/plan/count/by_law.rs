@@ -10,7 +10,7 @@ use crate::count::{Counter, Total};
 use crate::error::{Error, ErrorKind, Result};
 use crate::exact::Int;
 use crate::exact::integer::floor_div_rem;
-use crate::guess::{self, Wish};
+use crate::guess::{self, Goal};
 use crate::law::{Form, Period};
 use crate::plan::law_cache;
 use crate::plan::thresholds::{CELL_TIME, FIND_TIME, SLICE_TIME};
@@ -53,9 +53,9 @@ impl Laws<'_> {
         let budget = &self.query.budget;
         let axis = region.parameter_axis().filter(|axis| length(axis) * FIND_TIME < seconds);
         // A proof for each value of a parameter is better than a conjecture for all of them.
-        let wish = Wish { formula: false, conjecture: self.query.conjecture && axis.is_none() };
+        let goal = Goal { formula: false, conjecture: self.query.conjecture && axis.is_none() };
         let time = budget.for_laws().share(if axis.is_some() { 5 } else { 1 });
-        let law = match (self.find(region, wish, &time), axis) {
+        let law = match (self.find(region, goal, &time), axis) {
             (Ok(law), _) => Arc::new(law),
             (Err(error), None) => return Err(error),
             (Err(_), Some(axis)) => {
@@ -70,14 +70,14 @@ impl Laws<'_> {
         Ok(())
     }
 
-    fn find(&self, region: &Region, wish: Wish, budget: &Budget) -> Result<Law> {
+    fn find(&self, region: &Region, goal: Goal, budget: &Budget) -> Result<Law> {
         let (scope, quantity) = (&region.scope, self.query.quantity);
         let own = self.claimed.iter().filter(|law| law.covers_scope(scope, quantity));
-        let own = own.filter(|law| wish.conjecture || law.proof().is_some());
+        let own = own.filter(|law| goal.conjecture || law.proof().is_some());
         let law = match own.min_by_key(|law| law.proof().is_none()) {
             Some(law) => law.clone(),
             None => {
-                let found = law_cache::find(scope, quantity, wish, budget)?;
+                let found = law_cache::find(scope, quantity, goal, budget)?;
                 let serving = found.covering(scope, quantity);
                 serving.cloned().ok_or(Error::out_of_reach("the law does not cover the ranges"))?
             }
@@ -101,7 +101,7 @@ fn test_conjecture(law: &Law, region: &Region, budget: &Budget) -> Result<()> {
         if let Ok(Some(probe)) = region.grid.probe(offset, interpreter)
             && let Ok(Some(placed)) = probe.start.place_cell(region.rules(), interpreter)
         {
-            law_cache::holds_near(law, &placed.setting, eighths == 8, budget)?;
+            law.holds_near(&placed.setting, eighths == 8, budget)?;
         }
     }
     Ok(())

@@ -6,8 +6,8 @@ use super::by_law::Reckoning;
 use super::*;
 use crate::automata::{Distribution, Machine, Numeration, Points};
 use crate::budget::Budget;
-use crate::guess::{self, Wish};
-use crate::law::{Evidence, Form, Law, Standing};
+use crate::guess::{self, Goal};
+use crate::law::{Form, Law};
 use crate::plan::thresholds::HOPELESS;
 use crate::plan::{Method, Placed, Start, searcher::Searcher};
 use crate::rules::{Player, Scope, Slot, library};
@@ -77,19 +77,12 @@ fn enumerated(counting: &CountQuery) -> Int {
 fn find_law(counting: &CountQuery) -> Law {
     let Query { scope, quantity, budget, .. } = &counting.query;
     let Some(claim) = scope.rules.claims.first() else {
-        return guess::find(scope, *quantity, Wish { formula: false, conjecture: false }, budget)
+        return guess::find(scope, *quantity, Goal { formula: false, conjecture: false }, budget)
             .unwrap();
     };
     // Enumeration checks the claim, so it needs no proof.
-    let standing = Standing::Conjectured(Evidence { checks: Vec::new(), obstacle: String::new() });
     let scope = Scope { slots: vec![Slot::Free; scope.slots.len()], ..scope.clone() };
-    Law {
-        scope,
-        quantity: claim.quantity(),
-        form: Form::Formula(claim.clone()),
-        standing,
-        support: Vec::new(),
-    }
+    Law::assumed(&scope, claim.quantity(), Form::Formula(claim.clone()))
 }
 
 /// Each `#` becomes a number up to `top`.

@@ -1,67 +1,24 @@
-//! Learns an automaton from a table of values, and has it proved.
+//! Learns an automaton from a table of values.
 //!
 //! Two beginnings of a position's digits are one state if no ending that the table holds tells
 //! them apart (Myhill and Nerode). That is only a guess, however large the table.
-
-use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use crate::automata::{Machine, Numeration};
 use crate::budget::{Budget, Ticker};
 use crate::error::Result;
-use crate::prove::{Judgement, Proof, Prover, can_draw};
-use crate::rules::{Domain, Quantity};
 use crate::table::ILLEGAL;
 
 const NUMERATIONS: [Numeration; 3] =
     [Numeration::BINARY, Numeration::Zeckendorf, Numeration::Base(3)];
-const MOST_INPUTS: usize = 4;
+pub const MOST_INPUTS: usize = 4;
 
 /// The table's cell for values of the free variables, which may be [`ILLEGAL`].
 pub type Table<'a> = dyn FnMut(&[u64]) -> Result<u32> + 'a;
 
-/// A proved automaton for the prover's scope, if a table of at most `cells` settings shows one.
-/// The table is asked about small settings first, and once about each.
-pub fn learn(
-    prover: &Prover,
-    quantity: Quantity,
-    table: &mut Table<'_>,
-    cells: u64,
-    budget: &Budget,
-) -> Result<Option<(Arc<Machine>, Proof)>> {
-    let (rules, free) = (&prover.scope().rules, prover.scope().free());
-    let inputs = free.len();
-    let integers = free.iter().all(|&at| rules.variables[at].domain == Domain::Int);
-    if !integers || !(1..=MOST_INPUTS).contains(&inputs) || can_draw(rules) {
-        return Ok(None);
-    }
-    let mut learner = Learner {
-        table,
-        known: FxHashMap::default(),
-        inputs,
-        numeration: Numeration::BINARY,
-        ticker: budget.ticker(),
-    };
-    let mut tried = Vec::new();
-    for (numeration, length) in schedule(inputs, cells) {
-        learner.numeration = numeration;
-        let Some(machine) = learner.guess(length)?.map(Arc::new) else { continue };
-        // Proving a wrong guess is dear, so it must first predict one more digit.
-        if tried.contains(&machine) || !learner.fits(&machine, 0, Prefix::default(), length + 1)? {
-            continue;
-        }
-        if let Judgement::Proved(proof) = prover.prove_machine(&machine, quantity, &budget.share(2))
-        {
-            return Ok(Some((machine, proof)));
-        }
-        tried.push(machine);
-    }
-    Ok(None)
-}
-
 /// Each numeration with each number of digits to learn from, the smallest tables first.
-fn schedule(inputs: usize, cells: u64) -> Vec<(Numeration, usize)> {
+pub fn schedule(inputs: usize, cells: u64) -> Vec<(Numeration, usize)> {
     let mut all = Vec::new();
     for numeration in NUMERATIONS {
         let sizes = numeration
@@ -86,7 +43,8 @@ struct Prefix {
     is_void: bool,
 }
 
-struct Learner<'a, 'b> {
+/// Asks the table about small settings first, and once about each.
+pub struct Learner<'a, 'b> {
     table: &'a mut Table<'b>,
     known: FxHashMap<[u64; MOST_INPUTS], u32>,
     inputs: usize,
@@ -94,7 +52,12 @@ struct Learner<'a, 'b> {
     ticker: Ticker,
 }
 
-impl Learner<'_, '_> {
+impl<'a, 'b> Learner<'a, 'b> {
+    pub fn new(table: &'a mut Table<'b>, inputs: usize, budget: &Budget) -> Self {
+        let known = FxHashMap::default();
+        Self { table, known, inputs, numeration: Numeration::BINARY, ticker: budget.ticker() }
+    }
+
     fn letters(&self) -> usize {
         self.numeration.radix().pow(self.inputs as u32)
     }
@@ -155,10 +118,13 @@ impl Learner<'_, '_> {
         Ok(None)
     }
 
-    /// The machine that the settings of up to `length` digits suggest, if its states close in time.
-    fn guess(&mut self, length: usize) -> Result<Option<Machine>> {
-        let (mut states, mut next, mut outputs) =
-            (vec![(Prefix::default(), 0)], Vec::new(), Vec::new());
+    /// The machine that the settings of up to `length` digits suggest, unless they are too few to
+    /// give every state its successors.
+    pub fn learn(&mut self, numeration: Numeration, length: usize) -> Result<Option<Machine>> {
+        self.numeration = numeration;
+        let mut states = vec![(Prefix::default(), 0)];
+        let mut next = Vec::new();
+        let mut outputs = Vec::new();
         while let Some(&(state, depth)) = states.get(outputs.len()) {
             if depth == length {
                 return Ok(None);
@@ -176,6 +142,11 @@ impl Learner<'_, '_> {
             }
         }
         Machine::new(self.numeration, self.inputs, &next, &outputs, self.ticker.budget()).map(Some)
+    }
+
+    /// Whether the machine that was learnt last is right on all settings of `length` digits.
+    pub fn predicts(&mut self, machine: &Machine, length: usize) -> Result<bool> {
+        self.fits(machine, 0, Prefix::default(), length)
     }
 
     /// Whether the machine, from the state after the prefix, is right on all endings of `length`.

@@ -1,0 +1,57 @@
+//! The scopes in which a law is sought, given the one that was asked about.
+
+use crate::budget::Budget;
+use crate::rules::{Domain, Interpreter, Scope, Slot, Value};
+
+/// With a parameter larger than this, a pattern does not show in a small table.
+const SMALL_PARAMETER: u64 = 24;
+
+/// The scope with all state free, as a proof needs, and with the parameters free too, which serves
+/// for large ones. A conjecture may also be about the opening position alone.
+pub fn worth_trying(asked: &Scope, allows_conjecture: bool, budget: &Budget) -> Vec<Scope> {
+    let general = freed(asked, true);
+    let mut scopes = Vec::new();
+    if asked.rules.state.iter().all(|&at| general.slots[at] == Slot::Free) {
+        scopes = vec![general.clone(), freed(&general, false)];
+        if has_large_parameter(asked, budget) {
+            scopes.reverse();
+        }
+        scopes.dedup_by(|a, b| a.slots == b.slots);
+    }
+    let is_new = scopes.iter().all(|scope| scope.slots != asked.slots);
+    if allows_conjecture && is_new && !asked.free().is_empty() {
+        scopes.push(asked.clone());
+    }
+    scopes
+}
+
+/// The scope with its integer parameters free, or with its integer and boolean state free.
+fn freed(scope: &Scope, is_state: bool) -> Scope {
+    let mut scope = scope.clone();
+    for (slot, variable) in scope.slots.iter_mut().zip(&scope.rules.variables) {
+        if variable.is_state == is_state
+            && (variable.domain == Domain::Int || is_state && variable.domain == Domain::Bool)
+        {
+            *slot = Slot::Free;
+        }
+    }
+    scope
+}
+
+fn has_large_parameter(scope: &Scope, budget: &Budget) -> bool {
+    let mut interpreter = Interpreter::new(budget);
+    let is_large =
+        |value: &Value| value.to_i64().is_none_or(|n| n.unsigned_abs() > SMALL_PARAMETER);
+    let variables = scope.rules.variables.iter().zip(&scope.slots);
+    variables.filter(|(variable, _)| !variable.is_state && variable.domain == Domain::Int).any(
+        |(variable, slot)| match (slot, &variable.default) {
+            (Slot::Fixed(value), _) => is_large(value),
+            (Slot::Default, Some(default))
+                if !(0..scope.slots.len()).any(|at| default.mentions(at)) =>
+            {
+                interpreter.eval(default, &[]).is_ok_and(|value| is_large(&value))
+            }
+            _ => false,
+        },
+    )
+}

@@ -1,0 +1,261 @@
+//! Gives the guessers of one scope their examples, and has their guesses proved or tested.
+//! A guess that turns out false brings more examples.
+
+use std::sync::Arc;
+
+use super::miss::{Found, Miss};
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::law::Form;
+use crate::prove::conjecture::{Candidate, Example, Examples, Rejection};
+use crate::prove::{By, Judgement, Law, Prover};
+use crate::rules::{Interpreter, Quantity, Scope, Statement, Value};
+use crate::table::{LOSE, WIN};
+
+/// A scope with at most this many settings is searched in full to prove a law.
+const EXHAUSTIBLE: u32 = 1 << 20;
+
+pub struct Verifier<'a> {
+    pub scope: Scope,
+    pub quantity: Quantity,
+    /// A law of a wider scope, which gives the examples and from which a guess is deduced.
+    known: Option<&'a Law>,
+    prover: Prover,
+    /// Why no law of this scope can be proved by induction or deduction, if that is so.
+    pub obstacle: Option<String>,
+    /// Whether a guess without a proof is to be tested as a conjecture.
+    seeks_conjecture: bool,
+    examples: Option<Arc<Examples>>,
+    /// Starts at which earlier guesses were false.
+    counterexamples: Vec<Example>,
+    /// The claims of the guesses that have had their verdict.
+    judged: Vec<Vec<Statement>>,
+    /// The first guess that has no proof, but passed the tests that were wanted.
+    unproved: Option<Form>,
+    pub conjecture: Option<Law>,
+    /// Why a guess that nothing contradicts did not become a conjecture.
+    shortfall: Option<String>,
+}
+
+/// What became of a guess.
+pub enum Verdict {
+    Proved(Box<Law>),
+    /// It is false, and there are new examples to guess from.
+    MoreExamples,
+    /// It is false or has no proof, and the examples are as before.
+    Nothing,
+}
+
+/// Starts at which a guess would fail if it were false: see [`Candidate::critical`].
+#[derive(Default)]
+pub struct Critical {
+    pub starts: Vec<Vec<Value>>,
+    pub required: usize,
+}
+
+impl<'a> Verifier<'a> {
+    pub fn new(scope: Scope, quantity: Quantity, seeks_conjecture: bool, budget: &Budget) -> Self {
+        let mut verifier = Self::unprovable(scope, quantity, None, seeks_conjecture);
+        let reach = verifier.prover.reach(&budget.share(3));
+        verifier.obstacle = reach.err().map(|error| error.message().to_owned());
+        verifier
+    }
+
+    /// For laws that follow from a known one, and have its standing.
+    pub fn below(known: &'a Law, scope: Scope, quantity: Quantity) -> Self {
+        let obstacle = known.evidence().map(|evidence| evidence.obstacle.clone());
+        let seeks_conjecture = obstacle.is_some();
+        Self { known: Some(known), ..Self::unprovable(scope, quantity, obstacle, seeks_conjecture) }
+    }
+
+    /// For laws that induction is not to be tried on, if there is an obstacle.
+    pub fn unprovable(
+        scope: Scope,
+        quantity: Quantity,
+        obstacle: Option<String>,
+        seeks_conjecture: bool,
+    ) -> Self {
+        Self {
+            prover: Prover::new(&scope),
+            scope,
+            quantity,
+            known: None,
+            obstacle,
+            seeks_conjecture,
+            examples: None,
+            counterexamples: Vec::new(),
+            judged: Vec::new(),
+            unproved: None,
+            conjecture: None,
+            shortfall: None,
+        }
+    }
+
+    pub fn examples(&mut self, budget: &Budget) -> Result<Arc<Examples>> {
+        let examples = match self.examples.take() {
+            Some(examples) => examples,
+            None => Arc::new(Examples::new(&self.scope, self.quantity, self.known, budget)?),
+        };
+        Ok(self.examples.insert(examples).clone())
+    }
+
+    /// How many examples the guessers have had.
+    pub fn example_count(&self) -> usize {
+        self.examples.as_ref().map_or(0, |examples| examples.shown().len())
+    }
+
+    pub fn counterexamples(&self) -> &[Example] {
+        &self.counterexamples
+    }
+
+    /// Moves on to the next larger table, and says whether there is one.
+    pub fn enlarge(&mut self, budget: &Budget) -> Result<bool> {
+        let examples = self.examples(budget)?;
+        let Some(larger) = examples.larger(budget)? else { return Ok(false) };
+        self.examples = Some(larger.clone());
+        Ok(true)
+    }
+
+    /// Whether no further guess can do better than the earlier ones.
+    pub fn is_settled(&self) -> bool {
+        self.obstacle.is_some() && (self.conjecture.is_some() || !self.seeks_conjecture)
+    }
+
+    /// Why there is no proved law. `no_fit` is the reason unless some guess has survived.
+    pub fn miss(&self, no_fit: Miss) -> Miss {
+        match (&self.unproved, &self.examples, &self.shortfall) {
+            (Some(_), Some(examples), _) => Miss::Unproved(examples.extent()),
+            (_, _, Some(reason)) => Miss::Unsupported(reason.clone()),
+            _ => no_fit,
+        }
+    }
+
+    /// The guess that had no proof, if it follows from a law that has been proved since.
+    pub fn deduced_from(&self, known: &Law, budget: &Budget) -> Option<Law> {
+        let form = self.unproved.clone()?;
+        self.prover.establish(self.quantity, form, By::Deduction(known), budget).proved()
+    }
+
+    /// [`Self::verify`] for a guesser that has only one guess, fitted to all the examples.
+    pub fn verify_only(
+        &mut self,
+        form: Form,
+        critical: Critical,
+        no_fit: Miss,
+        budget: &Budget,
+    ) -> Found {
+        match self.verify(form, usize::MAX, critical, budget)? {
+            Verdict::Proved(law) => Ok(*law),
+            Verdict::MoreExamples | Verdict::Nothing => Err(self.miss(no_fit)),
+        }
+    }
+
+    /// Judges a guess that was fitted to the first `fitted` examples and to the counterexamples.
+    pub fn verify(
+        &mut self,
+        form: Form,
+        fitted: usize,
+        critical: Critical,
+        budget: &Budget,
+    ) -> Result<Verdict> {
+        let statements = Vec::from_iter(form.claims().iter().map(|claim| claim.statement.clone()));
+        if !statements.is_empty() && self.judged.contains(&statements) {
+            return Ok(Verdict::Nothing);
+        }
+        let examples = self.examples(budget)?;
+        let counterexamples = self.counterexamples.clone();
+        let rows = examples.shown().iter().take(fitted).chain(&counterexamples);
+        let candidate = Candidate {
+            form,
+            examples: &examples,
+            fitted: rows.map(|row| &row.setting[..]).collect(),
+            critical: critical.starts,
+            required: critical.required,
+        };
+        let verdict = match self.judge(&candidate, budget) {
+            Ok(Some(law)) => Verdict::Proved(law.into()),
+            Ok(None) => Verdict::Nothing,
+            Err(rejection) => self.learn(rejection, budget)?,
+        };
+        self.judged.push(statements);
+        Ok(verdict)
+    }
+
+    /// The proved law, or `None` if the guess has no proof and nothing speaks against it.
+    fn judge(&mut self, candidate: &Candidate, budget: &Budget) -> Result<Option<Law>, Rejection> {
+        let obstacle = match self.obstacle.clone() {
+            Some(obstacle) => obstacle,
+            None => {
+                candidate.screen(budget)?;
+                match self.prove(
+                    candidate,
+                    self.known.map_or(By::Induction, By::Deduction),
+                    budget,
+                )? {
+                    Ok(law) => return Ok(Some(law)),
+                    Err(obstacle) => obstacle,
+                }
+            }
+        };
+        if self.unproved.is_some() {
+            return Ok(None);
+        }
+        let table = candidate.fit_larger_table(budget)?;
+        if table.finite_count(budget).is_some_and(|count| count <= EXHAUSTIBLE.into())
+            && let Ok(law) = self.prove(candidate, By::Exhaustion, budget)?
+        {
+            return Ok(Some(law));
+        }
+        if self.seeks_conjecture {
+            self.conjecture = Some(candidate.test(obstacle, budget)?);
+        }
+        self.unproved = Some(candidate.form.clone());
+        Ok(None)
+    }
+
+    /// The proved law, or why there is no proof.
+    fn prove(
+        &self,
+        candidate: &Candidate,
+        by: By<'_>,
+        budget: &Budget,
+    ) -> Result<Result<Law, String>, Rejection> {
+        let form = &candidate.form;
+        let setting = match self.prover.establish(self.quantity, form.clone(), by, &budget.share(2))
+        {
+            Judgement::Proved(law) => return Ok(Ok(law)),
+            Judgement::Unknown(reason) => return Ok(Err(reason)),
+            Judgement::Refuted(counterexample) => counterexample.setting,
+        };
+        // One claim says win or lose, so where it is false the other is the likely outcome.
+        Err(match (form, form.value(&setting, &mut Interpreter::new(budget))) {
+            (Form::Formula(_), Ok(claimed)) if self.quantity == Quantity::Outcome => {
+                let value = if claimed == LOSE.into() { WIN } else { LOSE };
+                Rejection::Refuted(Example { setting, value: Some(value.into()) })
+            }
+            _ => Rejection::Inconsistent,
+        })
+    }
+
+    fn learn(&mut self, rejection: Rejection, budget: &Budget) -> Result<Verdict> {
+        let has_learnt = match rejection {
+            Rejection::Interrupted(error) => return Err(error),
+            Rejection::Refuted(example) => {
+                self.counterexamples.push(example);
+                self.enlarge(budget)?;
+                true
+            }
+            Rejection::Inconsistent => self.enlarge(budget)?,
+            Rejection::Unsupported(reason) => {
+                self.shortfall = Some(reason);
+                false
+            }
+            Rejection::Untestable(reason) => {
+                self.shortfall = Some(reason);
+                self.seeks_conjecture = false;
+                false
+            }
+        };
+        Ok(if has_learnt { Verdict::MoreExamples } else { Verdict::Nothing })
+    }
+}
