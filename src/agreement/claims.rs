@@ -22,7 +22,9 @@ pub fn with_claim(case: &Case, game: &Game, writer: &mut Writer) -> Option<Case>
     let rules = &case.rules;
     let is_integer = |&at: &usize| rules.variables[at].domain == Domain::Int;
     let integers: Vec<usize> = (0..rules.variables.len()).filter(is_integer).collect();
-    (!rules.traits.chance && !rules.traits.scored && !integers.is_empty()).then_some(())?;
+    // Where play splits, the planner reads only laws of Grundy values.
+    let is_plain = !(rules.traits.chance || rules.traits.scored || rules.traits.splits);
+    (is_plain && !integers.is_empty()).then_some(())?;
     let outcome = writer.pick(&[Outcome::Lose, Outcome::Lose, Outcome::Win, Outcome::Draw]);
     let label = |turn: &Turn| {
         let value = case.plain_value(Quantity::Outcome, turn).ok()?;
