@@ -15,9 +15,11 @@ pub enum GameValue {
     Number(Fraction),
     /// A number known only in the format that was asked for: its digits, or its residue.
     Formatted(String),
-    /// The length of a draw.
+    /// The mover's points and the other's.
+    Pair([Int; 2]),
+    /// The length of a draw, or the score of a player who cannot end the game.
     None,
-    /// An expected length.
+    /// An expected length, or a score without a bound.
     Infinite,
 }
 
@@ -35,7 +37,9 @@ impl GameValue {
         match self {
             Self::Outcome(outcome) => Some(*outcome),
             Self::Nimber(n) => Some(if n.is_zero() { Outcome::Lose } else { Outcome::Win }),
-            Self::Number(_) | Self::Formatted(_) | Self::None | Self::Infinite => None,
+            Self::Number(_) | Self::Formatted(_) | Self::Pair(_) | Self::None | Self::Infinite => {
+                None
+            }
         }
     }
 
@@ -59,12 +63,17 @@ impl GameValue {
         match self {
             Self::Nimber(n) => Some(n.clone().into()),
             Self::Number(number) => Some(number.clone()),
-            Self::Outcome(_) | Self::Formatted(_) | Self::None | Self::Infinite => None,
+            Self::Outcome(_) | Self::Formatted(_) | Self::Pair(_) | Self::None | Self::Infinite => {
+                None
+            }
         }
     }
 
     /// The value as text, with a number in this format.
     pub fn show(&self, format: &Format) -> Result<String> {
+        if let Self::Pair(both) = self {
+            return Ok(format.show_all(&both.clone().map(Fraction::from))?.join(" "));
+        }
         self.number().map_or_else(|| Ok(self.to_string()), |number| format.show(&number))
     }
 }
@@ -76,6 +85,7 @@ impl fmt::Display for GameValue {
             Self::Nimber(n) => write!(out, "{n}"),
             Self::Number(number) => write!(out, "{number}"),
             Self::Formatted(text) => out.write_str(text),
+            Self::Pair([own, other]) => write!(out, "{own} {other}"),
             Self::None => out.write_str("none"),
             Self::Infinite => out.write_str("infinite"),
         }

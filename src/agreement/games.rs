@@ -30,7 +30,8 @@ impl Game {
             22..42 => Style::Rays,
             42..52 => Style::Leaps,
             52..62 => Style::Heaps,
-            62..85 => Style::Wild,
+            62..77 => Style::Wild,
+            77..85 => return with_points(writer),
             85..95 => return on_a_list(writer),
             _ => return near_a_classic(writer),
         };
@@ -337,6 +338,47 @@ fn on_a_list(writer: &mut Writer) -> Game {
     }
     let splits = game.text().contains("split");
     game.add_conventions(writer, !splits);
+    game
+}
+
+/// A walk on a few positions, often with cycles, for points or a payoff. Or a heap that splits
+/// into many copies.
+fn with_points(writer: &mut Writer) -> Game {
+    let mut game = Game { bindings: vec!["a=0..6".to_owned()], ..Game::default() };
+    game.preamble.push("state a in 0..6".to_owned());
+    writer.offer("name", "a");
+    if writer.chance(12) {
+        game.moves.push("move a - 1".to_owned());
+        game.moves.push(writer.write("move split repeat(a / 4, 14 + {digit}) if a > 1"));
+        game.add(writer, 40, "misere");
+        return game;
+    }
+    let has_payoff = writer.chance(35);
+    let has_chance = writer.chance(50);
+    let has_cycles = writer.chance(if has_payoff { 30 } else { 60 });
+    let score = if has_payoff || has_chance && writer.chance(30) { "" } else { " score {linear}" };
+    if has_payoff {
+        let goal = writer.pick(&["maximize", "minimize"]);
+        game.add(writer, 100, &format!("{goal} {{linear}} if a == 0 or a == {{digit}}"));
+    } else {
+        game.add(writer, 70, "lose if a == 0");
+        game.moves.push(writer.write(&format!("move win{score} if {{test}}")));
+    }
+    game.add(writer, 40, "solo");
+    for _ in 0..writer.rng.usize(1..=3) {
+        let mut step = || {
+            let target = if has_cycles { "({linear}) % 7" } else { "max(a - {small}, 0)" };
+            let again = if writer.chance(25) { "again " } else { "" };
+            writer.write(&format!("({again}{target}{score})"))
+        };
+        let steps = [step(), step()];
+        game.moves.push(match steps {
+            [a, b] if has_chance => {
+                format!("move (random d in 1..3: if d == 1 then {a} else {b}) if a > 0")
+            }
+            [only, _] => format!("move {only} if a > 0"),
+        });
+    }
     game
 }
 

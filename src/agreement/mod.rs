@@ -8,6 +8,7 @@ mod exports;
 mod games;
 mod grammar;
 mod laws;
+mod points;
 mod printing;
 mod searches;
 mod strategy;
@@ -31,8 +32,12 @@ use crate::rules::Player;
 /// The quick run tries this many games, and then goes on until all of [`COMPARISONS`] have run.
 const QUICK_GAMES: u64 = 50;
 const MOST_QUICK_GAMES: u64 = 3000;
-const COMPARISONS: [&str; 18] = [
+const COMPARISONS: [&str; 22] = [
     "plain search against the definition",
+    "score against the definition",
+    "scores against the definition",
+    "payoff against the definition",
+    "length against the definition",
     "compiled search",
     "other names and order",
     "sums",

@@ -6,12 +6,12 @@ use super::case::{Case, Turn, budget};
 use super::equation::Valuation;
 use super::games::Game;
 use super::grammar::Writer;
-use super::strategy;
+use super::{points, strategy};
 use crate::error::Result;
 use crate::exact::{Format, Int};
 use crate::plan::{Answer, Basis, LISTED_MOVES, Method, Placed, Planner, Query, Status, Want};
 use crate::rules::{Effect, Outcome, Player, Quantity};
-use crate::search::{Engine, Search, identity};
+use crate::search::{Engine, Score, Search, identity};
 use crate::value::GameValue;
 
 pub fn check(case: &Case, game: &Game, writer: &mut Writer) {
@@ -21,7 +21,7 @@ pub fn check(case: &Case, game: &Game, writer: &mut Writer) {
         for _ in 0..3 {
             let turn = writer.pick(&case.turns);
             let placed = with_more_parts(case, &turn, writer);
-            let can_count = !case.rules.traits.chance;
+            let can_count = !case.rules.traits.chance && quantity != Quantity::Payoff;
             let want = if can_count { Want::WinningMoves } else { Want::BestMove };
             let plain = case.plain(quantity, &placed, turn.1, want);
             let question = Question { case, quantity, placed: &placed, mover: turn.1, want, plain };
@@ -33,6 +33,7 @@ pub fn check(case: &Case, game: &Game, writer: &mut Writer) {
                 return;
             }
             question.ask_each_method();
+            points::check(case, quantity, &turn);
             if let Ok(disguised) = &disguised {
                 question.compare("other names and order", question.ask(disguised, Method::Auto));
             }
@@ -151,9 +152,15 @@ impl Question<'_> {
             Quantity::Length => search.length(parts, self.mover).map(|length| {
                 length.map_or(GameValue::None, |length| GameValue::integer(self.quantity, length))
             }),
-            Quantity::Score => search
-                .score(&parts[0], self.mover)
-                .map(|score| GameValue::integer(self.quantity, score)),
+            Quantity::Score => search.score(&parts[0], self.mover).map(|score| match score {
+                Score::None => GameValue::None,
+                Score::Points(points) => GameValue::integer(self.quantity, points),
+                Score::Infinite => GameValue::Infinite,
+            }),
+            Quantity::Payoff => search.payoff(&parts[0], self.mover).map(|payoff| {
+                payoff.map_or(GameValue::None, |payoff| GameValue::integer(self.quantity, payoff))
+            }),
+            Quantity::Scores => search.scores(&parts[0], self.mover).map(GameValue::Pair),
             _ => search.outcome(parts, self.mover).map(GameValue::Outcome),
         };
         // Counting the winning moves looks further than the value does, and may fail there.

@@ -64,6 +64,7 @@ impl Match {
         rules.state.iter().for_each(|&at| query.scope.slots[at] = Slot::Free);
         query.format = if rules.traits.chance { Format::Digits(4) } else { Format::Exact };
         query.quantity = match rules.traits {
+            _ if rules.goal.is_some() => Quantity::Payoff,
             traits if traits.scored => Quantity::Score,
             traits if traits.chance => Quantity::Probability,
             _ => Quantity::Outcome,

@@ -1,10 +1,10 @@
 //! Guaranteed lower and upper bounds, one component at a time.
 
-use super::chain;
 use super::condensation::Feature;
 use super::iteration::{Narrowed, best_move, iterate};
 use super::model::{Model, SolvedSet};
 use super::scale::{Pair, Scale};
+use super::{chain, newton};
 use crate::budget::Ticker;
 use crate::error::Result;
 use crate::exact::Fraction;
@@ -112,7 +112,7 @@ impl<S: Scale> Bounds<S> {
                     return Ok(false);
                 }
                 (self.pairs[state as usize], self.strategy[state as usize]) = (pair, best);
-            } else if !self.enclose_chain(model, component, ticker)? {
+            } else if !self.guess_and_check(model, component, ticker)? {
                 left.push(component);
             }
         }
@@ -122,17 +122,27 @@ impl<S: Scale> Bounds<S> {
         Ok(left.is_empty() || model.is_probability)
     }
 
-    fn enclose_chain(
+    /// Probabilities with choices are left to interval iteration, since their equations may have
+    /// several solutions.
+    fn guess_and_check(
         &mut self,
         model: &Model,
         component: usize,
         ticker: &mut Ticker,
     ) -> Result<bool> {
-        if model.condensation.has(component, Feature::Choice) {
+        let Self { scale, pairs, strategy, most_sweeps, .. } = self;
+        if !model.condensation.has(component, Feature::Choice) {
+            if chain::enclose(model, component, scale, pairs, *most_sweeps, ticker)? {
+                return Ok(true);
+            }
+        } else if model.is_probability {
             return Ok(false);
-        }
-        let (scale, pairs) = (&self.scale, &mut self.pairs);
-        if chain::enclose(model, component, scale, pairs, self.most_sweeps, ticker)? {
+        } else if let Some(moves) =
+            newton::enclose(model, component, scale, pairs, strategy, *most_sweeps, ticker)?
+        {
+            for (&state, best) in model.members(component).iter().zip(moves) {
+                strategy[state as usize] = best;
+            }
             return Ok(true);
         }
         self.cut_short |= !model.is_probability;

@@ -10,7 +10,6 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::graph::{Graph, Lottery};
 use crate::error::{Error, Result};
 use crate::exact::Int;
-use crate::exact::field::nearest_float;
 use crate::exact::integer::gcd;
 use crate::rules::{Outcome, Quantity};
 use crate::search::edge::{self, Edge, MOST_NODES, Node, Options};
@@ -175,8 +174,7 @@ impl Builder {
         if let Some(&number) = self.numbers.get(&self.shares) {
             return number;
         }
-        let number = self.graph.lotteries.len() as u32;
-        Arc::make_mut(&mut self.graph.lotteries).push(lottery(&self.shares, self.quantity));
+        let number = self.graph.add_lottery(lottery(&self.shares, self.quantity));
         self.numbers.insert(self.shares.clone(), number);
         self.shares_kept += 1 + self.shares.len();
         number
@@ -186,26 +184,25 @@ impl Builder {
 /// `x = (reward + stay · x + rest) / (stay + total)` is `x = (reward + rest) / total`. A player who
 /// has a best move loses nothing by repeating it, so this holds with choices too.
 fn lottery(shares: &[Share], quantity: Quantity) -> Lottery {
-    let leaving = shares.iter().filter(|share| !share.stays);
-    let weights: Vec<Int> = leaving.map(|share| share.weight.clone()).collect();
-    let total: Int = weights.iter().sum();
-    let reward =
-        shares.iter().map(|share| &share.weight * reward(quantity, &share.score)).sum::<Int>();
+    let leaving = || shares.iter().filter(|share| !share.stays);
+    let scores = |share: &Share| !share.score.is_zero();
+    let weights: Vec<Int> = leaving().map(|share| share.weight.clone()).collect();
+    let rewards = shares.iter().map(|share| &share.weight * reward(quantity, &share.score));
+    let has_points = leaving().any(scores);
     Lottery {
-        chances: weights.iter().map(|weight| nearest_float(weight, &total)).collect(),
-        mean_reward: nearest_float(&reward, &total),
         repeats: weights.len() < shares.len(),
-        weights,
-        total,
-        reward,
+        points: leaving().filter(|_| has_points).map(|share| share.score.clone()).collect(),
+        repeats_with_points: shares.iter().any(|share| share.stays && scores(share)),
+        ..Lottery::new(weights, rewards.sum())
     }
 }
 
-/// What a move with these points adds to the quantity.
+/// What a move with these points adds to the value that the mover wants large. For a length, that
+/// value is minus the length.
 pub fn reward(quantity: Quantity, points: &Int) -> Int {
     match quantity {
-        Quantity::Length => Int::ONE,
-        Quantity::Score => points.clone(),
-        _ => Int::ZERO,
+        Quantity::Length => Int::NEG_ONE,
+        Quantity::Probability => Int::ZERO,
+        _ => points.clone(),
     }
 }

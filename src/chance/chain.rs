@@ -58,12 +58,12 @@ pub fn enclose<S: Scale>(
     }
 }
 
-fn floats<S: Scale>(scale: &S, pair: &Pair<S>) -> [f64; 2] {
+pub fn floats<S: Scale>(scale: &S, pair: &Pair<S>) -> [f64; 2] {
     pair.each_ref().map(|end| scale.float(end))
 }
 
 /// The largest absolute value, which is infinite if one is not a number.
-fn largest(floats: impl Iterator<Item = f64>) -> f64 {
+pub fn largest(floats: impl Iterator<Item = f64>) -> f64 {
     floats.map(|float| if float.is_nan() { f64::INFINITY } else { float.abs() }).fold(0.0, f64::max)
 }
 
@@ -95,18 +95,18 @@ impl Guesser {
 }
 
 /// Rows that start with their total, solved by sweeps if those settle soon, or else by elimination.
-struct System {
+pub struct System {
     rows: Vec<Row>,
     most_sweeps: usize,
     factors: Option<Factors<Reals>>,
 }
 
 impl System {
-    fn new(rows: Vec<Row>, most_sweeps: usize) -> Self {
+    pub fn new(rows: Vec<Row>, most_sweeps: usize) -> Self {
         Self { rows, most_sweeps, factors: None }
     }
 
-    fn solve(&mut self, right: Vec<f64>, ticker: &mut Ticker) -> Result<Option<Vec<f64>>> {
+    pub fn solve(&mut self, right: Vec<f64>, ticker: &mut Ticker) -> Result<Option<Vec<f64>>> {
         if self.factors.is_none() {
             let rows = &self.rows;
             if rows.len() > SMALL

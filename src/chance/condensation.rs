@@ -121,23 +121,17 @@ impl Condensation {
         self.graph.edges(node).iter().all(|edge| edge.node() != node).then_some(node)
     }
 
-    /// A node with the feature, which `start` must reach.
-    pub fn witness(&self, start: Node, feature: Feature) -> Node {
-        let mut node = start;
-        loop {
-            let component = self.components.of(node);
-            let members = self.components.members(component).iter().copied();
-            if self.has(component, feature) {
-                let fits = |&member: &Node| {
-                    !matches!(feature, Feature::Choice) || self.graph.has_choice(member)
-                };
-                return members.filter(fits).min().unwrap_or(node);
-            }
-            match self.exits(component).iter().copied().find(|&to| self.reaches(to, feature)) {
-                Some(next) => node = next,
-                None => return node,
-            }
-        }
+    /// A node with a choice, which `start` must reach.
+    pub fn choice_from(&self, start: Node) -> Node {
+        let component = |node| self.components.of(node);
+        let next = |&node: &Node| {
+            let mut exits = self.exits(component(node)).iter().copied();
+            exits.find(|&exit| self.reaches(exit, Feature::Choice))
+        };
+        let path = std::iter::successors(Some(start), next);
+        let mut members =
+            path.flat_map(|node| self.components.members(component(node)).iter().rev());
+        members.find(|&&node| self.graph.has_choice(node)).map_or(start, |&node| node)
     }
 
     /// Whether play ends with probability 1, whatever the players choose.
@@ -145,8 +139,26 @@ impl Condensation {
         if !self.anywhere(Feature::Ascent) || !self.anywhere(Feature::Choice) {
             return Ok(!self.anywhere(Feature::NoExit));
         }
-        let (order, graph) = (self.components.order.iter().copied(), &self.graph);
-        let found = attract(graph, order, |node| graph.slots(node).is_empty(), |_| false, ticker)?;
-        Ok(found.iter().all(Option::is_some))
+        Ok(self.ending_moves(false, ticker)?.iter().all(Option::is_some))
+    }
+
+    /// For each node, a move with a chance of coming nearer to the end: if the players `help`, or
+    /// whatever they do. `None` where they can keep play from ever ending, or must.
+    pub fn ending_moves(&self, help: bool, ticker: &mut Ticker) -> Result<Vec<Option<u32>>> {
+        let order = self.components.order.iter().copied();
+        attract(&self.graph, order, |node| self.graph.slots(node).is_empty(), |_| help, ticker)
+    }
+
+    /// For each component, a node that it can reach and from which play need never end.
+    pub fn stalls(&self, ticker: &mut Ticker) -> Result<Vec<Option<Node>>> {
+        let ending_moves = self.ending_moves(false, ticker)?;
+        let mut stalls: Vec<Option<Node>> = Vec::with_capacity(self.components.len());
+        for component in 0..self.components.len() {
+            let members = self.components.members(component).iter().copied();
+            let own = members.filter(|&node| ending_moves[node as usize].is_none()).min();
+            let mut exits = self.exits(component).iter();
+            stalls.push(own.or_else(|| exits.find_map(|&exit| stalls[self.components.of(exit)])));
+        }
+        Ok(stalls)
     }
 }

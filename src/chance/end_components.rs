@@ -1,4 +1,4 @@
-//! End components: sets of states in which play can go on for ever.
+//! End components: sets of states, with some of their moves, in which play can go on for ever.
 
 use super::model::Model;
 use crate::budget::Ticker;
@@ -6,115 +6,107 @@ use crate::error::Result;
 use crate::search::components::Components;
 use crate::search::edge::{Edge, Node};
 
+/// A move, from one of the states that are numbered from 0.
+pub struct Candidate {
+    pub state: Node,
+    pub edges: Vec<Edge>,
+}
+
+/// The maximal end components among some moves.
+pub struct EndComponents {
+    /// A state that is in none makes a part of its own.
+    pub parts: Components,
+    /// For each candidate, whether it belongs to one.
+    pub stays: Vec<bool>,
+}
+
+impl EndComponents {
+    /// Moves that may leave their strongly connected part are struck out, until there is none.
+    pub fn new(states: usize, moves: &[Candidate], ticker: &mut Ticker) -> Result<Self> {
+        let mut stays = vec![true; moves.len()];
+        let mut counts = vec![0u32; states];
+        let mut arrivals = vec![Vec::new(); states];
+        for (at, each) in moves.iter().enumerate() {
+            counts[each.state as usize] += 1;
+            each.edges.iter().for_each(|edge| arrivals[edge.node() as usize].push(at));
+        }
+        loop {
+            let left = || (0..moves.len()).filter(|&at| stays[at]);
+            let mut edges = vec![Vec::new(); states];
+            left().for_each(|at| edges[moves[at].state as usize].extend(&moves[at].edges));
+            let parts = Components::new(states, |state| &edges[state as usize], |_| (), ticker)?;
+            let crosses = |&at: &usize| {
+                moves[at]
+                    .edges
+                    .iter()
+                    .any(|edge| parts.of(edge.node()) != parts.of(moves[at].state))
+            };
+            let mut doomed: Vec<usize> = left().filter(crosses).collect();
+            if doomed.is_empty() {
+                return Ok(Self { parts, stays });
+            }
+            // A move that may lead to a state with none left goes too.
+            while let Some(at) = doomed.pop() {
+                let state = moves[at].state as usize;
+                if std::mem::take(&mut stays[at]) {
+                    counts[state] -= 1;
+                    if counts[state] == 0 {
+                        doomed.append(&mut arrivals[state]);
+                    }
+                }
+            }
+        }
+    }
+}
+
 /// States that the minimiser need never leave. Endless play is no win, so none of them is worth
 /// more than the best of the hero's moves that may lead out.
 #[derive(Clone, Default)]
-pub struct EndComponent {
+pub struct Trap {
     pub states: Vec<Node>,
     /// Each as a state and the index of its move.
     pub exits: Vec<(Node, u32)>,
 }
 
 /// The maximal end components within a component, when the minimiser keeps to `reply`.
-///
-/// Moves that may leave their strongly connected part are struck out, until there is none.
-pub fn end_components(
+pub fn traps(
     model: &Model,
     component: usize,
     reply: impl Fn(Node) -> u32,
     ticker: &mut Ticker,
-) -> Result<Vec<EndComponent>> {
-    let mut staying = Staying::new(model, component, reply);
-    let parts = loop {
-        let edges = staying.edges();
-        let parts = Components::new(edges.len(), |member| &edges[member as usize], |_| (), ticker)?;
-        let crosses = |each: &Inner| {
-            each.edges.iter().any(|edge| parts.of(edge.node()) != parts.of(each.member))
-        };
-        let crossing: Vec<usize> =
-            (0..staying.moves.len()).filter(|&at| crosses(&staying.moves[at])).collect();
-        if crossing.is_empty() {
-            break parts;
-        }
-        staying.strike_out(crossing);
+) -> Result<Vec<Trap>> {
+    let members = model.members(component);
+    let member_at = |edge: &Edge| {
+        model.condensation.components.index_in(component, edge.node()).map(|at| at as Node)
     };
-    let (members, mut end_parts) =
-        (model.members(component), vec![EndComponent::default(); parts.len()]);
-    for (member, &state) in (0..).zip(members).filter(|&(at, _)| staying.counts[at as usize] > 0) {
-        let inside = |edge: &Edge| {
-            let target = model.condensation.components.index_in(component, edge.node());
-            target.is_some_and(|target| parts.of(target as Node) == parts.of(member))
-        };
-        let end_part = &mut end_parts[parts.of(member)];
-        end_part.states.push(state);
+    let mut moves = Vec::new();
+    for (member, &state) in (0..).zip(members) {
+        let only = model.minimises(state).then(|| reply(state));
+        let allowed = (0..).zip(model.graph().moves(state));
+        for (_, each) in allowed.filter(|&(index, _)| only.is_none_or(|only| only == index)) {
+            let edges = each.edges.iter().map(|edge| Some(Edge::new(member_at(edge)?, true)));
+            moves.extend(
+                edges.collect::<Option<_>>().map(|edges| Candidate { state: member, edges }),
+            );
+        }
+    }
+    let EndComponents { parts, stays } = EndComponents::new(members.len(), &moves, ticker)?;
+    let mut staying: Vec<Node> =
+        moves.iter().zip(stays).filter(|(_, stays)| *stays).map(|(each, _)| each.state).collect();
+    staying.dedup();
+    let mut traps = vec![Trap::default(); parts.len()];
+    for member in staying {
+        let inside =
+            |edge: &Edge| member_at(edge).is_some_and(|at| parts.of(at) == parts.of(member));
+        let state = members[member as usize];
+        let trap = &mut traps[parts.of(member)];
+        trap.states.push(state);
         for (index, each) in (0..).zip(model.graph().moves(state)) {
             if !model.minimises(state) && !each.edges.iter().all(inside) {
-                end_part.exits.push((state, index));
+                trap.exits.push((state, index));
             }
         }
     }
-    end_parts.retain(|end_part| !end_part.states.is_empty());
-    Ok(end_parts)
-}
-
-/// A move within the component, between the indices of members. It has no edges once struck out.
-struct Inner {
-    member: Node,
-    edges: Vec<Edge>,
-}
-
-/// The moves that may still belong to an end component.
-struct Staying {
-    moves: Vec<Inner>,
-    /// For each member, how many such moves it has, and which may lead to it.
-    counts: Vec<u32>,
-    arrivals: Vec<Vec<usize>>,
-}
-
-impl Staying {
-    fn new(model: &Model, component: usize, reply: impl Fn(Node) -> u32) -> Self {
-        let members = model.members(component);
-        let (counts, arrivals) = (vec![0; members.len()], vec![Vec::new(); members.len()]);
-        let mut this = Self { moves: Vec::new(), counts, arrivals };
-        let local = |edge: &Edge| {
-            Some(Edge::new(
-                model.condensation.components.index_in(component, edge.node())? as Node,
-                true,
-            ))
-        };
-        for (member, &state) in (0..).zip(members) {
-            let only = model.minimises(state).then(|| reply(state));
-            let allowed = (0..).zip(model.graph().moves(state));
-            for (_, each) in allowed.filter(|&(index, _)| only.is_none_or(|only| only == index)) {
-                let Some(edges) = each.edges.iter().map(local).collect::<Option<Vec<_>>>() else {
-                    continue;
-                };
-                for edge in &edges {
-                    this.arrivals[edge.node() as usize].push(this.moves.len());
-                }
-                this.counts[member as usize] += 1;
-                this.moves.push(Inner { member, edges });
-            }
-        }
-        this
-    }
-
-    /// Strikes out these moves, and all that may lead to a member who is left with none.
-    fn strike_out(&mut self, mut doomed: Vec<usize>) {
-        while let Some(at) = doomed.pop() {
-            let member = self.moves[at].member as usize;
-            if !std::mem::take(&mut self.moves[at].edges).is_empty() {
-                self.counts[member] -= 1;
-                if self.counts[member] == 0 {
-                    doomed.append(&mut self.arrivals[member]);
-                }
-            }
-        }
-    }
-
-    fn edges(&self) -> Vec<Vec<Edge>> {
-        let mut edges = vec![Vec::new(); self.counts.len()];
-        self.moves.iter().for_each(|each| edges[each.member as usize].extend(&each.edges));
-        edges
-    }
+    traps.retain(|trap| !trap.states.is_empty());
+    Ok(traps)
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::bounds::{AnyBounds, Bounds};
 use super::condensation::Feature;
 use super::fractions::Fractions;
+use super::graph::Move;
 use super::model::Model;
 use super::residues::{self, Modular};
 use super::scale::{Fixed, Floats};
@@ -12,8 +13,9 @@ use crate::budget::Budget;
 use crate::error::{Advice, Error, Result};
 use crate::exact::format::{decimal, residue};
 use crate::exact::integer::is_negative;
+use crate::exact::modular::ratio;
 use crate::exact::{Format, Fraction, Int};
-use crate::search::edge::Node;
+use crate::search::edge::{Edge, Node};
 
 /// The decimals that stand in for a fraction that is out of reach.
 pub const FALLBACK_DIGITS: usize = 12;
@@ -39,6 +41,8 @@ pub enum Estimate {
     Between([Fraction; 2]),
     Residue(Int),
     Infinite,
+    /// The score of a player who cannot end the game.
+    None,
 }
 
 /// The most decimals, up to `most`, to which all numbers between the bounds round alike.
@@ -56,6 +60,27 @@ pub struct LinearForm {
 impl LinearForm {
     pub fn of(state: Node) -> Self {
         Self { constant: Fraction::ZERO, terms: vec![(Fraction::ONE, state)] }
+    }
+
+    /// The value of a move with these results, each with its weight, and this weighted reward.
+    pub fn of_move<'a>(
+        model: &Model,
+        results: impl Iterator<Item = (Edge, &'a Int)> + Clone,
+        mut reward: Int,
+    ) -> Self {
+        let total: Int = results.clone().map(|(_, weight)| weight).sum();
+        let mut terms = Vec::new();
+        for (edge, weight) in results {
+            let chance = ratio(weight.clone(), total.clone());
+            reward += weight * model.mirror() * u8::from(model.flips(edge));
+            terms.push((if model.flips(edge) { -chance } else { chance }, edge.node()));
+        }
+        Self { constant: ratio(reward, total), terms }
+    }
+
+    pub fn negated(self) -> Self {
+        let terms = self.terms.into_iter().map(|(factor, state)| (-factor, state));
+        Self { constant: -self.constant, terms: terms.collect() }
     }
 }
 
@@ -128,20 +153,15 @@ impl Evaluator {
     }
 
     /// The index of a move that secures the state's value, or its lower bound, and makes progress;
-    /// and whether it is certainly a best one. `moves` are the forms of all its moves.
-    pub fn best_move(
-        &mut self,
-        state: Node,
-        moves: &[LinearForm],
-        budget: &Budget,
-    ) -> Result<(usize, bool)> {
+    /// and whether it is certainly a best one.
+    pub fn best_move(&mut self, state: Node, budget: &Budget) -> Result<(usize, bool)> {
         if !self.model.graph().has_choice(state) {
             return Ok((0, true));
         }
         let mut best = 0;
         if !self.is_exact(state) && self.interval(&LinearForm::of(state), budget)?.is_some() {
             best = self.bounds.as_ref().map_or(0, |all| all.strategy()[state as usize] as usize);
-            if self.stands_out(best, moves, budget)? {
+            if self.stands_out(best, &self.moves(state), budget)? {
                 return Ok((best, true));
             }
         }
@@ -153,6 +173,24 @@ impl Evaluator {
         }
         self.give_up();
         Ok((best, false))
+    }
+
+    /// The indices of the moves that are known to be as good as the `best`.
+    pub fn ties(&mut self, state: Node, best: usize, budget: &Budget) -> Result<Vec<usize>> {
+        if !self.is_exact(state) {
+            return Ok(vec![best]);
+        }
+        let moves = self.moves(state);
+        let values = moves.iter().map(|form| self.fraction(form, u64::MAX, budget));
+        let values: Vec<Fraction> = values.collect::<Result<_>>()?;
+        Ok((0..values.len()).filter(|&at| values[at] == values[best]).collect())
+    }
+
+    fn moves(&self, state: Node) -> Vec<LinearForm> {
+        let form = |each: Move| {
+            LinearForm::of_move(&self.model, each.weighted(), each.lottery.reward.clone())
+        };
+        self.model.graph().moves(state).map(form).collect()
     }
 
     fn stands_out(&mut self, best: usize, moves: &[LinearForm], budget: &Budget) -> Result<bool> {

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::exact::Int;
+use crate::exact::field::nearest_float;
 use crate::rules::Outcome;
 use crate::search::edge::{Edge, Node};
 
@@ -20,6 +21,25 @@ pub struct Lottery {
     pub mean_reward: f64,
     /// The move may change nothing. The numbers are those of repeating it until it does.
     pub repeats: bool,
+    /// The points of each result, if any has some, and whether one that changes nothing has.
+    pub points: Vec<Int>,
+    pub repeats_with_points: bool,
+}
+
+impl Lottery {
+    pub fn new(weights: Vec<Int>, reward: Int) -> Self {
+        let total: Int = weights.iter().sum();
+        Self {
+            chances: weights.iter().map(|weight| nearest_float(weight, &total)).collect(),
+            mean_reward: nearest_float(&reward, &total),
+            weights,
+            total,
+            reward,
+            repeats: false,
+            points: Vec::new(),
+            repeats_with_points: false,
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -30,7 +50,7 @@ pub struct Move<'a> {
 }
 
 impl<'a> Move<'a> {
-    pub fn weighted(self) -> impl Iterator<Item = (Edge, &'a Int)> {
+    pub fn weighted(self) -> impl Iterator<Item = (Edge, &'a Int)> + Clone {
         self.edges.iter().copied().zip(&self.lottery.weights)
     }
 }
@@ -93,7 +113,7 @@ impl Graph {
     }
 
     #[inline]
-    fn move_in(&self, slot: usize) -> Move<'_> {
+    pub fn move_in(&self, slot: usize) -> Move<'_> {
         let (edges, lottery) = self.slot(slot);
         Move { edges, lottery: &self.lotteries[lottery as usize] }
     }
@@ -129,6 +149,11 @@ impl Graph {
     #[inline]
     pub fn ending(&self, node: Node) -> Option<Outcome> {
         self.endings[node as usize]
+    }
+
+    pub fn add_lottery(&mut self, lottery: Lottery) -> u32 {
+        Arc::make_mut(&mut self.lotteries).push(lottery);
+        self.lotteries.len() as u32 - 1
     }
 
     /// Adds a move to the next node.

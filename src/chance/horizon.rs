@@ -143,7 +143,9 @@ fn extremes(
                 }
             }
             Estimate::Exact(value) => value,
-            Estimate::Residue(_) | Estimate::Infinite => u8::from(unknown_wins).into(),
+            Estimate::Residue(_) | Estimate::Infinite | Estimate::None => {
+                u8::from(unknown_wins).into()
+            }
         })
     };
     (0..starts as Node).map(extreme).collect()

@@ -3,7 +3,7 @@
 //!
 //! It works on a compact copy of the component, so that independent ones can run side by side.
 
-use super::end_components::{EndComponent, end_components};
+use super::end_components::{Trap, traps};
 use super::extrapolation::Extrapolation;
 use super::graph::Move;
 use super::model::Model;
@@ -124,7 +124,7 @@ impl<'a, S: Scale> Iteration<'a, S> {
         let (model, members) = (self.model, self.model.members(self.component));
         let inherited = (members.len()..self.pairs.len()).map(|exit| self.width(exit));
         let enough = inherited.fold(0.0, f64::max) + self.scale.rounding(1.0, 8);
-        let (mut candidates, mut end_parts) = (Vec::with_capacity(2 * members.len()), Vec::new());
+        let (mut candidates, mut known_traps) = (Vec::with_capacity(2 * members.len()), Vec::new());
         for (member, &state) in (0..).zip(members) {
             let minimises = model.minimises(state);
             let candidate =
@@ -144,10 +144,10 @@ impl<'a, S: Scale> Iteration<'a, S> {
             if model.is_sided() && (sweep.is_power_of_two() || !moved) {
                 let reply =
                     |state| best_move(self.scale, model, state, self.moves(state), &self.pairs).1;
-                end_parts = end_components(model, self.component, reply, ticker)?;
+                known_traps = traps(model, self.component, reply, ticker)?;
             }
-            for end_part in &end_parts {
-                moved |= self.deflate(end_part);
+            for trap in &known_traps {
+                moved |= self.deflate(trap);
             }
             if !moved {
                 return Ok(true);
@@ -252,11 +252,11 @@ impl<'a, S: Scale> Iteration<'a, S> {
         best.unwrap_or_else(|| (own.clone(), 0))
     }
 
-    /// Lowers an end component's upper bounds to that of its best exit, which iteration alone would never do
+    /// Lowers a trap's upper bounds to that of its best exit, which iteration alone would never do
     /// (Kelmendi, Krämer, Křetínský and Weininger, 2018). Says if any moved.
-    fn deflate(&mut self, end_part: &EndComponent) -> bool {
+    fn deflate(&mut self, trap: &Trap) -> bool {
         let mut ceiling = self.scale.number(0.0);
-        for &(state, index) in &end_part.exits {
+        for &(state, index) in &trap.exits {
             let exit = self.nth_move(state, index);
             let [_, high] = self.scale.mean(self.model, exit, &self.pairs);
             if high < ceiling {
@@ -264,7 +264,7 @@ impl<'a, S: Scale> Iteration<'a, S> {
             }
         }
         let mut moved = false;
-        for &state in &end_part.states {
+        for &state in &trap.states {
             let member = self.member(state);
             if ceiling > self.pairs[member][1] {
                 (self.pairs[member][1], moved) = (ceiling.clone(), true);

@@ -1,13 +1,15 @@
 //! Games of chance: exact fractions, residues, and bounds that are guaranteed.
 //!
-//! The reachable positions become a `graph`, which a `condensation` cuts into components. A `model` turns
-//! the question into equations, and the `evaluator` solves them by `bounds`, `residues` or `fractions`.
+//! The reachable positions become a `graph`, which a `condensation` cuts into components. A `model`
+//! turns the question into equations, and the `evaluator` solves them by `bounds`, `residues` or
+//! `fractions`. Where a lone player could play for ever, `stopping` reduces the graph first.
 
 mod attractor;
 mod bounds;
 mod builder;
 mod chain;
 mod condensation;
+mod drift;
 mod end_components;
 mod evaluator;
 mod extrapolation;
@@ -16,8 +18,12 @@ mod graph;
 mod horizon;
 mod iteration;
 mod model;
+mod newton;
 mod residues;
+#[cfg(test)]
+mod samples;
 mod scale;
+mod stopping;
 #[cfg(test)]
 mod tests;
 
@@ -27,12 +33,13 @@ use builder::{Builder, reward};
 use condensation::{Condensation, Feature};
 pub use evaluator::{Estimate, FALLBACK_DIGITS, certain_digits};
 use evaluator::{Evaluator, LinearForm};
+use graph::Graph;
 use horizon::Explored;
 use model::Model;
+use stopping::{Kind, Stopping};
 
 use crate::budget::Budget;
 use crate::error::{Advice, Error, Result};
-use crate::exact::modular::ratio;
 use crate::exact::{Format, Fraction, Int};
 use crate::rules::{Interpreter, Move, Outcome, Player, Quantity, Rules, Value};
 use crate::search::Engine;
@@ -67,6 +74,10 @@ enum Reach {
 struct Whole {
     condensation: Arc<Condensation>,
     evaluator: Evaluator,
+    /// Only for a lone player who has choices and could play for ever.
+    stopping: Option<Stopping>,
+    /// Only for a score between two players: [`Condensation::stalls`], unless all play ends.
+    stalls: Vec<Option<Node>>,
     /// For each [`Miss`], once it is asked for.
     misses: [Option<Evaluator>; 3],
 }
@@ -83,6 +94,7 @@ pub enum Miss {
 #[derive(Default)]
 pub struct Choices {
     pub moves: Vec<Move>,
+    /// Their values as they are shown.
     forms: Vec<LinearForm>,
     /// A move that secures the value, or its lower bound, and makes progress. 0 if there is none.
     pub best: usize,
@@ -103,12 +115,7 @@ impl Chance {
         starts.into_iter().try_for_each(|start| explorer.node(start, mover).map(drop))?;
         let reach = match horizon::explore(&mut explorer, *quantity, format)? {
             Explored::Part(intervals) => Reach::Part(intervals),
-            Explored::Whole(graph) => {
-                let condensation = Condensation::new(graph, &mut budget.ticker())?;
-                let model = Model::new(&condensation, *quantity, &mut budget.ticker())?;
-                let (evaluator, misses) = (Evaluator::new(model, format), Default::default());
-                Reach::Whole(Box::new(Whole { condensation, evaluator, misses }))
-            }
+            Explored::Whole(graph) => Reach::Whole(Box::new(Whole::new(graph, question)?)),
         };
         Ok(Self {
             question: question.clone(),
@@ -138,50 +145,41 @@ impl Chance {
     pub fn value(&mut self, position: &[Value], mover: Player) -> Result<Estimate> {
         let node = self.node(position, mover)?;
         self.check_defined(node)?;
-        let is_infinite =
-            self.question.quantity == Quantity::Length && self.reaches(node, Feature::NoExit);
         match &mut self.reach {
             Reach::Part(intervals) => Ok(Estimate::Between(intervals[node as usize].clone())),
-            Reach::Whole(_) if is_infinite => Ok(Estimate::Infinite),
             Reach::Whole(whole) => {
                 let form = LinearForm::of(whole.evaluator.model.state(node));
-                whole.evaluator.estimate(&form, &self.question.budget)
+                whole.estimate(&self.question.shown(form, mover), &self.question)
             }
         }
     }
 
     /// The position's moves and a best one. There are none if the game was too large to visit.
-    pub fn advice(&mut self, position: &[Value], mover: Player) -> Result<Choices> {
+    pub fn choices(&mut self, position: &[Value], mover: Player) -> Result<Choices> {
         let node = self.node(position, mover)?;
         self.check_defined(node)?;
         let Reach::Whole(whole) = &mut self.reach else { return Ok(Choices::default()) };
         let Question { rules, quantity, budget, .. } = &self.question;
         let setting = self.explorer.setting_at(position);
         let options = self.explorer.expand(node)?;
-        if options.ending.is_some() {
+        if options.edges.is_empty() || self.interpreter.ending(rules, &setting, mover)?.is_some() {
             return Ok(Choices::default());
         }
         let all_moves = self.interpreter.moves(rules, &setting, mover)?;
         let all_forms = forms(options, *quantity, &whole.evaluator.model);
         let distinct = Builder::distinct_moves(node, options).into_iter();
-        let (moves, forms): (_, Vec<_>) =
-            distinct.map(|at| (all_moves[at].clone(), all_forms[at].clone())).unzip();
-        let state = whole.evaluator.model.state(node);
-        let (best, is_certain) = whole.evaluator.best_move(state, &forms, budget)?;
+        let shown = |at: usize| self.question.shown(all_forms[at].clone(), mover);
+        let (moves, forms) = distinct.map(|at| (all_moves[at].clone(), shown(at))).unzip();
+        let (best, is_certain) = whole.best_move(node, budget)?;
         Ok(Choices { moves, forms, best, is_certain })
     }
 
-    /// What `choices.moves[at]` is worth to the player who makes it, under best play afterwards.
+    /// The value after `choices.moves[at]` and best play, for the player who makes that move.
     pub fn move_value(&mut self, choices: &Choices, at: usize) -> Result<Estimate> {
-        let form = &choices.forms[at];
-        let is_infinite = self.question.quantity == Quantity::Length
-            && form.terms.iter().any(|&(_, node)| self.reaches(node, Feature::NoExit));
-        match &mut self.reach {
-            Reach::Whole(whole) if !is_infinite => {
-                whole.evaluator.estimate(form, &self.question.budget)
-            }
-            _ => Ok(Estimate::Infinite),
-        }
+        let Reach::Whole(whole) = &mut self.reach else {
+            unreachable!("there are no choices without the whole graph")
+        };
+        whole.estimate(&choices.forms[at], &self.question)
     }
 
     /// Where a probability is asked and nobody has a choice: the chance of each way of not winning
@@ -227,33 +225,87 @@ impl Chance {
 
     fn check_defined(&self, node: Node) -> Result<()> {
         let Reach::Whole(whole) = &self.reach else { return Ok(()) };
-        let place = |feature| {
-            let witness = || self.explorer.position(whole.condensation.witness(node, feature));
-            self.reaches(node, feature).then(|| self.question.rules.show_position(&witness()))
-        };
-        let reason = match self.question.quantity {
-            Quantity::Length => place(Feature::Choice)
-                .map(|choice| format!("the game has chance, and a choice of moves in {choice}")),
-            Quantity::Score if self.reaches(node, Feature::Choice) => {
-                place(Feature::Cycle).zip(place(Feature::Choice)).map(|(cycle, choice)| {
-                    format!(
-                        "play can return to {cycle}, and there is a choice of moves in {choice}"
-                    )
-                })
+        let show = |node| self.question.rules.show_position(&self.explorer.position(node));
+        let stall = whole.stalls.get(whole.condensation.components.of(node)).copied().flatten();
+        let is_contested = self.question.quantity == Quantity::Length
+            && !self.question.rules.solo
+            && self.reaches(node, Feature::Choice);
+        let reason = match stall {
+            Some(stall) => format!("play can reach {}, from where it may never end", show(stall)),
+            None if is_contested => {
+                format!("a choice of moves in {}", show(whole.condensation.choice_from(node)))
             }
-            Quantity::Score => place(Feature::NoExit)
-                .map(|end_part| format!("play can reach {end_part}, from where it never ends")),
-            _ => None,
+            None => return Ok(()),
         };
-        reason.map_or(Ok(()), |reason| {
-            let name = self.question.quantity.name();
-            Err(Error::input(format!("`{name}` is not defined: {reason}"))
-                .advise(Advice::Quantity("probability")))
-        })
+        let name = self.question.quantity.name();
+        let error = Error::input(format!(
+            "`{name}` is not defined: the game has two players and chance, and {reason}"
+        ));
+        let has_probability = self.question.rules.check_quantity(Quantity::Probability).is_ok();
+        Err(if has_probability { error.advise(Advice::Quantity("probability")) } else { error })
+    }
+}
+
+impl Question {
+    /// Turns a value that the mover wants large into the quantity that was asked for.
+    fn shown(&self, form: LinearForm, mover: Player) -> LinearForm {
+        let minimizes = self.rules.goal.is_some_and(|goal| !goal.is_maximizer(mover));
+        if minimizes || self.quantity == Quantity::Length { form.negated() } else { form }
     }
 }
 
 impl Whole {
+    fn new(graph: Graph, question: &Question) -> Result<Self> {
+        let Question { rules, quantity, format, budget, .. } = question;
+        let ticker = &mut budget.ticker();
+        let condensation = Condensation::new(graph, ticker)?;
+        let may_not_end =
+            *quantity != Quantity::Probability && !condensation.always_ends(ticker)?;
+        let mut stalls = Vec::new();
+        if may_not_end && !rules.solo && *quantity != Quantity::Length {
+            stalls = condensation.stalls(ticker)?;
+        }
+        let (model, stopping) =
+            if may_not_end && rules.solo && condensation.anywhere(Feature::Choice) {
+                let (stopping, reduced) = Stopping::new(&condensation, ticker)?;
+                (Model::of_reduced(reduced, ticker)?, Some(stopping))
+            } else {
+                (Model::new(&condensation, *quantity, ticker)?, None)
+            };
+        let evaluator = Evaluator::new(model, format);
+        Ok(Self { condensation, evaluator, stopping, stalls, misses: Default::default() })
+    }
+
+    fn kind(&self, state: Node) -> Kind {
+        match &self.stopping {
+            Some(stopping) => stopping.kinds[state as usize],
+            None if self.evaluator.model.is_probability => Kind::Finite,
+            None if self.condensation.reaches(state, Feature::NoExit) => Kind::Endless,
+            None => Kind::Finite,
+        }
+    }
+
+    fn estimate(&mut self, form: &LinearForm, question: &Question) -> Result<Estimate> {
+        match form.terms.iter().map(|&(_, state)| self.kind(state)).max() {
+            Some(Kind::Endless) if question.quantity != Quantity::Length => Ok(Estimate::None),
+            Some(Kind::Endless | Kind::Unbounded) => Ok(Estimate::Infinite),
+            Some(Kind::Finite) | None => self.evaluator.estimate(form, &question.budget),
+        }
+    }
+
+    /// As [`Evaluator::best_move`], among the node's moves in the game's own graph.
+    fn best_move(&mut self, node: Node, budget: &Budget) -> Result<(usize, bool)> {
+        let Some(stopping) = &mut self.stopping else {
+            return self.evaluator.best_move(self.evaluator.model.state(node), budget);
+        };
+        let Some(root) = stopping.root(node) else { return Ok((stopping.best_move(node), true)) };
+        let (best, is_certain) = self.evaluator.best_move(root, budget)?;
+        if !stopping.is_decided(node) {
+            stopping.decide(root, &self.evaluator.ties(root, best, budget)?);
+        }
+        Ok((stopping.best_move(node), is_certain))
+    }
+
     fn miss(
         &mut self,
         miss: Miss,
@@ -284,17 +336,11 @@ fn forms(options: &Options, quantity: Quantity, model: &Model) -> Vec<LinearForm
     let mut results = 0..0;
     let form = |edges: &[edge::Edge]| {
         results = results.end..results.end + edges.len();
-        let (total, mut form) =
-            (options.weights[results.clone()].iter().sum::<Int>(), LinearForm::default());
-        for at in results.clone() {
-            let edge = model.edge_for(options.edges[at]);
-            let chance = ratio(options.weights[at].clone(), total.clone());
-            let gain = reward(quantity, options.scores.get(at).unwrap_or(&Int::ZERO))
-                + model.mirror() * u8::from(model.flips(edge));
-            form.constant += &chance * Fraction::from(gain);
-            form.terms.push((if model.flips(edge) { -chance } else { chance }, edge.node()));
-        }
-        form
+        let weights = &options.weights[results.clone()];
+        let points = |at: usize| reward(quantity, options.scores.get(at).unwrap_or(&Int::ZERO));
+        let reward = results.clone().zip(weights).map(|(at, weight)| points(at) * weight).sum();
+        let edges = edges.iter().map(|&edge| model.edge_for(edge));
+        LinearForm::of_move(model, edges.zip(weights), reward)
     };
     edge::moves(&options.edges).map(form).collect()
 }

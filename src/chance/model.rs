@@ -26,7 +26,7 @@ pub struct Model {
     flips: bool,
     /// How many states each position has.
     sides: Node,
-    /// Only if sided: moves with which the hero keeps a chance of winning, and cannot be stalled.
+    /// Where play may be endless: moves with which the hero makes progress and cannot be stalled.
     progress: Option<Vec<u32>>,
 }
 
@@ -46,6 +46,14 @@ impl Model {
         }
         let (condensation, flips) = (Arc::clone(condensation), quantity != Quantity::Length);
         Ok(Self { condensation, is_probability, flips, sides: 1, progress: None })
+    }
+
+    /// A lone player's score, on the graph that `stopping` has reduced.
+    pub fn of_reduced(graph: Graph, ticker: &mut Ticker) -> Result<Self> {
+        let condensation = Condensation::new(graph, ticker)?;
+        let found = condensation.ending_moves(true, ticker)?;
+        let progress = Some(found.iter().map(|index| index.unwrap_or(0)).collect());
+        Ok(Self { condensation, is_probability: false, flips: false, sides: 1, progress })
     }
 
     /// The chance that the game ends with this result for the hero.
@@ -103,7 +111,7 @@ impl Model {
     }
 
     pub fn is_sided(&self) -> bool {
-        self.progress.is_some()
+        self.is_probability && self.progress.is_some()
     }
 
     #[inline]

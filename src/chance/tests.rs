@@ -4,203 +4,12 @@ use fastrand::Rng;
 
 use super::bounds::{AnyBounds, Bounds};
 use super::fractions::Fractions;
+use super::samples::{Sample, Shape, Throw, position};
 use super::scale::{Fixed, Floats};
 use super::*;
 use crate::error::ErrorKind;
 use crate::exact::format::residue;
-use crate::exact::linear::{self, Row};
-use crate::exact::modular::denominator;
-
-/// One result of a move. The positions past the last are a win, a loss and a draw for the mover.
-#[derive(Clone, Copy)]
-struct Throw {
-    weight: u64,
-    to: usize,
-    again: bool,
-    score: i64,
-}
-
-/// The moves of each position. A state is twice a position, plus 1 if the opponent moves.
-struct Sample {
-    moves: Vec<Vec<Vec<Throw>>>,
-    solo: bool,
-    scored: bool,
-}
-
-#[derive(Clone, Copy)]
-struct Shape {
-    size: usize,
-    choices: usize,
-    acyclic: bool,
-    scored: bool,
-}
-
-impl Sample {
-    fn random(rng: &mut Rng, shape: Shape) -> Self {
-        let (size, ends, skewed) = (rng.usize(1..=shape.size), rng.usize(2..=3), rng.u8(..4) == 0);
-        let (fewest, stays_in) = (rng.usize(1..=2), rng.bool());
-        let throw = |rng: &mut Rng, from: usize| Throw {
-            weight: rng.u64(1..4) << if skewed { rng.u32(..3) * 25 } else { 0 },
-            to: match shape.acyclic {
-                true => rng.usize(from + 1..size + ends),
-                false if stays_in && rng.bool() => rng.usize(..size),
-                false => rng.usize(..size + ends),
-            },
-            again: rng.u8(..3) == 0,
-            score: if shape.scored { rng.i64(-9..=9) } else { 0 },
-        };
-        let moves = (0..size).map(|from| {
-            let count = rng.usize(1..=shape.choices);
-            let one = |_| (0..rng.usize(fewest..=3)).map(|_| throw(rng, from)).collect();
-            (0..count).map(one).collect()
-        });
-        Self { moves: moves.collect(), solo: rng.u8(..3) == 0, scored: shape.scored }
-    }
-
-    fn text(&self) -> String {
-        let size = self.moves.len();
-        let mut text = format!(
-            "state x\n{}win if x == {size}\nlose if x == {size} + 1\ndraw if x == {size} + 2\n",
-            if self.solo { "solo\n" } else { "" }
-        );
-        let score = if self.scored { " score s" } else { "" };
-        for (from, moves) in self.moves.iter().enumerate() {
-            for throws in moves {
-                let tuple =
-                    |t: &Throw| format!("({}, {}, {}, {})", t.weight, t.to, t.again, t.score);
-                let list = throws.iter().map(tuple).collect::<Vec<_>>().join(", ");
-                text += &format!(
-                    "move random (w, to, a, s) in [{list}] weight w: \
-                     (if a then (again to{score}) else (to{score})) if x == {from}\n"
-                );
-            }
-        }
-        text
-    }
-
-    fn chance(&self, quantity: Quantity, format: Format, engine: Engine) -> Chance {
-        let starts: Vec<_> = (0..self.moves.len()).map(position).collect();
-        let question = Question { engine, ..question(&self.text(), quantity, format) };
-        Chance::new(&question, &starts[0], starts.iter().map(|each| &each[..]), Player::Alice)
-            .unwrap()
-    }
-
-    fn states(&self) -> usize {
-        2 * (self.moves.len() + 3)
-    }
-
-    /// The throws in a state under a strategy, each with the state that it leads to.
-    fn throws(&self, state: usize, strategy: &[usize]) -> Vec<(Throw, usize)> {
-        let throws = self.moves.get(state / 2).map_or(&[][..], |moves| &moves[strategy[state]]);
-        let target = |t: &Throw| 2 * t.to + (state + usize::from(!t.again && !self.solo)) % 2;
-        throws.iter().map(|throw| (*throw, target(throw))).collect()
-    }
-
-    /// For each state, whether play under the strategy may lead to one that `is_goal`.
-    fn may_reach(&self, strategy: &[usize], is_goal: impl Fn(usize) -> bool) -> Vec<bool> {
-        let mut found: Vec<bool> = (0..self.states()).map(is_goal).collect();
-        for state in (0..self.states()).cycle().take(self.states().pow(2)) {
-            found[state] |= self.throws(state, strategy).iter().any(|&(_, to)| found[to]);
-        }
-        found
-    }
-
-    /// Each state's expected `gain`, and 1 for ending in a `goal`, by dense elimination.
-    /// A state that is not `live` is worth 0.
-    fn expect(
-        &self,
-        strategy: &[usize],
-        live: &[bool],
-        goals: &[usize],
-        gain: impl Fn(usize, &Throw) -> i64,
-    ) -> Vec<Fraction> {
-        let equation = |state: usize| {
-            let (mut row, mut right): (Row, Int) = (Vec::new(), Int::ZERO);
-            for (throw, to) in self.throws(state, strategy).into_iter().filter(|_| live[state]) {
-                row.extend([(state, throw.weight.into()), (to, -Int::from(throw.weight))]);
-                right += Int::from(throw.weight) * gain(state, &throw);
-            }
-            if row.is_empty() {
-                return (vec![(state, Int::ONE)], Int::from(goals.contains(&state)));
-            }
-            (row, right)
-        };
-        let (rows, right): (Vec<_>, Vec<_>) = (0..self.states()).map(equation).unzip();
-        linear::solve(&rows, &right, &Budget::new()).unwrap().unwrap().fractions()
-    }
-
-    fn chance_of(&self, strategy: &[usize], outcome: Outcome) -> Vec<Fraction> {
-        let first = 2 * self.moves.len();
-        let goals = [[2, 1], [4, 5], [0, 3]][outcome as usize].map(|offset| first + offset);
-        let live = self.may_reach(strategy, |state| goals.contains(&state));
-        self.expect(strategy, &live, &goals, |_, _| 0)
-    }
-
-    /// The values under a strategy for both players, with `None` where play may never end.
-    fn values(&self, strategy: &[usize], quantity: Quantity) -> Vec<Option<Fraction>> {
-        if quantity == Quantity::Probability {
-            return self.chance_of(strategy, Outcome::Win).into_iter().map(Some).collect();
-        }
-        let may_end = self.may_reach(strategy, |state| state / 2 >= self.moves.len());
-        let live: Vec<_> = self.may_reach(strategy, |at| !may_end[at]).iter().map(|x| !x).collect();
-        let gain = |state: usize, throw: &Throw| match quantity {
-            Quantity::Length => 1,
-            _ => [throw.score, -throw.score][state % 2],
-        };
-        let values = self.expect(strategy, &live, &[], gain);
-        values.into_iter().zip(live).map(|(value, live)| live.then_some(value)).collect()
-    }
-
-    /// All ways to change a strategy in one side's states.
-    fn strategies(&self, side: usize, base: &[usize]) -> Vec<Vec<usize>> {
-        let mut all = vec![base.to_vec()];
-        for (at, moves) in self.moves.iter().enumerate().filter(|_| side == 0 || !self.solo) {
-            let vary = |old: &Vec<usize>, index| {
-                [&old[..2 * at + side], &[index], &old[2 * at + side + 1..]].concat()
-            };
-            all =
-                all.iter().flat_map(|old| (0..moves.len()).map(|index| vary(old, index))).collect();
-        }
-        all
-    }
-
-    /// What the hero's strategy secures in each position.
-    fn secured(&self, strategy: &[usize], quantity: Quantity) -> Vec<Option<Fraction>> {
-        let replies: Vec<_> =
-            self.strategies(1, strategy).iter().map(|both| self.values(both, quantity)).collect();
-        let worst = |at: usize| replies.iter().map(|values| values[2 * at].clone()).min().unwrap();
-        (0..self.moves.len()).map(worst).collect()
-    }
-
-    fn best_values(&self, quantity: Quantity) -> Vec<Option<Fraction>> {
-        let plans = self.strategies(0, &vec![0; self.states()]);
-        let secured: Vec<_> = plans.iter().map(|plan| self.secured(plan, quantity)).collect();
-        let best = |at: usize| secured.iter().map(|values| values[at].clone()).max().unwrap();
-        (0..self.moves.len()).map(best).collect()
-    }
-
-    /// The hero's strategy that makes the advised move everywhere.
-    fn advised(&self, chance: &mut Chance) -> Vec<usize> {
-        let (mut strategy, mut first_line) = (vec![0; self.states()], 0);
-        for (at, moves) in self.moves.iter().enumerate() {
-            let choices = chance.advice(&position(at), Player::Alice).unwrap();
-            let value = chance.value(&position(at), Player::Alice).unwrap();
-            assert_eq!(chance.move_value(&choices, choices.best).unwrap(), value);
-            strategy[2 * at] = choices.moves[choices.best].line - first_line;
-            first_line += moves.len();
-        }
-        strategy
-    }
-}
-
-fn position(at: usize) -> Vec<Value> {
-    vec![Value::from(at as i64)]
-}
-
-fn question(text: &str, quantity: Quantity, format: Format) -> Question {
-    let rules = Rules::parse("test", text).unwrap().into();
-    Question { rules, quantity, format, engine: Engine::Compiled, budget: Budget::new() }
-}
+use crate::exact::modular::{denominator, ratio};
 
 /// Holds fractions from a cold start, and bounds on both scales, against the expected values.
 /// Returns how many bounds were tight, and how many there were.
@@ -232,40 +41,64 @@ fn check_methods(sample: &Sample, chance: &Chance, expected: &[Option<Fraction>]
     counts
 }
 
+fn shown(value: Fraction, quantity: Quantity) -> Fraction {
+    if quantity == Quantity::Length { -value } else { value }
+}
+
 /// Checks values, and best moves where there are choices, on `count` random games.
-fn check_games(seed: u64, count: usize, shape: Shape, quantity: Quantity) {
-    let (mut rng, mut tight, mut bounds) = (Rng::with_seed(seed), 0, 0);
+/// Returns how many positions had a finite value, and how many had one without a bound.
+fn check_games(seed: u64, count: usize, shape: Shape, quantity: Quantity) -> [usize; 2] {
+    let mut rng = Rng::with_seed(seed);
+    let [mut tight, mut bounds, mut finite, mut infinite] = [0; 4];
     for round in 0..count {
         let sample = Sample::random(&mut rng, shape);
         let engine = [Engine::Compiled, Engine::Plain][round % 2];
         let mut chance = sample.chance(quantity, Format::Exact, engine);
-        let expected = sample.best_values(quantity);
-        for (at, expected) in expected.iter().enumerate() {
+        let mut expected = sample.best_values(quantity);
+        let exceptions = match quantity {
+            Quantity::Score if sample.solo => {
+                sample.unbounded(&expected.iter().map(Option::is_some).collect::<Vec<_>>())
+            }
+            Quantity::Score => sample.may_not_end(),
+            _ => vec![false; expected.len()],
+        };
+        for (at, expected) in expected.iter_mut().enumerate() {
             let found = chance.value(&position(at), Player::Alice).map_err(|error| error.kind());
-            let endless = match quantity {
-                Quantity::Length => Ok(Estimate::Infinite),
-                _ => Err(ErrorKind::BadInput),
+            expected.take_if(|_| exceptions[at]);
+            let wanted = match expected {
+                Some(value) => Ok(Estimate::Exact(shown(value.clone(), quantity))),
+                None if quantity == Quantity::Length => Ok(Estimate::Infinite),
+                None if !sample.solo => Err(ErrorKind::BadInput),
+                None if exceptions[at] => Ok(Estimate::Infinite),
+                None => Ok(Estimate::None),
             };
-            let expected = expected.clone().map_or(endless, |value| Ok(Estimate::Exact(value)));
-            assert_eq!(found, expected, "x={at}\n{}", sample.text());
+            assert_eq!(found, wanted, "x={at}\n{}", sample.text());
+            finite += usize::from(expected.is_some());
+            infinite += usize::from(sample.solo && exceptions[at]);
         }
         if shape.choices > 1 {
-            let secured = sample.secured(&sample.advised(&mut chance), quantity);
+            let mut secured = sample.secured(&sample.advised(&mut chance), quantity);
+            secured
+                .iter_mut()
+                .zip(exceptions)
+                .for_each(|(value, is_out)| drop(value.take_if(|_| is_out)));
             assert_eq!(secured, expected, "{}", sample.text());
         }
         let counts = check_methods(&sample, &chance, &expected);
-        (tight, bounds) = (tight + counts[0], bounds + counts[1]);
+        tight += counts[0];
+        bounds += counts[1];
     }
     assert!(tight * 10 > bounds * 8, "only {tight} of {bounds} bounds are tight");
+    [finite, infinite]
 }
 
-const CHAINS: Shape = Shape { size: 7, choices: 1, acyclic: false, scored: false };
+const CHAINS: Shape = Shape { size: 7, choices: 1, acyclic: false, points: 0, solo: None };
 
 #[test]
 fn chains_agree_with_dense_elimination() {
     check_games(1, 60, CHAINS, Quantity::Probability);
     check_games(2, 60, CHAINS, Quantity::Length);
-    check_games(3, 60, Shape { scored: true, ..CHAINS }, Quantity::Score);
+    check_games(3, 60, Shape { points: 9, ..CHAINS }, Quantity::Score);
 }
 
 #[test]
@@ -312,7 +145,23 @@ fn leaps_keep_the_bounds_true_and_narrow_them_early() {
 
 #[test]
 fn acyclic_scores_agree_with_trying_all_strategies() {
-    check_games(5, 40, Shape { size: 3, choices: 3, acyclic: true, scored: true }, Quantity::Score);
+    check_games(
+        5,
+        40,
+        Shape { size: 3, choices: 3, acyclic: true, points: 9, solo: None },
+        Quantity::Score,
+    );
+}
+
+#[test]
+fn best_play_with_cycles_agrees_with_trying_all_strategies() {
+    let solo = Shape { size: 4, choices: 2, solo: Some(true), ..CHAINS };
+    check_games(10, 100, solo, Quantity::Length);
+    let [finite, infinite] = check_games(11, 400, Shape { points: 1, ..solo }, Quantity::Score);
+    assert!(finite > 200 && infinite > 30, "{finite} {infinite}");
+    let contested = Shape { size: 3, points: 9, solo: Some(false), ..solo };
+    let [finite, _] = check_games(12, 80, contested, Quantity::Score);
+    assert!(finite > 50, "{finite}");
 }
 
 #[test]
@@ -325,6 +174,7 @@ fn residues_are_those_of_the_fractions_even_when_pivots_vanish() {
             Int::from([1u128, 2, 7, 11, 13, 143, 998_244_353, (1 << 89) - 1][rng.usize(..8)]);
         let mut chance = sample.chance(quantity, Format::Modulo(modulus.clone()), Engine::Compiled);
         for (at, expected) in sample.best_values(quantity).into_iter().enumerate() {
+            let expected = expected.map(|value| shown(value, quantity));
             match chance.value(&position(at), Player::Alice).unwrap() {
                 Estimate::Residue(found) => {
                     assert_eq!(found, residue(&expected.unwrap(), &modulus).unwrap());

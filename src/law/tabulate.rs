@@ -70,7 +70,9 @@ impl<'a> Tabulator<'a> {
         let value: Option<Int> = match self.quantity {
             Quantity::Grundy => Some(search.grundy(&position)?.into()),
             Quantity::Length => search.length(&[position], mover)?.map(Int::from),
-            Quantity::Score => Some(search.score(&position, mover)?),
+            Quantity::Score => search.score(&position, mover)?.points(),
+            Quantity::Payoff => search.payoff(&position, mover)?,
+            Quantity::Scores => return Err(Error::out_of_reach("no law gives a pair of scores")),
             _ => Some(table::cell(search.outcome(&[position], mover)?).into()),
         };
         Ok(value.map(Fraction::from))
@@ -90,7 +92,7 @@ impl<'a> Tabulator<'a> {
         self.systems += 1;
         match Chance::new(&question, setting, [&position[..]], mover)?.value(&position, mover)? {
             Estimate::Exact(value) => Ok(Some(value)),
-            Estimate::Infinite => Ok(None),
+            Estimate::Infinite | Estimate::None => Ok(None),
             _ => Err(Error::out_of_reach("this value is only known between bounds")),
         }
     }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Answer, Basis, Chart, Grid, Method, Placed, Query, Start, Want, chart};
 use crate::chance::{Chance, Estimate, FALLBACK_DIGITS, Miss, Question, certain_digits};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Advice, Error, ErrorKind, Result};
 use crate::exact::format::{decimal, decimals_around};
 use crate::exact::{Format, Fraction};
 use crate::rules::{Interpreter, Parameters, Value};
@@ -156,20 +156,20 @@ impl ChanceSolver {
         position: &[Value],
         odds: &mut Odds,
     ) -> Result<Option<PartMove>> {
-        let advice = chance.advice(position, self.query.scope.mover)?;
-        let (count, whole) = (advice.moves.len(), |at: usize| PartMove {
+        let choices = chance.choices(position, self.query.scope.mover)?;
+        let (count, whole) = (choices.moves.len(), |at: usize| PartMove {
             part: 0,
-            action: advice.moves[at].clone(),
+            action: choices.moves[at].clone(),
         });
         if count > 1 {
-            for at in (0..count).filter(|&at| at < VALUED_MOVES || at == advice.best) {
+            for at in (0..count).filter(|&at| at < VALUED_MOVES || at == choices.best) {
                 odds.moves
-                    .push((whole(at), value(chance.move_value(&advice, at)?, &self.query.format)));
+                    .push((whole(at), value(chance.move_value(&choices, at)?, &self.query.format)));
             }
             (odds.more_moves, odds.is_best_in_doubt) =
-                (count - odds.moves.len(), !advice.is_certain);
+                (count - odds.moves.len(), !choices.is_certain);
         }
-        Ok((count > 0).then(|| whole(advice.best)))
+        Ok((count > 0).then(|| whole(choices.best)))
     }
 }
 
@@ -183,6 +183,7 @@ pub fn value(estimate: Estimate, format: &Format) -> GameValue {
         Estimate::Exact(value) => GameValue::Number(value),
         Estimate::Residue(residue) => GameValue::Formatted(residue.to_string()),
         Estimate::Infinite => GameValue::Infinite,
+        Estimate::None => GameValue::None,
         Estimate::Between(interval) => {
             GameValue::Formatted(match certain_digits(&interval, most_digits(format)) {
                 Some(digits) => decimal(&interval[0], digits),
@@ -204,7 +205,9 @@ fn range(interval: &[Fraction; 2], format: &Format) -> Result<[String; 2]> {
         "the exact fraction is out of reach, and bounds do not settle the digits",
     )
     .note(format!("the value is between {low} and {high}"))
-    .help("allow more with `--time` or `--memory`, or ask for another number of `--digits`"))
+    .advise(Advice::MoreTime)
+    .advise(Advice::MoreMemory)
+    .advise(Advice::Digits))
 }
 
 /// What a table rests on: as much as its least certain cell.

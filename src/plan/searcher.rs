@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::{Answer, Basis, LISTED_MOVES, Method, Placed, Query, Want};
-use crate::error::Result;
+use crate::error::{Advice, Error, Result};
 use crate::rules::{Parameters, Quantity, Value};
-use crate::search::{Engine, Search};
+use crate::search::{Engine, Score, Search};
 use crate::value::GameValue;
 
 /// Searches for other parameters are dropped once there are this many, or they hold this many positions.
@@ -60,10 +60,15 @@ impl Searcher {
             Quantity::Length => search
                 .length(parts, mover)?
                 .map_or(GameValue::None, |length| GameValue::integer(quantity, length)),
-            Quantity::Score => GameValue::integer(quantity, search.score(&parts[0], mover)?),
-            Quantity::Payoff | Quantity::Scores => {
-                return Err(crate::error::Error::out_of_reach("no method computes this value"));
-            }
+            Quantity::Score => match search.score(&parts[0], mover)? {
+                Score::None => GameValue::None,
+                Score::Points(points) => GameValue::integer(quantity, points),
+                Score::Infinite => GameValue::Infinite,
+            },
+            Quantity::Payoff => search
+                .payoff(&parts[0], mover)?
+                .map_or(GameValue::None, |payoff| GameValue::integer(quantity, payoff)),
+            Quantity::Scores => GameValue::Pair(search.scores(&parts[0], mover)?),
             Quantity::Outcome | Quantity::Probability => {
                 GameValue::Outcome(search.outcome(parts, mover)?)
             }
@@ -75,14 +80,25 @@ impl Searcher {
         if want == Want::Value {
             return Ok(answer);
         }
+        if want == Want::WinningMoves && self.query.quantity == Quantity::Payoff {
+            return Err(Error::input("a game that ends with a payoff has no winning moves")
+                .advise(Advice::NoWinningMoves));
+        }
+        let has_copies = self.query.rules().traits.splits_into_copies;
         let (quantity, mover, parts) = (self.query.quantity, self.query.scope.mover, &placed.parts);
         let search = self.search(&placed.setting);
-        answer.outcome = Some(match (quantity, answer.value.outcome()) {
-            (_, Some(outcome)) => outcome,
-            (Quantity::Length, _) => search.outcome_with_length(parts, mover)?,
-            _ => search.outcome(parts, mover)?,
-        });
+        answer.outcome = match (quantity, answer.value.outcome()) {
+            (_, Some(outcome)) => Some(outcome),
+            (Quantity::Payoff | Quantity::Scores, _) => None,
+            (Quantity::Length, _) => Some(search.outcome_with_length(parts, mover)?),
+            _ => Some(search.outcome(parts, mover)?),
+        };
         answer.best = search.best_move(parts, mover, quantity)?;
+        if let Some(best) = answer.best.take_if(|best| has_copies && best.is_abridged()) {
+            let line = self.query.rules().moves[best.action.line].span.text();
+            answer.details.push(("Best move", format!("into too many parts to list, by `{line}`")));
+        }
+        let search = self.search(&placed.setting);
         if want == Want::WinningMoves {
             let (count, listed) = search.winning_moves(parts, mover, LISTED_MOVES)?;
             answer.winning = Some((count.into(), listed));

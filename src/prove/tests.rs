@@ -53,7 +53,9 @@ pub fn is_true_at(scope: &Scope, claim: &Claim, setting: &[Value]) -> bool {
         Statement::Length(_) => {
             claimed.to_i64() == search.length(&[position], scope.mover).unwrap().map(|n| n as i64)
         }
-        Statement::Value(..) => *claimed.int() == search.score(&position, scope.mover).unwrap(),
+        Statement::Value(..) => {
+            Some(claimed.int().clone()) == search.score(&position, scope.mover).unwrap().points()
+        }
     }
 }
 

@@ -103,14 +103,16 @@ pub fn a_move(rules: &Rules, parts: &[Position], found: &PartMove) -> Text {
 }
 
 pub fn effect(rules: &Rules, effect: &Effect) -> Text {
+    let has_points = rules.traits.scored && rules.goal.is_none();
+    let points =
+        |score: &Int| if has_points { format!(", scoring {score}") } else { String::new() };
     match effect {
         Effect::Go { to, again, score } => {
-            let points =
-                if rules.traits.scored { format!(", scoring {score}") } else { String::new() };
             let again = if *again && !rules.solo { ", and move again" } else { "" };
-            text!["to ", code(rules.show_position(to)), points, again]
+            text!["to ", code(rules.show_position(to)), points(score), again]
         }
         Effect::Split(pieces) => text!["to ", sum(rules, pieces)],
+        Effect::End(_, score) if has_points => text!["end the game", points(score)],
         Effect::End(outcome, ..) => format!("{outcome} at once").into(),
         Effect::Random(results) => text!["by chance, ", alternatives(rules, results)],
     }

@@ -185,6 +185,12 @@ impl Solution {
             }
             (Quantity::Length, _) => text![result, " in ", number, moves],
             (Quantity::Probability, _) => text![mover, " wins with probability ", number],
+            (Quantity::Score | Quantity::Payoff, GameValue::None) => {
+                text![mover, " cannot be sure to end the game, so the value is ", number]
+            }
+            (Quantity::Score, GameValue::Infinite) => {
+                text![mover, " can end the game with any score, so the value is ", number]
+            }
             (Quantity::Payoff, _) => text!["The payoff is ", number, on_average],
             (Quantity::Scores, _) => text![mover, " and the opponent score ", number],
             (Quantity::Score, _) => {

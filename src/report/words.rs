@@ -5,7 +5,7 @@ use super::position::{self, one_line};
 use crate::error::{Error, abridged};
 use crate::plan::{Basis, Query, Status};
 use crate::prove::Proof;
-use crate::rules::{Outcome, Player, Quantity, Rules, Scope, Verdict};
+use crate::rules::{Goal, Outcome, Player, Quantity, Rules, Scope, Verdict};
 
 /// How many end lines are put in words.
 const SHOWN_ENDINGS: usize = 8;
@@ -104,6 +104,8 @@ fn ending(rules: &Rules) -> Text {
         });
     }
     sentences.push(match rules.traits.scored {
+        _ if rules.goal == Some(Goal::Maximize) => "Alice wants the payoff large.".into(),
+        _ if rules.goal == Some(Goal::Minimize) => "Alice wants the payoff small.".into(),
         true => "Play stops when the mover has no move, and only points count.".into(),
         false => format!("A player with no move {}s.", rules.stuck()).into(),
     });

@@ -15,7 +15,7 @@ pub struct Interpreter {
     locals: Vec<Value>,
     depth: usize,
     longest_loop: Option<Int>,
-    pub(super) cancels_copies: bool,
+    pub(super) many_copies: Option<usize>,
 }
 
 /// What an expression can see.
@@ -45,7 +45,7 @@ impl Interpreter {
             locals: Vec::new(),
             depth: 0,
             longest_loop: None,
-            cancels_copies: false,
+            many_copies: None,
         }
     }
 
@@ -54,10 +54,10 @@ impl Interpreter {
         Self { longest_loop: Some(SEARCHED_LOOP.into()), ..Self::new(budget) }
     }
 
-    /// Lets a `split` give only [`MANY_COPIES`](super::limits::MANY_COPIES) copies of a part, or
-    /// one more, in place of a greater number of the same parity. That keeps its Grundy value.
-    pub fn cancelling_copies(self) -> Self {
-        Self { cancels_copies: true, ..self }
+    /// Lets a `split` give only `many` copies of a part, or one more, in place of a greater number
+    /// of the same parity. That keeps its Grundy value. `many` is even.
+    pub fn cancelling_copies(self, many: usize) -> Self {
+        Self { many_copies: Some(many), ..self }
     }
 
     pub fn budget(&self) -> &Budget {

@@ -3,7 +3,6 @@
 use dashu_base::BitTest;
 
 use super::interpreter::Frame;
-use super::limits::MANY_COPIES;
 use super::operations::check_length;
 use super::{Ending, Expr, Interpreter, MoveResult, Outcome, Player, Position, Rules, Value};
 use crate::error::{Error, Result};
@@ -78,15 +77,15 @@ impl Interpreter {
 
     /// The parts of a `split`.
     fn parts(&mut self, list: &Expr, frame: Frame<'_>) -> Result<Value> {
-        if !self.cancels_copies || !list.has_copies() {
+        let Some(many) = self.many_copies.filter(|_| list.has_copies()) else {
             return self.value(list, frame);
-        }
+        };
         let mut parts = Vec::new();
         for (part, count) in self.copies(list, frame)? {
             let count = usize::try_from(&count)
                 .ok()
-                .filter(|&count| count < MANY_COPIES)
-                .unwrap_or_else(|| MANY_COPIES + usize::from(count.bit(0)));
+                .filter(|&count| count < many)
+                .unwrap_or_else(|| many + usize::from(count.bit(0)));
             parts.extend(std::iter::repeat_n(part, count));
         }
         check_length(parts.len(), &mut self.ticker).map(|()| Value::list(parts))

@@ -46,6 +46,18 @@ impl Explorer {
         self.generator.ticker.budget()
     }
 
+    pub fn cancels_copies(&self) -> bool {
+        self.generator.cancels_copies
+    }
+
+    /// Pairs of equal parts cancel only in a Grundy value. For all else, splits must keep them.
+    pub fn keep_copies(&mut self) {
+        if self.cancels_copies() {
+            self.generator.keep_copies();
+            self.expanded = None;
+        }
+    }
+
     /// One more than the highest node so far.
     pub fn node_count(&self) -> usize {
         self.nodes.len()

@@ -10,6 +10,7 @@ use crate::budget::{Budget, Ticker};
 use crate::error::{Error, Result};
 use crate::exact::Int;
 use crate::exact::integer::gcd;
+use crate::rules::limits::MANY_COPIES;
 use crate::rules::{Effect, Interpreter, Outcome, Player, Position, Rules, Value};
 
 /// What evaluates the rules.
@@ -25,20 +26,35 @@ pub struct Generator {
     setting: Vec<Value>,
     compiled: Option<Compiled>,
     interpreter: Interpreter,
+    /// Whether a split into many copies of a part keeps only their parity.
+    pub cancels_copies: bool,
     pub ticker: Ticker,
 }
 
 impl Generator {
     pub fn new(rules: &Arc<Rules>, setting: &[Value], engine: Engine, budget: &Budget) -> Self {
+        let mut interpreter = Interpreter::exhaustive(budget);
+        let cancels_copies = rules.traits.splits_into_copies && rules.has_grundy();
+        if cancels_copies {
+            interpreter = interpreter.cancelling_copies(MANY_COPIES);
+        }
         Self {
             rules: Arc::clone(rules),
             setting: setting.to_vec(),
             compiled: (engine == Engine::Compiled)
                 .then(|| Compiled::new(rules, setting, budget))
                 .flatten(),
-            interpreter: Interpreter::exhaustive(budget).cancelling_copies(),
+            interpreter,
+            cancels_copies,
             ticker: budget.ticker(),
         }
+    }
+
+    /// From now on, each split has all its parts.
+    pub fn keep_copies(&mut self) {
+        self.cancels_copies = false;
+        self.compiled = None;
+        self.interpreter = Interpreter::exhaustive(self.ticker.budget());
     }
 
     pub fn position(&self, mut key: &[u8]) -> Position {

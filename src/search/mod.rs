@@ -9,6 +9,7 @@ mod generator;
 mod grundy;
 mod interner;
 mod key;
+mod loopy;
 mod machine;
 mod moves;
 mod outcomes;
@@ -22,4 +23,5 @@ mod timed;
 
 pub use generator::Engine;
 pub use moves::{PartMove, identity};
-pub use solver::{Search, sign};
+pub use score::{Score, sign};
+pub use solver::Search;

@@ -4,9 +4,12 @@ use rustc_hash::FxHashSet;
 
 use super::solver::Search;
 use super::timed::TimedOutcome;
-use crate::error::Result;
+use crate::error::{Advice, Error, Result};
 use crate::exact::Int;
 use crate::rules::{Effect, Interpreter, Move, Outcome, Player, Position, Quantity};
+
+/// From this many copies of a part on, a listed split keeps only their parity. It is even.
+const LISTED_COPIES: usize = 1000;
 
 /// A move in one part of a sum.
 #[derive(Clone, Debug, PartialEq)]
@@ -16,6 +19,12 @@ pub struct PartMove {
 }
 
 impl PartMove {
+    /// Whether this may stand for a split into more copies of a part than can be listed.
+    pub fn is_abridged(&self) -> bool {
+        let Effect::Split(pieces) = &self.action.effect else { return false };
+        pieces.chunk_by(|a, b| a == b).any(|copies| copies.len() >= LISTED_COPIES)
+    }
+
     /// The parts of the sum after the move. A move that ends the game, or is left to chance, has none.
     pub fn result(&self, parts: &[Position]) -> Option<Vec<Position>> {
         let pieces = match &self.action.effect {
@@ -44,7 +53,7 @@ pub fn identity(effect: &Effect) -> Effect {
 
 /// Greater for a better move.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Rank(Outcome, Int);
+struct Rank(Outcome, i64);
 
 impl Search {
     /// A move that keeps the position's value and makes progress, or `None` if there is no move.
@@ -55,6 +64,16 @@ impl Search {
         mover: Player,
         quantity: Quantity,
     ) -> Result<Option<PartMove>> {
+        if self.explorer.rules().traits.scored {
+            let best = self.best_scored_move(&parts[0], mover, quantity)?;
+            let mut chosen = None;
+            let mut places = 0..;
+            self.for_each_move(parts, mover, &mut |_, found, _| {
+                chosen = (places.next() == best).then_some(found);
+                Ok(chosen.is_none())
+            })?;
+            return Ok(chosen);
+        }
         let exact_lengths = quantity == Quantity::Length;
         let goal = match quantity {
             Quantity::Length => self.result(parts, mover, true)?.outcome,
@@ -67,14 +86,13 @@ impl Search {
             Quantity::Grundy => Outcome::Win,
             _ => self.outcome(parts, mover)?,
         };
-        // Without cycles any move that keeps the outcome makes progress.
-        let any_will_do = !exact_lengths && !self.explorer.rules().traits.scored;
         let mut best: Option<(Rank, PartMove)> = None;
         self.for_each_move(parts, mover, &mut |this, found, rest| {
             let rank = this.rank(&found, parts, mover, rest, Effort::Recall { exact_lengths })?;
             let Some(rank) = rank else { return Ok(true) };
+            // Without cycles any move that keeps the outcome makes progress.
             let is_enough =
-                any_will_do && rank.0 == goal && (goal != Outcome::Win || !this.met_cycles());
+                !exact_lengths && rank.0 == goal && (goal != Outcome::Win || !this.met_cycles());
             if best.as_ref().is_none_or(|(so_far, _)| rank > *so_far) {
                 best = Some((rank, found));
             }
@@ -93,11 +111,22 @@ impl Search {
     ) -> Result<(usize, Vec<PartMove>)> {
         let (mut seen, mut listed) = (FxHashSet::default(), Vec::new());
         self.outcome(parts, mover)?;
+        let is_scored = self.explorer.rules().traits.scored;
+        let scored = is_scored.then(|| self.scored_outcomes(&parts[0], mover));
+        let mut scored = scored.transpose()?.map(Vec::into_iter);
         self.for_each_move(parts, mover, &mut |this, found, rest| {
-            let wins = this
-                .rank(&found, parts, mover, rest, Effort::Solve)?
-                .is_some_and(|rank| rank.0 == Outcome::Win);
-            if wins
+            let outcome = match &mut scored {
+                Some(outcomes) => outcomes.next(),
+                None => this.rank(&found, parts, mover, rest, Effort::Solve)?.map(|rank| rank.0),
+            };
+            if outcome == Some(Outcome::Win)
+                && this.explorer.cancels_copies()
+                && found.is_abridged()
+            {
+                return Err(Error::out_of_reach("a winning move has too many parts to list")
+                    .advise(Advice::NoWinningMoves));
+            }
+            if outcome == Some(Outcome::Win)
                 && seen.insert((found.part, identity(&found.action.effect)))
                 && listed.len() < most
             {
@@ -116,8 +145,11 @@ impl Search {
         visit: &mut Visit<'_>,
     ) -> Result<()> {
         let (rules, nodes) = (self.explorer.rules().clone(), self.nodes(parts, mover)?);
-        let mut interpreter =
-            self.interpreter.take().unwrap_or_else(|| Interpreter::new(self.explorer.budget()));
+        let fresh = || Interpreter::new(self.explorer.budget());
+        let mut interpreter = match self.explorer.cancels_copies() {
+            true => fresh().cancelling_copies(LISTED_COPIES),
+            false => self.interpreter.take().unwrap_or_else(fresh),
+        };
         let (total, mut go_on) = (self.nimbers.sum(&nodes), true);
         for (part, position) in parts.iter().enumerate() {
             let rest = total.zip(self.nimbers.get(nodes[part])).map(|(total, own)| total ^ own);
@@ -129,7 +161,7 @@ impl Search {
                 })?;
             }
         }
-        self.interpreter = Some(interpreter);
+        self.interpreter = (!self.explorer.cancels_copies()).then_some(interpreter);
         Ok(())
     }
 
@@ -142,30 +174,19 @@ impl Search {
         effort: Effort,
     ) -> Result<Option<Rank>> {
         let rules = self.explorer.rules().clone();
-        let (pieces, again, points) = match &found.action.effect {
-            Effect::Go { to, again, score } => (std::slice::from_ref(to), *again, score.clone()),
-            Effect::Split(pieces) => (&pieces[..], false, Int::ZERO),
-            Effect::End(_, score) if rules.traits.scored => {
-                return Ok(Some(Rank(super::sign(score), score.clone())));
-            }
+        let (pieces, again) = match &found.action.effect {
+            Effect::Go { to, again, .. } => (std::slice::from_ref(to), *again),
+            Effect::Split(pieces) => (&pieces[..], false),
             Effect::End(outcome, _) => {
                 return Ok(Some(rank_of(TimedOutcome::at_once(*outcome).before(true))));
             }
             Effect::Random(_) => return Ok(None),
         };
         let next = rules.next_mover(mover, again);
-        if rules.traits.scored {
-            let later = self.score(&pieces[0], next)?;
-            let value = if next == mover { points + later } else { points - later };
-            return Ok(Some(Rank(super::solver::sign(&value), value)));
-        }
         let exact_lengths = effort == Effort::Recall { exact_lengths: true };
         let nodes = self.nodes(pieces, next)?;
         if let Some((rest, own)) = rest.zip(self.nimbers.sum(&nodes)).filter(|_| !exact_lengths) {
-            return Ok(Some(Rank(
-                if rest == own { Outcome::Win } else { Outcome::Lose },
-                Int::ZERO,
-            )));
+            return Ok(Some(Rank(if rest == own { Outcome::Win } else { Outcome::Lose }, 0)));
         }
         let after = found.result(parts).unwrap_or_default();
         let result = match effort {
@@ -189,5 +210,5 @@ enum Effort {
 
 fn rank_of(result: TimedOutcome) -> Rank {
     let (outcome, pace) = result.rank();
-    Rank(outcome, pace.into())
+    Rank(outcome, pace)
 }

@@ -3,18 +3,19 @@
 use std::sync::Arc;
 
 use super::descent::{Descent, Stop};
-use super::edge::{FIRST_NODE, Graph, Node};
+use super::edge::{Edge, FIRST_NODE, Graph, Node};
 use super::explorer::Explorer;
 use super::generator::Engine;
 use super::grundy::{Nimber, Nimbers};
+use super::loopy::LoopyScores;
 use super::outcomes::Outcomes;
-use super::score::Scores;
+use super::score::{Score, Scores, sign};
 use super::sums::{SumGraph, Sums};
 use super::timed::TimedOutcome;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::exact::Int;
-use crate::rules::{Interpreter, Outcome, Player, Position, Rules, Value};
+use crate::rules::{Interpreter, Outcome, Player, Position, Quantity, Rules, Value};
 
 /// A sum whose parts grow along a path this long is taken to be infinite, and searched as a whole.
 const GROWING_DEPTH: usize = 1 << 20;
@@ -30,7 +31,10 @@ pub struct Search {
     pub(super) nimbers: Nimbers,
     /// Set once Grundy values have turned out not to exist, or not to be within reach.
     lacks_nimbers: bool,
-    scores: Scores,
+    leads: Scores<1>,
+    score_pairs: Scores<2>,
+    /// Takes all questions about the score once a cycle has shown.
+    loopy: Option<LoopyScores>,
     sums: Sums,
     /// By whether the graph is that of sums, and then by whether lengths are exact.
     outcomes: [[Outcomes; 2]; 2],
@@ -45,7 +49,9 @@ impl Search {
             descent: Descent::default(),
             nimbers: Nimbers::default(),
             lacks_nimbers: !rules.has_grundy(),
-            scores: Scores::default(),
+            leads: Scores::new(),
+            score_pairs: Scores::new(),
+            loopy: None,
             sums: Sums::new(budget),
             outcomes: [(); 2].map(|()| [false, true].map(Outcomes::new)),
         }
@@ -58,7 +64,7 @@ impl Search {
 
     /// Whether an answer needed retrograde analysis.
     pub fn met_cycles(&self) -> bool {
-        self.outcomes.iter().flatten().any(|each| each.used_retrograde)
+        self.loopy.is_some() || self.outcomes.iter().flatten().any(|each| each.used_retrograde)
     }
 
     pub fn grundy(&mut self, position: &[Value]) -> Result<Nimber> {
@@ -69,19 +75,87 @@ impl Search {
         Ok(self.nimbers.get(node).unwrap_or(0))
     }
 
-    pub fn score(&mut self, position: &[Value], mover: Player) -> Result<Int> {
-        let (node, budget) = (self.explorer.node(position, mover)?, self.explorer.budget().clone());
+    pub fn score(&mut self, position: &[Value], mover: Player) -> Result<Score> {
+        let node = self.explorer.node(position, mover)?;
+        if self.loopy.is_none() {
+            let budget = self.explorer.budget().clone();
+            self.descent.start(node);
+            let leads = &mut (&mut self.explorer, &mut self.leads);
+            let stop = self.descent.run(leads, usize::MAX, &budget)?;
+            if let Stop::Done = stop {
+                let [lead] = self.leads.get(node);
+                return Ok(Score::Points(lead));
+            }
+            if self.explorer.rules().goal.is_some() && !self.explorer.rules().solo {
+                self.refuse_cycle(&stop, "`payoff` between two players")?;
+            }
+        }
+        let loopy = self.loopy.get_or_insert_default();
+        Ok(loopy.solve(&mut self.explorer, (node, true))?.0)
+    }
+
+    /// `None` if a lone player cannot end the game.
+    pub fn payoff(&mut self, position: &[Value], mover: Player) -> Result<Option<Int>> {
+        let is_maximizer = self.explorer.rules().goal.is_none_or(|goal| goal.is_maximizer(mover));
+        let lead = self.score(position, mover)?.points();
+        Ok(lead.map(|lead| if is_maximizer { lead } else { -lead }))
+    }
+
+    /// The mover's points and the other's, when each makes their own greatest.
+    pub fn scores(&mut self, position: &[Value], mover: Player) -> Result<[Int; 2]> {
+        let node = self.explorer.node(position, mover)?;
+        let budget = self.explorer.budget().clone();
         self.descent.start(node);
-        let stop =
-            self.descent.run(&mut (&mut self.explorer, &mut self.scores), usize::MAX, &budget)?;
-        self.refuse_cycle(&stop, "a score")?;
-        Ok(self.scores.get(node))
+        let pairs = &mut (&mut self.explorer, &mut self.score_pairs);
+        let stop = self.descent.run(pairs, usize::MAX, &budget)?;
+        self.refuse_cycle(&stop, "`scores`")?;
+        Ok(self.score_pairs.get(node))
+    }
+
+    /// In a game with scores, the index of a best move among the position's moves.
+    pub(super) fn best_scored_move(
+        &mut self,
+        position: &[Value],
+        mover: Player,
+        quantity: Quantity,
+    ) -> Result<Option<usize>> {
+        let node = self.explorer.node(position, mover)?;
+        if quantity == Quantity::Scores {
+            self.scores(position, mover)?;
+            return Ok(self.score_pairs.best(&mut self.explorer, node)?.map(|(at, _)| at));
+        }
+        self.score(position, mover)?;
+        Ok(match &mut self.loopy {
+            Some(loopy) => Some(loopy.solve(&mut self.explorer, (node, true))?.1),
+            None => self.leads.best(&mut self.explorer, node)?.map(|(at, _)| at),
+        })
+    }
+
+    /// In a game with scores, the outcome of each of the position's moves for the mover.
+    pub(super) fn scored_outcomes(
+        &mut self,
+        position: &[Value],
+        mover: Player,
+    ) -> Result<Vec<Outcome>> {
+        self.score(position, mover)?;
+        let node = self.explorer.node(position, mover)?;
+        let options = self.explorer.expand(node)?.clone();
+        let outcome = |(edge, points): (Edge, Int)| {
+            let Some(loopy) = &mut self.loopy else {
+                return Ok(sign(&self.leads.after(edge, &points)[0]));
+            };
+            Ok(match loopy.solve(&mut self.explorer, (edge.node(), edge.keeps_turn()))?.0 {
+                Score::Points(later) => sign(&(later + points)),
+                other => other.outcome(),
+            })
+        };
+        options.edges.into_iter().zip(options.scores).map(outcome).collect()
     }
 
     /// The outcome of the sum of `parts`, of which there is usually one.
     pub fn outcome(&mut self, parts: &[Position], mover: Player) -> Result<Outcome> {
         if self.explorer.rules().traits.scored {
-            return self.score(&parts[0], mover).map(|score| sign(&score));
+            return self.score(&parts[0], mover).map(|score| score.outcome());
         }
         Ok(self.result(parts, mover, false)?.outcome)
     }
@@ -119,6 +193,7 @@ impl Search {
                 Outcome::Win
             }));
         }
+        self.explorer.keep_copies();
         let (root, budget) =
             (self.sums.node(&mut self.explorer, &nodes, mover)?, self.explorer.budget().clone());
         let mut graph = SumGraph { explorer: &mut self.explorer, sums: &mut self.sums };
@@ -172,14 +247,5 @@ impl Search {
         Err(Error::input(format!(
             "{what} is not defined: play can cycle, and return to {position}"
         )))
-    }
-}
-
-/// The outcome that a score stands for.
-pub fn sign(score: &Int) -> Outcome {
-    match score.cmp(&Int::ZERO) {
-        std::cmp::Ordering::Less => Outcome::Lose,
-        std::cmp::Ordering::Equal => Outcome::Draw,
-        std::cmp::Ordering::Greater => Outcome::Win,
     }
 }

@@ -205,6 +205,19 @@ fn scores_match_minimax() {
         };
         moves.into_iter().map(value).max().unwrap_or_default()
     }
+    fn pair(rules: &Rules, position: &[Value], mover: Player) -> [Int; 2] {
+        let moves = Interpreter::new(&Budget::new()).moves(rules, position, mover).unwrap();
+        let value = |found: crate::rules::Move| {
+            let Effect::Go { to, again, score } = found.effect else { return Default::default() };
+            let [next, other] = pair(rules, &to, rules.next_mover(mover, again));
+            if again { [score + next, other] } else { [score + other, next] }
+        };
+        moves
+            .into_iter()
+            .map(value)
+            .max_by_key(|[own, other]| (own.clone(), -other))
+            .unwrap_or_default()
+    }
     let mut rng = Rng::with_seed(3);
     for _ in 0..40 {
         let lines = [
@@ -215,7 +228,9 @@ fn scores_match_minimax() {
         let text = random_game(&mut rng, 9, false, &lines) + "move n - 1 score n % 3";
         let (mut search, start) = (search(&text, &[Value::from(0)]), [Value::from(8)]);
         let expected = naive(search.explorer.rules(), &start, Player::Alice);
-        assert_eq!(search.score(&start, Player::Alice).unwrap(), expected, "{text}");
+        assert_eq!(search.score(&start, Player::Alice).unwrap(), Score::Points(expected), "{text}");
+        let expected = pair(search.explorer.rules(), &start, Player::Alice);
+        assert_eq!(search.scores(&start, Player::Alice).unwrap(), expected, "{text}");
     }
 }
 

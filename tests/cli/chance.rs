@@ -95,8 +95,8 @@ fn huge_weights_and_scores_stay_exact() {
 fn what_is_not_defined_is_refused() {
     refused("solve pig goal=5 --value length", 2, "a choice of moves in");
     let cycle = "state x = 0; move random d in 0..1: d score 1";
-    refused(&format!("solve -e '{cycle}'"), 2, "never ends");
-    refused(&format!("solve -e '{cycle}; move win'"), 2, "play can return to");
+    refused(&format!("solve -e '{cycle}'"), 2, "may never end");
+    refused(&format!("solve -e '{cycle}; move win'"), 2, "two players and chance");
     refused("solve -e 'state n = 4; move random d in 1..6: n - d'", 2, "illegal position");
     refused("solve -e 'state n = 4; move random d in 1..6 weight 0: n'", 2, "total weight is 0");
     refused("solve -e 'state n = 4; move random d in 1..6 weight -d: n'", 2, "negative");

@@ -10,6 +10,7 @@ mod law;
 mod limits;
 mod play;
 mod prove;
+mod scores;
 mod solve;
 mod table;
 #[cfg(unix)]

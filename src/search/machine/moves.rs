@@ -211,7 +211,8 @@ impl Compiler {
                 };
                 Action::Go { position, again: *again, score: self.optional(score.as_ref()) }
             }
-            MoveResult::Split(parts) => Action::Split(self.parts(parts)),
+            MoveResult::Split(parts) if rules.has_grundy() => Action::Split(self.parts(parts)),
+            MoveResult::Split(parts) => Action::Split(self.compile(parts)),
             MoveResult::End(outcome, score) => Action::End(*outcome, self.optional(score.as_ref())),
             MoveResult::Random { loops, weight, result } => {
                 let (loops, (weight, inner)) = self.within(loops, None, |this| {
