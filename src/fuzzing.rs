@@ -10,11 +10,13 @@ use crate::data::judge::PROBLEMS;
 use crate::data::{Batch, DataFile, decode, patterns, terms};
 use crate::error::Result;
 use crate::families::race::Letters;
-use crate::plan::{Bindings, Grid, Method, Planner, Query, Start, Want};
-use crate::rules::{Domain, Interpreter, Player, Rules, Scope, Slot, Value};
+use crate::plan::{Bindings, Grid, Method, Planner, Query, Start, Want, binding_words};
+use crate::rules::{Declared, Interpreter, Player, Rules, Scope, Slot, Value};
 
 /// A game with a name of every kind.
 const EVERY_KIND: &str = "param k >= 1 = 2, steps: [nat] = [1], edges: [(nat, int)] = []
+    \nparam word: [\"01\"] = [], board: [[\".#\"]] = [], any: str = [], bits: [0..1] = []
+    \nparam named: [(str, nat)] = []
     \nstate n, m: int = k, rows: [[nat]] = [], pair: (bool, [int]) = (true, []), flag: bool = true
     \nmove (n - t, m, rows, pair, flag) for t in steps";
 
@@ -25,7 +27,7 @@ pub fn rules(bytes: &[u8]) {
         let mut scope = Scope::new(&rules);
         for (slot, variable) in scope.slots.iter_mut().zip(&rules.variables) {
             if *slot == Slot::Free {
-                *slot = Slot::Fixed(sample(&variable.domain));
+                *slot = Slot::Fixed(sample(&variable.declared));
             }
         }
         let start = Start { parts: vec![scope.slots.clone()] };
@@ -46,7 +48,9 @@ pub fn bindings(bytes: &[u8]) {
     run(|budget| {
         let (rules, text) = (every_kind(), String::from_utf8_lossy(bytes));
         let mut bindings = Bindings::new(&rules);
-        Bindings::words(&text).into_iter().try_for_each(|word| bindings.bind(word, budget))?;
+        binding_words(&rules, &text)
+            .into_iter()
+            .try_for_each(|word| bindings.bind(word, budget))?;
         run(|budget| bindings.start()?.place(&rules, &mut Interpreter::new(budget)).map(drop));
         run(|_| bindings.open_scope(Player::Alice).map(drop));
         Grid::new(&bindings, &|ranges| vec![3; ranges])?.for_each_line(budget, &mut |_| Ok(()))
@@ -61,12 +65,14 @@ pub fn files(bytes: &[u8]) {
         let text = &decode(name, bytes)?;
         let (mut file, scope) =
             (DataFile { name, budget, warnings: Vec::new() }, Scope::new(&rules));
-        match usize::from(kind) % (4 + rules.variables.len()) {
+        match usize::from(kind) % (6 + rules.variables.len()) {
             0 => Batch::read(&mut file, text, &scope, None).map(drop),
             1 => Batch::read(&mut file, text, &scope, Some("n,edges,flag")).map(drop),
             2 => terms::read(name, text, budget).map(drop),
             3 => patterns::read(name, text, &Letters::parse("H=1/3,T=2/3")?).map(drop),
-            at => file.value(text, &rules.variables[at - 4].domain).map(drop),
+            4 => Batch::read(&mut file, text, &scope, Some("word,n,board")).map(drop),
+            5 => Batch::read(&mut file, text, &scope, Some("n,any,named")).map(drop),
+            at => file.value(text, &rules, &rules.variables[at - 6]).map(drop),
         }
     });
 }
@@ -93,19 +99,31 @@ fn every_kind() -> Arc<Rules> {
     RULES.with(Arc::clone)
 }
 
-fn sample(domain: &Domain) -> Value {
-    match domain {
-        Domain::Nat | Domain::Int => 3.into(),
-        Domain::Bool => Value::Bool(true),
-        Domain::List(item) => Value::list(vec![sample(item)]),
-        Domain::Tuple(fields) => Value::tuple(fields.iter().map(sample).collect()),
+fn sample(declared: &Declared) -> Value {
+    match declared {
+        Declared::Nat | Declared::Int => 3.into(),
+        Declared::Between(..) => 1.into(),
+        Declared::Char(alphabet) => {
+            alphabet.ranges().last().map_or(0, |range| i64::from(*range.start())).into()
+        }
+        Declared::Bool => Value::Bool(true),
+        Declared::List(item) => Value::list(vec![sample(item); 2]),
+        Declared::Tuple(fields) => Value::tuple(fields.iter().map(sample).collect()),
     }
 }
 
 #[test]
 fn no_beginning_of_a_sound_input_makes_a_reader_panic() {
     type Target = fn(&[u8]);
-    let inputs: [(Target, &str); 5] = [
+    let inputs: &[(Target, &str)] = &[
+        (
+            rules,
+            "state g: [[\".#\"]]\ngiven len(g) > 0\nmove set(g, p, '#') for p in cells(g), c = at(g, p) if c == '.'",
+        ),
+        (bindings, "word=01 board=.#/.. any=石 x=+ bits=01 named=(\"a\",1) n=1 + n=2"),
+        (files, "\u{4}word,n,board\n01,3,\"#.|..\"\n"),
+        (files, "\u{5}3 a石 [(\"b\", 2)]\n"),
+        (files, "\u{a}#.\r\n\r\n.石\n"),
         (
             rules,
             "param k ≥ 1\nstate n, x: [int]\nlet f(a) = a ** 2\n\
@@ -113,10 +131,10 @@ fn no_beginning_of_a_sound_input_makes_a_reader_panic() {
         ),
         (bindings, "k=10^3 steps=1,3 n=5,7 + n=k*2 pair=(true, [-1]) m=1..k"),
         (files, "\u{0}\u{feff}n;\"rows\"\r\n1e3;[[1, 2], []] # 石\n"),
-        (files, "\u{6}from,to\n（1，-2）\n3 4"),
+        (files, "\u{8}from,to\n（1，-2）\n3 4"),
         (judges, "\u{0}4 1 2\n1 2\n1 3\n1 4\n2 1\n2 3\n1 4\n"),
     ];
-    for (target, input) in inputs {
+    for &(target, input) in inputs {
         (0..=input.len()).for_each(|end| target(&input.as_bytes()[..end]));
     }
 }

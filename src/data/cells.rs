@@ -74,7 +74,8 @@ pub fn without_comment(line: &str) -> &str {
     comment.map_or(line, |(at, _)| &line[..at])
 }
 
-fn first_cell(text: &str) -> (&str, &str) {
+/// The cell that the text starts with, without its quotes, and all that follows it.
+pub fn first_cell(text: &str) -> (&str, &str) {
     if let Some(quoted) = text.strip_prefix('=').unwrap_or(text).strip_prefix(QUOTES) {
         // A lone apostrophe is how a spreadsheet marks a number as text.
         return quoted

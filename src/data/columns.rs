@@ -2,8 +2,9 @@
 
 use super::cells::{self, is_word, plain_text};
 use super::rows::Record;
+use super::text;
 use crate::error::{Error, Result, abridged};
-use crate::rules::{Scope, Slot, normal_name};
+use crate::rules::{Alphabet, Scope, Slot, normal_name};
 
 enum Column {
     Variable(usize),
@@ -15,24 +16,30 @@ pub struct Columns {
     columns: Vec<Column>,
     /// Whether a header with delimiters shows that the rows are CSV.
     is_delimited: bool,
+    /// For each column, its alphabet if it is text.
+    alphabets: Vec<Option<Alphabet>>,
 }
 
 impl Columns {
+    fn new(columns: Vec<Column>, is_delimited: bool, scope: &Scope) -> Self {
+        let alphabet = |column: &Column| match column {
+            Column::Variable(at) => text::alphabet_of(&scope.rules.variables[*at]).cloned(),
+            Column::Ignored(_) => None,
+        };
+        Self { alphabets: columns.iter().map(alphabet).collect(), columns, is_delimited }
+    }
+
     pub fn in_declared_order(scope: &Scope) -> Self {
-        Self {
-            columns: scope.free().into_iter().map(Column::Variable).collect(),
-            is_delimited: false,
-        }
+        Self::new(scope.free().into_iter().map(Column::Variable).collect(), false, scope)
     }
 
     /// From a list of names, such as `n,k`.
     pub fn in_order(order: &str, scope: &Scope) -> Result<Self> {
         let columns = Self::named(&cells::filled(&plain_text(order)), false, scope);
-        let columns = columns.filter(|columns| !columns.ignores_any()).ok_or_else(|| {
+        columns.filter(|columns| !columns.ignores_any()).ok_or_else(|| {
             let free = Self::in_declared_order(scope).names(scope);
             Error::input(format!("the columns must be this game's names, with all of: {free}"))
-        })?;
-        columns.check(scope).map(|()| columns)
+        })
     }
 
     /// The columns under the record, if it is a header: a row that names every free variable.
@@ -59,7 +66,7 @@ impl Columns {
             variable_named(heading, scope)
                 .map_or_else(|| Column::Ignored(heading.to_owned()), Column::Variable)
         };
-        let columns = Self { columns: headings.iter().map(column).collect(), is_delimited };
+        let columns = Self::new(headings.iter().map(column).collect(), is_delimited, scope);
         let named: Vec<usize> = columns.variables().collect();
         (!named.is_empty() && scope.free().iter().all(|free| named.contains(free)))
             .then_some(columns)
@@ -78,6 +85,28 @@ impl Columns {
         names.collect::<Vec<_>>().join(", ")
     }
 
+    pub fn has_text(&self) -> bool {
+        self.alphabets.iter().any(Option::is_some)
+    }
+
+    /// Whether each line is a row, with no regard to quotes, because it holds text and is not CSV.
+    pub fn are_literal(&self) -> bool {
+        self.has_text() && !self.is_delimited
+    }
+
+    /// Whether the record is blank, or a comment. Text may start with `#`, or be only commas.
+    pub fn skips(&self, record: &Record) -> bool {
+        match self.alphabets.first() {
+            Some(Some(_)) if self.is_delimited && !record.fields.is_empty() => {
+                record.fields.iter().all(String::is_empty)
+            }
+            Some(Some(alphabet)) => {
+                record.text.chars().all(|c| c.is_whitespace() && !text::lists(alphabet, c))
+            }
+            _ => record.is_blank(),
+        }
+    }
+
     fn ignores_any(&self) -> bool {
         self.variables().count() < self.width()
     }
@@ -90,6 +119,11 @@ impl Columns {
     }
 
     pub fn check(&self, scope: &Scope) -> Result<()> {
+        let has_blanks = self.alphabets.iter().flatten().any(|alphabet| text::lists(alphabet, ' '));
+        if has_blanks && !self.is_delimited && self.columns.len() > 1 {
+            return Err(Error::input("a blank could be part of the text, or the end of a cell")
+                .help("write the rows as CSV, under a header with commas"));
+        }
         for (at, variable) in self.variables().enumerate() {
             let name = &scope.rules.variables[variable].name;
             if self.variables().take(at).any(|earlier| earlier == variable) {
@@ -132,12 +166,22 @@ impl Columns {
         if is_csv && let Some(cells) = self.by_fields(&record.fields) {
             return Ok(cells);
         }
+        if is_csv && self.has_text() {
+            return Err(record.fields.len());
+        }
         // A blank inside a label must not make up for a field that is missing.
         if is_csv && self.ignores_any() && record.fields.len() < self.width() {
             return Err(record.fields.len());
         }
-        let text = plain_text(record.text);
-        let mut cells = if is_csv { cells::split(&text) } else { cells::filled(&text) };
+        let plain = plain_text(record.text);
+        let mut cells = if self.has_text() {
+            let alphabets = self.alphabets[..self.width()].iter().map(Option::as_ref);
+            text::split(record.text, &Vec::from_iter(alphabets))
+        } else if is_csv {
+            cells::split(&plain)
+        } else {
+            cells::filled(&plain)
+        };
         while cells.len() > self.width() && cells.pop_if(|cell| cell.is_empty()).is_some() {}
         if cells.len() != self.width() {
             return Err(cells.len());
@@ -154,6 +198,10 @@ impl Columns {
         let mut cells = Vec::new();
         for (at, field) in fields.iter().enumerate() {
             if matches!(self.columns.get(at), Some(Column::Ignored(_))) {
+                continue;
+            }
+            if matches!(self.alphabets.get(at), Some(Some(_))) {
+                cells.push(field.clone());
                 continue;
             }
             let field = plain_text(field);

@@ -13,6 +13,7 @@ mod rows;
 pub mod terms;
 #[cfg(test)]
 mod tests;
+mod text;
 mod value;
 
 pub use batch::Batch;

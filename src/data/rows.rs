@@ -20,6 +20,13 @@ pub struct Record<'a> {
     pub fields: Vec<String>,
 }
 
+impl Record<'_> {
+    /// Whether it has nothing but separators and a comment.
+    pub fn is_blank(&self) -> bool {
+        cells::filled(&cells::plain_text(self.text)).is_empty()
+    }
+}
+
 /// A record that holds something besides separators and a comment.
 pub struct Row<'a> {
     pub line: usize,
@@ -48,6 +55,11 @@ pub fn records<'a>(name: &str, text: &'a str) -> Result<Vec<Record<'a>>> {
     let is_note_for_excel = |record: &Record| record.line == 1 && record.text.starts_with("sep=");
     let records = delimited(text, delimiter).filter(|record| !is_note_for_excel(record));
     records.map(|record| refuse_open_quote(name, record)).collect()
+}
+
+/// Each line as a record without fields, for text in which a quote is a character like any other.
+pub fn lines(text: &str) -> impl Iterator<Item = Record<'_>> {
+    text.lines().zip(1..).map(|(text, line)| Record { line, text, fields: Vec::new() })
 }
 
 fn delimited(text: &str, delimiter: u8) -> impl Iterator<Item = Record<'_>> {

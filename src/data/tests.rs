@@ -1,9 +1,10 @@
 use std::sync::Arc;
 
-use super::{Batch, DataFile, decode, terms};
+use super::{Batch, DataFile, NamedText, bind, decode, terms};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::rules::{Rules, Scope, Slot};
+use crate::plan::Start;
+use crate::rules::{Rules, Scope, Slot, Value};
 
 const TWO_NUMBERS: &str = "state n, k; move (n, k)";
 const LIST_AND_NUMBER: &str = "state steps: [nat], n; move (steps, n)";
@@ -13,15 +14,116 @@ fn batch(rules: &str, text: &str) -> Result<(String, usize)> {
     let scope = Scope::new(&Arc::new(Rules::parse("test", rules).unwrap()));
     let mut file = DataFile { name: "file", budget: &Budget::new(), warnings: Vec::new() };
     let batch = Batch::read(&mut file, text, &scope, None)?;
-    let show = |slot: &Slot| match slot {
-        Slot::Fixed(value) => value.to_string(),
-        _ => "?".to_owned(),
-    };
-    let rows = batch
-        .starts
-        .iter()
-        .map(|start| start.parts[0].iter().map(show).collect::<Vec<_>>().join(" "));
+    let rows = batch.starts.iter().map(|start| show(&scope.rules, start));
     Ok((rows.collect::<Vec<_>>().join("; "), file.warnings.len()))
+}
+
+/// The values of each part, as `8 3 + 9 3`, with `?` for a name that has none.
+fn show(rules: &Rules, start: &Start) -> String {
+    let part = |slots: &Vec<Slot>| {
+        let values = slots.iter().zip(&rules.variables).map(|(slot, variable)| match slot {
+            Slot::Fixed(value) => variable.declared.show(value),
+            _ => "?".to_owned(),
+        });
+        Vec::from_iter(values).join(" ")
+    };
+    Vec::from_iter(start.parts.iter().map(part)).join(" + ")
+}
+
+/// What the bindings give for `state x: TYPE, n = 0`, where `@` is a file that holds `file`.
+fn bound(ty: &str, words: &[&str], file: &str) -> Result<Vec<Vec<Slot>>> {
+    let rules =
+        Arc::new(Rules::parse("test", &format!("state x: {ty}, n = 0; move (x, n)")).unwrap());
+    let load =
+        |_: &str| Ok(NamedText { name: "file".into(), text: decode("file", file.as_bytes())? });
+    Ok(bind(&rules, words, &load, &Budget::new())?.start()?.parts)
+}
+
+fn string(text: &str) -> Slot {
+    Slot::Fixed(Value::text(text))
+}
+
+fn grid(rows: &[&str]) -> Slot {
+    Slot::Fixed(Value::list(rows.iter().map(|row| Value::text(row)).collect()))
+}
+
+#[test]
+fn text_in_a_binding_is_literal() {
+    for (ty, word, value) in [
+        (r#"["01"]"#, "x=0110", string("0110")),
+        (r#"["01"]"#, "x=", string("")),
+        (r#"["01"]"#, "n=1  x=01  ", string("01")),
+        ("str", "x=1,2..3 #'a' y=2 + 2 n=1", string("1,2..3 #'a' y=2 + 2")),
+        ("str", "x== ａ ", string("= ａ ")),
+        (r#"[[".#"]]"#, "x=..", grid(&[".."])),
+        (r#"[[".#"]]"#, "x=#./..|.", grid(&["#.", "..", "."])),
+        (r#"[["/ "]]"#, "x= /|/ ", grid(&[" /", "/ "])),
+        (r#"[["/|"]]"#, r#"x=["/|","|"]"#, grid(&["/|", "|"])),
+        ("[str]", "x=a|b//c", grid(&["a|b", "", "c"])),
+    ] {
+        assert_eq!(bound(ty, &[word], "").expect(word)[0][0], value, "{word}");
+    }
+    for words in [&["x=../.. + x=..."][..], &["x=../..", "+", "x=..."]] {
+        let parts = bound(r#"[[".#"]]"#, words, "").unwrap();
+        assert_eq!([&parts[0][0], &parts[1][0]], [&grid(&["..", ".."]), &grid(&["..."])]);
+    }
+}
+
+#[test]
+fn text_in_a_file_has_a_row_on_each_line() {
+    for (ty, file, value) in [
+        (r#"["01"]"#, "\u{feff}0011 \r\n\r\n", string("0011")),
+        ("str", "# \"a\", 1\n", string("# \"a\", 1")),
+        (r#"[[".#"]]"#, "\n#.\r\n..\r\n", grid(&["#.", ".."])),
+        ("[str]", "title\n\na/b", grid(&["title", "", "a/b"])),
+    ] {
+        assert_eq!(bound(ty, &["x=@file"], file).expect(file)[0][0], value, "{file}");
+    }
+    let pair = Value::tuple(vec![Value::text("a b"), 1.into()]);
+    let read = bound("[(str, nat)]", &["x=@file"], "[(\"a b\", 1)]\n").unwrap();
+    assert_eq!(read[0][0], Slot::Fixed(Value::list(vec![pair])));
+}
+
+#[test]
+fn bad_text_is_refused_with_its_place_and_cause() {
+    for (ty, word, file, cause) in [
+        (r#"["01"]"#, "x=0121", "", "the value of x:1:3"),
+        (r#"["01"]"#, "x=0,1", "", "',' is not in the alphabet"),
+        (r#"["01"]"#, "x=..", "", "a value is needed"),
+        (r#"["01"]"#, "x=@file", "01\n10", "line 2: `x` is one string"),
+        (r#"[[".#"]]"#, "x=..,..", "", "`/` separates the rows"),
+        (r#"[[".#"]]"#, "x=@file", "..\n.o", "line 2: column 2: 'o'"),
+        (r#"[[".#"]]"#, "x=@file", "1 2\n..", "gives the size"),
+        (r#"[[".#"]]"#, "x=@file", "..\n\n..", "line 2: this line is blank"),
+        ("str", "x=@file", "caf\u{fffd}", "UTF-8"),
+        ("[0..1]", "x=0010", "", "x=0,0,1,0"),
+    ] {
+        let error = bound(ty, &[word], file).expect_err(word).to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn text_in_a_batch_has_no_comments_titles_or_numbers() {
+    let board = r#"state g: [[".#"]], n; move (g, n)"#;
+    for text in [
+        "#./.. 3\n\n.,4",
+        "g n\n\"#.|..\" 3\n. 4 # note",
+        "n,note,g\n3,a b,#./..\n4,, .",
+        "g;n\n#./..;3\n.;4\n;",
+    ] {
+        assert_eq!(batch(board, text).expect(text).0, "#./.. 3; . 4", "{text}");
+    }
+    let word = "state s: str; move s";
+    assert_eq!(
+        batch(word, "My title\n\"007\n# 1,2").unwrap(),
+        ("My title; \"007; # 1,2".into(), 0)
+    );
+    assert_eq!(batch(word, "s\nab").unwrap(), ("ab".into(), 1));
+    assert_eq!(batch(word, "s,id\n\"a, \"\"b\"\"\",1").unwrap().0, "a, \"b\"");
+    let bits = r#"state s: ["01"]; move s"#;
+    assert_eq!(batch(bits, "S\n0011\n\"\"\n1").unwrap(), ("0011; ; 1".into(), 0));
+    assert!(batch(bits, "01\n# note").unwrap_err().message().contains("line 2:"));
 }
 
 #[test]
@@ -44,7 +146,7 @@ fn a_batch_may_be_csv_or_typed_by_hand() {
         assert_eq!(batch(TWO_NUMBERS, text).unwrap().0, "8 3; 9 3", "{text}");
     }
     for row in ["\"[1, 2]\",5", "\"1,2\",5", "1 2,5", "[1,2],5", "[1,2] 5"] {
-        assert_eq!(batch(LIST_AND_NUMBER, &format!("steps,n\n{row}")).unwrap().0, "[1, 2] 5");
+        assert_eq!(batch(LIST_AND_NUMBER, &format!("steps,n\n{row}")).unwrap().0, "[1,2] 5");
     }
 }
 

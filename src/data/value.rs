@@ -1,12 +1,12 @@
 //! A value in a file: bracketed, or bare numbers with a row for each inner list or tuple.
 
-use super::cells;
 use super::rows::{self, Row, at_line};
+use super::{cells, text};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::plan::grouped_digits_warning;
+use crate::plan::{grouped_digits_warning, text_on_one_line};
 use crate::rules::limits::{LIST_ITEMS, NESTING};
-use crate::rules::{Domain, Value};
+use crate::rules::{Domain, Interpreter, Rules, Value, Variable};
 
 /// A value as it is written, before the domain says what its brackets mean.
 enum Datum<'a> {
@@ -22,10 +22,51 @@ pub struct DataFile<'a> {
 }
 
 impl DataFile<'_> {
-    /// The value of `text` in the domain. For an integer domain it is a list, which is a sum.
-    pub fn value(&mut self, text: &str, domain: &Domain) -> Result<Value> {
-        let text = cells::plain_text(text);
+    /// The variable's value in a whole file. For an integer variable it is a list, which is a sum.
+    pub fn value(&mut self, text: &str, rules: &Rules, variable: &Variable) -> Result<Value> {
         self.budget.fits(32 * text.len() as u64)?;
+        match variable.declared.text() {
+            Some(form) => text::read(self.name, text, &variable.name, form),
+            None if variable.declared.has_characters() => {
+                self.with_quoted_text(text, rules, variable)
+            }
+            None => self.numbers(text, &variable.domain),
+        }
+    }
+
+    /// The variable's value in one cell of a batch.
+    pub fn cell(
+        &self,
+        cell: &str,
+        line: usize,
+        rules: &Rules,
+        variable: &Variable,
+    ) -> Result<Value> {
+        let place = |error| at_line(self.name, line, error);
+        let domain = &variable.domain;
+        match variable.declared.text() {
+            Some(form) => text_on_one_line(&variable.name, cell, form).map_err(place),
+            None if variable.declared.has_characters() => {
+                self.with_quoted_text(cell, rules, variable).map_err(place)
+            }
+            None if is_compound(domain) => self.bracketed(&cells::plain_text(cell), line, domain),
+            None => self.shaped(&Datum::Cell(&cells::plain_text(cell), line), domain),
+        }
+    }
+
+    /// A value such as `[("ab", 1)]`, which has text inside it and is written as in the rules.
+    fn with_quoted_text(&self, text: &str, rules: &Rules, variable: &Variable) -> Result<Value> {
+        let expr = rules.binding(self.name, text, &variable.domain)?;
+        if (0..rules.variables.len()).any(|at| expr.mentions(at)) {
+            return Err(Error::input("data cannot use the game's names")
+                .at(&expr.span)
+                .help("put text in quotes"));
+        }
+        Interpreter::new(self.budget).eval(&expr, &[])
+    }
+
+    fn numbers(&mut self, text: &str, domain: &Domain) -> Result<Value> {
+        let text = cells::plain_text(text);
         let as_sum = Domain::List(Domain::Int.into());
         let domain = if *domain == Domain::Int { &as_sum } else { domain };
         let first_cell = text.lines().find_map(|line| cells::filled(line).first().copied());
@@ -49,15 +90,6 @@ impl DataFile<'_> {
             Domain::List(_) => self.one_line(&text, table, domain),
             Domain::Tuple(_) if table.len() == 1 => self.shaped(&group_of(&table[0]), domain),
             _ => self.outermost(table.iter().map(group_of).collect(), 1, domain),
-        }
-    }
-
-    /// A value in one cell of a batch.
-    pub fn cell(&self, cell: &str, line: usize, domain: &Domain) -> Result<Value> {
-        if is_compound(domain) {
-            self.bracketed(cell, line, domain)
-        } else {
-            self.shaped(&Datum::Cell(cell, line), domain)
         }
     }
 
@@ -222,12 +254,11 @@ fn group_of<'a>(row: &Row<'a>) -> Datum<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::Rules;
 
     fn read(ty: &str, text: &str) -> Result<String> {
         let rules = Rules::parse("test", &format!("state x: {ty}; move x")).unwrap();
         let mut file = DataFile { name: "file", budget: &Budget::new(), warnings: Vec::new() };
-        file.value(text, &rules.variables[0].domain).map(|value| value.to_string())
+        file.value(text, &rules, &rules.variables[0]).map(|value| value.to_string())
     }
 
     #[test]

@@ -88,10 +88,17 @@ impl Family {
             (4, 2, 1) => (Game::Hanoi, "hanoi-priority"),
             _ => return None,
         };
-        let model = Rules::parse(name, library::built_in(name)?).ok()?;
-        let place = |line| rules.moves.iter().position(|own| same_move(own, line));
-        let lines = model.moves.iter().map(place).collect::<Option<_>>()?;
-        same_but_for_moves(rules, &model).then(|| Self { game, rules: Arc::clone(rules), lines })
+        let earlier = (game == Game::Blackout).then_some(include_str!("blackout_by_flood.game"));
+        library::built_in(name).into_iter().chain(earlier).find_map(|text| {
+            let model = Rules::parse(name, text).ok()?;
+            let place = |line| rules.moves.iter().position(|own| same_move(own, line));
+            let lines = model.moves.iter().map(place).collect::<Option<_>>()?;
+            same_but_for_moves(rules, &model).then(|| Self {
+                game,
+                rules: Arc::clone(rules),
+                lines,
+            })
+        })
     }
 
     /// The answer where no slot is free; `None` where the theorem does not apply, or the setting

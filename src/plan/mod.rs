@@ -23,7 +23,9 @@ mod theorems;
 mod thresholds;
 
 pub use answer::{Answer, Basis, LISTED_MOVES, Status, Want};
-pub use bindings::{Binding, Bindings, Bound, grouped_digits_warning};
+pub use bindings::{
+    Binding, Bindings, Bound, binding_words, grouped_digits_warning, row_of_text, text_on_one_line,
+};
 pub use chance::Odds;
 pub use chart::{Chart, ILLEGAL, Row, Tally, shown_order};
 pub use count::{Count, CountQuery};

@@ -25,7 +25,7 @@ mod tests;
 mod traits;
 mod value;
 
-pub use declared::{Alphabet, Declared, Text};
+pub use declared::{Alphabet, Declared, Text, quoted};
 pub use expr::{Comprehension, Expr, ExprKind, Function, Loop, Origin, Pattern};
 pub use form::{
     Claim, Ending, Goal, MoveLine, MoveResult, Outcome, Player, Position, Quantity, Rules,

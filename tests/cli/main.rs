@@ -5,6 +5,7 @@ mod classics;
 mod count;
 mod export;
 mod files;
+mod games;
 mod kernels;
 mod law;
 mod limits;

@@ -1,14 +1,19 @@
 //! What a user's bindings say: a position, a sum, a scope for a law, or the ranges of a table.
 
+mod text;
+mod words;
+
 use std::sync::Arc;
 
 use super::Start;
 use crate::budget::Budget;
 use crate::error::{Error, Result, abridged};
 use crate::rules::{
-    Domain, Expr, ExprKind, Interpreter, Player, Rules, Scope, Slot, Type, Value, normal_name,
-    plain_character,
+    Domain, Expr, ExprKind, Interpreter, Player, Rules, Scope, Slot, Text, Type, Value, Variable,
+    normal_name, plain_character,
 };
+pub use text::{row_of_text, text_on_one_line};
+pub use words::binding_words;
 
 #[derive(Clone, Debug)]
 pub enum Bound {
@@ -43,13 +48,11 @@ impl Bindings {
 
     /// The name and the rest of `NAME=...`, if `word` has that form.
     pub fn split(word: &str) -> Option<(&str, &str)> {
-        let (name, rest) = word.split_once(['=', '＝'])?;
-        let name = name.trim();
-        let is_name = !name.is_empty() && name.chars().all(unicode_ident::is_xid_continue);
-        (is_name && !rest.starts_with('=')).then_some((name, rest.trim()))
+        let (name, rest) = words::name_and_rest(word)?;
+        (!rest.starts_with('=')).then_some((name, rest.trim()))
     }
 
-    /// The bindings and `+` signs in a text that may hold several, such as `k=1 n=4 + n=2 * 3`.
+    #[cfg(test)]
     pub fn words(text: &str) -> Vec<&str> {
         let starts_binding =
             |rest: &str| Self::split(rest.split(' ').next().unwrap_or("")).is_some();
@@ -81,6 +84,11 @@ impl Bindings {
             self.groups.push(Vec::new());
             return Ok(());
         }
+        if let Some((name, written)) = words::name_and_rest(word)
+            && let Some(value) = self.literal_text(name, written)
+        {
+            return self.bind_value(self.variable(name)?, value?);
+        }
         let Some((name, text)) = Self::split(word) else {
             let example = &self.rules.variables[self.rules.state[0]].name;
             return Err(Error::input(format!("`{}` is not a binding", abridged(word, 40)))
@@ -89,6 +97,19 @@ impl Bindings {
         let variable = self.variable(name)?;
         let bound = if text == ".." { Bound::Free } else { self.read(variable, text, budget)? };
         self.add(Binding { variable, bound })
+    }
+
+    /// The string or grid that is written, unless the name is not text, or this cannot be its text:
+    /// a `..` that frees it, or the brackets that a grid needs if its alphabet leaves no separator.
+    fn literal_text(&self, name: &str, written: &str) -> Option<Result<Value>> {
+        let variable = words::variable_named(&self.rules, name)?;
+        let form = variable.declared.text()?;
+        let (Text::String(alphabet) | Text::Rows(alphabet)) = form;
+        let frees = written.trim() == ".." && !alphabet.contains('.');
+        let is_bracketed = matches!(form, Text::Rows(_))
+            && alphabet.separators().is_empty()
+            && written.starts_with("[\"");
+        (!frees && !is_bracketed).then(|| text_on_one_line(&variable.name, written, form))
     }
 
     /// Binds a value that has the variable's type, or for an integer variable a list of integers.
@@ -118,6 +139,7 @@ impl Bindings {
     fn read(&mut self, variable: usize, text: &str, budget: &Budget) -> Result<Bound> {
         let rules = Arc::clone(&self.rules);
         let declared = &rules.variables[variable];
+        text::refuse_joined_digits(declared, text)?;
         let expr =
             rules.binding(&format!("the value of {}", declared.name), text, &declared.domain)?;
         let mut setting = vec![Value::Bool(false); rules.variables.len()];
@@ -280,7 +302,7 @@ impl Bindings {
         let free = self.rules.variables.iter().zip(slots).filter(|(_, slot)| **slot == Slot::Free);
         let (names, examples): (Vec<String>, Vec<String>) = free
             .map(|(each, _)| {
-                (format!("`{}`", each.name), format!("{}={}", each.name, example(&each.domain)))
+                (format!("`{}`", each.name), format!("{}={}", each.name, example(each)))
             })
             .unzip();
         if names.is_empty() {
@@ -299,7 +321,7 @@ fn slot(bound: &Bound, part: usize) -> Slot {
     }
 }
 
-fn example(domain: &Domain) -> String {
+fn example(variable: &Variable) -> String {
     fn bracketed(domain: &Domain) -> String {
         match domain {
             Domain::Nat | Domain::Int => "5".to_owned(),
@@ -310,6 +332,17 @@ fn example(domain: &Domain) -> String {
             }
         }
     }
+    if let Some(form @ (Text::String(alphabet) | Text::Rows(alphabet))) = variable.declared.text() {
+        let codes = alphabet.ranges().iter().cloned().flatten().filter_map(char::from_u32);
+        let row: String =
+            if alphabet.is_any() { "abc".into() } else { codes.cycle().take(3).collect() };
+        return if matches!(form, Text::Rows(_)) {
+            format!("'{row}/{row}'")
+        } else {
+            format!("'{row}'")
+        };
+    }
+    let domain = &variable.domain;
     match domain {
         Domain::List(item) if item.ty() == Type::Int => "1,3,4".to_owned(),
         Domain::List(_) | Domain::Tuple(_) => format!("'{}'", bracketed(domain)),
