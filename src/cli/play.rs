@@ -153,6 +153,9 @@ fn ask(editor: &mut DefaultEditor, prompt: &str) -> Result<Option<String>, Error
             Ok(Some(line.trim().to_owned()))
         }
         Err(ReadlineError::Eof | ReadlineError::Interrupted) => Ok(None),
+        Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => {
+            Ok(Some(char::REPLACEMENT_CHARACTER.to_string()))
+        }
         Err(error) => Err(unreadable(error)),
     }
 }
