@@ -122,7 +122,7 @@ impl Move {
     /// Records what chance made of the move.
     pub(super) fn set_chance(&mut self, rules: &Rules, parts: &[Position], drawn: &PartMove) {
         self.position = drawn.result(parts).map(|after| position::as_bindings(rules, &after));
-        self.chance = Some(position::effect(rules, &drawn.action.effect));
+        self.chance = Some(position::effect(rules, &parts[drawn.part], &drawn.action.effect));
     }
 
     /// The label of the move's line, if it has one.

@@ -10,6 +10,7 @@ mod question;
 mod race;
 mod recurrence;
 mod request;
+mod typed;
 
 pub use answers::{Answer, Law, Move, Table, Verdict};
 pub use batch::Batch;

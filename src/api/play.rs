@@ -1,26 +1,25 @@
 //! A game in progress, with perfect play on call.
 
 use std::fmt;
+use std::sync::Arc;
 use std::time::Duration;
 
 use dashu_int::UBig;
 use fastrand::Rng;
 
 use super::answers::{Answer, Move};
+use super::typed;
 use crate::budget::Budget;
-use crate::data;
-use crate::error::{Error, ErrorKind};
+use crate::error::Error;
 use crate::exact::integer::bit_length;
 use crate::exact::{Format, Int};
 use crate::plan::{Bindings, Planner, Query, Referee, Want};
 use crate::report::{self, Page, Solution, Text, position};
-use crate::rules::{Effect, Interpreter, Outcome, Player, Position, Quantity, Slot};
+use crate::rules::{Effect, Interpreter, Outcome, Player, Position, Quantity, Rules, Slot};
 use crate::search::{PartMove, sign};
 
 /// How long the list of moves, or the check of a typed one, may take.
 const MOMENT: Duration = Duration::from_secs(2);
-/// Among how many moves a label is looked for.
-const LABELLED_MOVES: usize = 200;
 
 /// A game in progress, from [`Question::play`](crate::Question::play). Either side's moves may be
 /// given or left to whowins. The question's time limit applies to each call on its own.
@@ -61,6 +60,8 @@ impl Match {
         let rules = &bindings.rules;
         let time = query.budget.time_left();
         let placed = bindings.start()?.place(rules, &mut Interpreter::new(&query.budget))?;
+        let rules = &without_guarantees(rules);
+        query.scope.rules = Arc::clone(rules);
         rules.state.iter().for_each(|&at| query.scope.slots[at] = Slot::Free);
         query.format = if rules.traits.chance { Format::Digits(4) } else { Format::Exact };
         query.quantity = match rules.traits {
@@ -102,12 +103,17 @@ impl Match {
         [self.first, self.first.other()].map(|player| self.game.points[player as usize].to_string())
     }
 
-    /// Once the game is over: `win`, `lose` or `draw` for the player who began. It is also a draw
-    /// once [`Self::play_best`] alone has led round a cycle.
+    /// The payoff, once a game with `maximize` or `minimize` is over.
     ///
     /// # Errors
     ///
     /// Here and below: if the rules fail in the position, or the budget runs out.
+    pub fn payoff(&self) -> Result<Option<String>, Error> {
+        Ok(self.game.payoff(&self.budget())?.map(|payoff| payoff.to_string()))
+    }
+
+    /// Once the game is over: `win`, `lose` or `draw` for the player who began. It is also a draw
+    /// once [`Self::play_best`] alone has led round a cycle, and in any game with a payoff.
     pub fn result(&self) -> Result<Option<&'static str>, Error> {
         Ok(self.outcome(self.first)?.map(|outcome| ["lose", "draw", "win"][outcome as usize]))
     }
@@ -131,6 +137,7 @@ impl Match {
 
     /// Makes the move with this number, label or resulting position. A position is written as
     /// bindings, where a name that is left out keeps its value, or as the bare values of the state.
+    /// On a board, the row and column of enough changed cells name a move too: `0,1 1,1`.
     ///
     /// # Errors
     ///
@@ -215,44 +222,7 @@ impl Match {
         {
             return Ok(listed.clone());
         }
-        if text.is_empty() {
-            return Err(self.with_usage(Error::input("type a move")));
-        }
-        let budget = self.budget().slice(MOMENT);
-        let lines = &self.game.rules.moves;
-        let has_label = |line: usize| lines[line].label.as_deref() == Some(text);
-        if (0..lines.len()).any(has_label) {
-            let mut labelled = self.game.moves(LABELLED_MOVES, &budget)?;
-            labelled.retain(|each| has_label(each.action.line));
-            let only = labelled.pop().filter(|_| labelled.is_empty());
-            let unclear = || Error::input(format!("`{text}` does not name one legal move"));
-            return only.ok_or_else(|| self.with_usage(unclear()));
-        }
-        let target = self.read_position(text, &budget).map_err(|error| self.with_usage(error))?;
-        match self.game.move_to(&target, &budget) {
-            Ok(Some(found)) => Ok(found),
-            Err(error) if error.kind() != ErrorKind::OutOfReach => Err(error),
-            _ => Err(self.with_usage(Error::input("no legal move was found that leads there"))),
-        }
-    }
-
-    fn read_position(&self, text: &str, budget: &Budget) -> Result<Vec<Position>, Error> {
-        let rules = &self.game.rules;
-        if Bindings::split(text).is_none() {
-            return data::position_in_bare_values(rules, text, budget);
-        }
-        let no_files = |_: &str| Err(Error::input("a move cannot be read from a file"));
-        let mut bindings = data::bind(rules, &[text], &no_files, budget)?;
-        bindings.keep(&self.game.start().parts[0])?;
-        Ok(bindings.start()?.place(rules, &mut Interpreter::new(budget))?.parts)
-    }
-
-    fn with_usage(&self, error: Error) -> Error {
-        let parts = self.game.parts.iter().take(3).map(|part| self.game.rules.show_position(part));
-        error.help(format!(
-            "give a number from the list, a move's label, or the new position in the form `{}`",
-            parts.collect::<Vec<_>>().join(" + ")
-        ))
+        typed::find_move(&self.game, text, &self.budget().slice(MOMENT))
     }
 }
 
@@ -283,11 +253,26 @@ impl Match {
     pub fn ending(&self, person_began: bool) -> Result<Option<Text>, Error> {
         let person = if person_began { self.first } else { self.first.other() };
         let Some(outcome) = self.outcome(person)? else { return Ok(None) };
-        Ok(Some(match self.game.result(&self.budget())? {
-            Some(_) => report::play::ending(&self.game, person, outcome),
-            None => "I can keep the turn for ever, so the game is a draw.".into(),
-        }))
+        let budget = self.budget();
+        let text = match (self.game.result(&budget)?, self.game.payoff(&budget)?) {
+            (_, Some(payoff)) => report::play::payoff(&payoff),
+            (Some(_), None) => report::play::ending(&self.game, person, outcome),
+            (None, None) => "I can keep the turn for ever, so the game is a draw.".into(),
+        };
+        Ok(Some(report::play::last_word(&self.game, text)))
     }
+}
+
+/// Every position in play is solved as a start, though moves need not keep the `given` lines.
+/// The rules' claims rest on those lines, so they go too.
+fn without_guarantees(rules: &Arc<Rules>) -> Arc<Rules> {
+    let mut rules = Arc::clone(rules);
+    if !rules.given.is_empty() {
+        let own = Arc::make_mut(&mut rules);
+        own.given.clear();
+        own.claims.clear();
+    }
+    rules
 }
 
 fn is_over() -> Error {

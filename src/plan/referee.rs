@@ -59,6 +59,13 @@ impl Referee {
         Ok(ending)
     }
 
+    /// The payoff, if the game has ended with one.
+    pub fn payoff(&self, budget: &Budget) -> Result<Option<Int>> {
+        let [only] = &self.parts[..] else { return Ok(None) };
+        let setting = self.rules.setting_at(&self.setting, only);
+        Interpreter::new(budget).payoff(&self.rules, &setting, self.mover)
+    }
+
     /// The settings of the parts on which no end line holds.
     fn open_parts(&self, interpreter: &mut Interpreter) -> Result<Vec<(usize, Vec<Value>)>> {
         let mut open = Vec::new();

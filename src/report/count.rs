@@ -102,7 +102,7 @@ impl CountReport {
             let value = match &step.bound {
                 Bound::Range(low, high) => low.span.to(&high.span).text().to_owned(),
                 Bound::Derived(expr) => expr.span.text().to_owned(),
-                Bound::Value(value) => value.to_string().replace(' ', ""),
+                Bound::Value(value) => grid.rules.variables[step.variable].declared.show(value),
                 Bound::Heaps(_) | Bound::Free => "..".to_owned(),
             };
             format!("{}={}", grid.rules.variables[step.variable].name, abridged(&value, 110))

@@ -3,10 +3,9 @@
 use serde::{Serialize, Serializer};
 
 use crate::plan::Basis;
-use crate::rules::{Position, Rules, Value};
+use crate::rules::{Position, Rules, Text, Value, Variable};
 
 /// An object whose keys keep their order.
-#[derive(Default)]
 pub struct Map<V>(pub Vec<(String, V)>);
 
 impl<V: Serialize> Serialize for Map<V> {
@@ -28,11 +27,32 @@ impl<'a> Known<'a> {
     }
 }
 
-/// The values of some variables. Each can be given back as a binding, so even a list is a string.
-pub type Values = Map<String>;
+/// The values of some variables.
+pub type Values = Map<Shown>;
+
+/// A grid is its rows. Any other value is one string, which can be given back as a binding.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Shown {
+    One(String),
+    Rows(Vec<String>),
+}
 
 pub fn values<'a>(rules: &Rules, values: impl Iterator<Item = (usize, &'a Value)>) -> Values {
-    Map(values.map(|(at, value)| (rules.variables[at].name.clone(), value.to_string())).collect())
+    let entry = |(at, value): (usize, &Value)| {
+        let Variable { name, declared, .. } = &rules.variables[at];
+        let rows = match declared.text() {
+            Some(Text::Rows(_)) => value.items().iter().map(Value::to_text).collect(),
+            _ => None,
+        };
+        let shown = match rows {
+            Some(rows) => Shown::Rows(rows),
+            None if declared.has_characters() => Shown::One(declared.show(value)),
+            None => Shown::One(value.to_string()),
+        };
+        (name.clone(), shown)
+    };
+    Map(values.map(entry).collect())
 }
 
 pub fn position(rules: &Rules, position: &Position) -> Values {

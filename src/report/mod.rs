@@ -3,6 +3,7 @@
 //! Only whowins's own front ends use this module. It is no part of the promised API.
 
 mod batch;
+pub(crate) mod board;
 mod catalogue;
 mod code;
 mod count;

@@ -4,8 +4,9 @@ use super::markup::{Page, Style, Text, strong, text};
 use super::solution::Solution;
 use super::{numbers, position, words};
 use crate::error::Result;
+use crate::exact::Int;
 use crate::plan::{Referee, Status};
-use crate::rules::{Outcome, Player};
+use crate::rules::{Outcome, Player, Quantity};
 use crate::value::GameValue;
 
 pub fn opening(game: &Referee) -> Page {
@@ -18,7 +19,13 @@ pub fn opening(game: &Referee) -> Page {
 pub fn turn(game: &Referee) -> Text {
     let side =
         if game.rules.traits.partisan { format!(" as {}", game.mover) } else { String::new() };
-    text!["Your turn", side, ": ", position::sum(&game.rules, &game.parts)]
+    text![
+        "Your turn",
+        side,
+        ": ",
+        position::sum(&game.rules, &game.parts),
+        position::boards(&game.rules, &game.parts)
+    ]
 }
 
 pub fn hint(solution: &Solution) -> Result<Text> {
@@ -27,8 +34,9 @@ pub fn hint(solution: &Solution) -> Result<Text> {
         GameValue::Outcome(Outcome::Lose) => "Every move loses against perfect play.".to_owned(),
         GameValue::Outcome(outcome) => format!("You can {outcome}."),
         _ => {
+            let whose = if query.quantity == Quantity::Payoff { "the" } else { "your" };
             let value = numbers::short(&solution.value()?);
-            format!("With best play your {} from here is {value}.", query.quantity.name())
+            format!("With best play {whose} {} from here is {value}.", query.quantity.name())
         }
     });
     if let Some(best) =
@@ -40,6 +48,18 @@ pub fn hint(solution: &Solution) -> Result<Text> {
         text.push(" (conjectured)");
     }
     Ok(text)
+}
+
+/// The words that end a game, under its last board if it has one.
+pub fn last_word(game: &Referee, words: Text) -> Text {
+    match position::boards(&game.rules, &game.parts) {
+        none if none.spans().is_empty() => words,
+        boards => text!["At the end:", boards, "\n\n", words],
+    }
+}
+
+pub fn payoff(payoff: &Int) -> Text {
+    text!["The game is over, and the payoff is ", strong(payoff), "."]
 }
 
 /// The end of a game, in which the person had this side and this outcome.

@@ -1,10 +1,11 @@
 //! Positions and moves for people.
 
+use super::board;
 use super::markup::{Text, code, text};
 use crate::error::abridged;
 use crate::exact::Int;
 use crate::plan::Start;
-use crate::rules::{Effect, Player, Position, Rules, Slot};
+use crate::rules::{Effect, Player, Position, Rules, Slot, Value};
 use crate::search::PartMove;
 
 /// How many parts of a sum are written out.
@@ -31,7 +32,7 @@ fn bindings(rules: &Rules, slots: &[Slot], is_state: bool) -> String {
     let shown = rules.variables.iter().zip(slots).filter_map(|(variable, slot)| {
         let value = match slot {
             _ if variable.is_state != is_state => return None,
-            Slot::Fixed(value) => value.to_string().replace(' ', ""),
+            Slot::Fixed(value) => variable.declared.show(value),
             Slot::Default => {
                 let text = one_line(variable.default.as_ref()?.span.text());
                 let needs_brackets = text.contains(' ') && !text.ends_with([']', ')']);
@@ -95,31 +96,61 @@ pub fn a_move(rules: &Rules, parts: &[Position], found: &PartMove) -> Text {
         (Some(label), _) => text![label, ": "],
         (None, _) => Text::default(),
     };
+    let before = &parts[found.part];
     if parts.len() > 1 {
-        let part = code(rules.show_position(&parts[found.part]));
-        text.push(text![format!("in part {}, ", found.part + 1), part, " "]);
+        text.push(format!("in part {}, ", found.part + 1));
+        if !rules.state_variables().any(|each| each.declared.text().is_some()) {
+            text.push(text![code(rules.show_position(before)), " "]);
+        }
     }
-    text![text, effect(rules, &found.action.effect)]
+    text![text, effect(rules, before, &found.action.effect)]
 }
 
-pub fn effect(rules: &Rules, effect: &Effect) -> Text {
+/// The boards of the first few parts, each on lines of its own after a line end.
+pub fn boards(rules: &Rules, parts: &[Position]) -> Text {
+    Text::join(parts.iter().take(SHOWN_PARTS).map(|part| board::drawing(rules, part, &[])), "")
+}
+
+/// As [`boards`] for the part that a move changes, with the changes marked.
+pub fn board_after(rules: &Rules, parts: &[Position], found: &PartMove) -> Text {
+    match &found.action.effect {
+        Effect::Go { to, .. } => {
+            board::drawing(rules, to, &board::changed_cells(rules, &parts[found.part], to))
+        }
+        Effect::Split(pieces) => boards(rules, pieces),
+        Effect::End(..) | Effect::Random(_) => Text::default(),
+    }
+}
+
+/// What a move does to the position `before` it.
+pub fn effect(rules: &Rules, before: &[Value], effect: &Effect) -> Text {
     let has_points = rules.traits.scored && rules.goal.is_none();
     let points =
         |score: &Int| if has_points { format!(", scoring {score}") } else { String::new() };
     match effect {
         Effect::Go { to, again, score } => {
-            let again = if *again && !rules.solo { ", and move again" } else { "" };
-            text!["to ", code(rules.show_position(to)), points(score), again]
+            let change = board::change_of_cells(rules, before, to).unwrap_or_else(|| {
+                text![
+                    "to ",
+                    code(rules.show_position(to)),
+                    board::change_of_string(rules, before, to)
+                ]
+            });
+            text![
+                change,
+                points(score),
+                if *again && !rules.solo { ", and move again" } else { "" }
+            ]
         }
         Effect::Split(pieces) => text!["to ", sum(rules, pieces)],
         Effect::End(_, score) if has_points => text!["end the game", points(score)],
-        Effect::End(outcome, ..) => format!("{outcome} at once").into(),
-        Effect::Random(results) => text!["by chance, ", alternatives(rules, results)],
+        Effect::End(outcome, _) => format!("{outcome} at once").into(),
+        Effect::Random(results) => text!["by chance, ", alternatives(rules, before, results)],
     }
 }
 
 /// The first few different results of a chance move.
-fn alternatives(rules: &Rules, results: &[(Int, Effect)]) -> Text {
+fn alternatives(rules: &Rules, before: &[Value], results: &[(Int, Effect)]) -> Text {
     let mut shown = Vec::new();
     for (_, result) in results {
         if shown.len() <= SHOWN_RESULTS && !shown.contains(&result) {
@@ -127,8 +158,6 @@ fn alternatives(rules: &Rules, results: &[(Int, Effect)]) -> Text {
         }
     }
     let more = if shown.len() > SHOWN_RESULTS { " or …" } else { "" };
-    text![
-        Text::join(shown.iter().take(SHOWN_RESULTS).map(|each| effect(rules, each)), " or "),
-        more
-    ]
+    let texts = shown.iter().take(SHOWN_RESULTS).map(|each| effect(rules, before, each));
+    text![Text::join(texts, " or "), more]
 }

@@ -58,7 +58,8 @@ impl Report for Solution {
             page.fact(heading, text);
         }
         page.fact("How", words::how(&answer.basis));
-        page.fact("Position", position::start(rules, &self.start, query.scope.mover));
+        let start = position::start(rules, &self.start, query.scope.mover);
+        page.fact("Position", text![start, position::boards(rules, &answer.parts)]);
         words::add_game(&mut page, rules);
         Ok(page)
     }
@@ -136,7 +137,10 @@ impl Solution {
                 page.fact("Winning moves", text![moves, more]);
             }
             (_, Some(_)) if is_hopeless => page.fact("Best move", "none helps: every move loses"),
-            (_, Some(best)) => page.fact("Best move", self.describe(best)),
+            (_, Some(best)) => {
+                let board = position::board_after(self.query.rules(), &self.answer.parts, best);
+                page.fact("Best move", text![self.describe(best), board]);
+            }
             (_, None) => {}
         }
     }
@@ -186,13 +190,20 @@ impl Solution {
             (Quantity::Length, _) => text![result, " in ", number, moves],
             (Quantity::Probability, _) => text![mover, " wins with probability ", number],
             (Quantity::Score | Quantity::Payoff, GameValue::None) => {
-                text![mover, " cannot be sure to end the game, so the value is ", number]
+                text![mover, " cannot make the game end, so its value is ", number]
             }
             (Quantity::Score, GameValue::Infinite) => {
-                text![mover, " can end the game with any score, so the value is ", number]
+                text![mover, " can pass any score and still end the game, so the score is ", number]
             }
-            (Quantity::Payoff, _) => text!["The payoff is ", number, on_average],
-            (Quantity::Scores, _) => text![mover, " and the opponent score ", number],
+            (Quantity::Payoff, _) => text!["With best play the payoff is ", number, on_average],
+            (Quantity::Scores, _) => {
+                let both = value.show(&self.query.format)?;
+                let (own, other) = both.split_once(' ').unwrap_or((&both, "0"));
+                let [own, other] = [own, other].map(|points| strong(numbers::short(points)));
+                let others =
+                    if rules.solo { Text::default() } else { text![", and the opponent ", other] };
+                text![mover, " scores ", own, others]
+            }
             (Quantity::Score, _) => {
                 let versus = if rules.solo { "" } else { " more than the opponent" };
                 text![mover, " scores ", number, versus, on_average]

@@ -79,6 +79,11 @@ pub fn add_game(page: &mut Page, rules: &Rules) {
     if !rules.description.is_empty() {
         page.fact("Game", abridged(&rules.description, 400));
     }
+    if !rules.given.is_empty() {
+        let conditions =
+            rules.given.iter().map(|each| code(abridged(&one_line(each.span.text()), 100)));
+        page.fact("Given", Text::join(conditions, " and "));
+    }
     page.fact("Ending", ending(rules));
 }
 
@@ -87,6 +92,17 @@ fn ending(rules: &Rules) -> Text {
     let mut sentences = Vec::new();
     for line in rules.endings.iter().take(SHOWN_ENDINGS) {
         let condition = code(abridged(&one_line(line.condition.span.text()), 100));
+        if let (Some(goal), Some(payoff)) = (rules.goal, &line.payoff) {
+            let payoff = code(abridged(&one_line(payoff.span.text()), 100));
+            let [hers, his] =
+                if goal == Goal::Maximize { ["large", "small"] } else { ["small", "large"] };
+            let wishes = match rules.solo {
+                true => format!(", which the player wants {hers}."),
+                false => format!(", which Alice wants {hers} and Bob {his}."),
+            };
+            sentences.push(text!["Once ", condition, " the payoff is ", payoff, wishes]);
+            continue;
+        }
         sentences.push(match line.verdict {
             _ if rules.traits.scored => text!["Play stops once ", condition, "."],
             _ if rules.traits.splits => text!["A part with ", condition, " has no moves."],

@@ -34,3 +34,34 @@ fn a_seed_makes_chance_repeatable() {
     assert_eq!(play(1), play(1));
     assert_ne!(play(1), play(2));
 }
+
+const PAIRS: &str = r#"-e "state board: [[\".o\"]]
+    move set(board, p, '.', q, '.') for p in cells(board), q in neighbours(board, p)
+        if board[p] == 'o' and board[q] == 'o'" board=oo./.oo"#;
+
+#[test]
+fn a_move_on_a_board_is_typed_as_cells_or_as_the_board() {
+    for typed in ["0,1 1,1", "(1,1) (0,1)", "o../..o", "board=o../..o"] {
+        let text = transcript(PAIRS, &format!("{typed}\n"));
+        assert!(text.contains("0  o o .\n1  . o o\n"), "{text}");
+        assert!(text.contains("You move: (0,1) (1,1) become '.'"), "{text}");
+        assert!(text.ends_with("You win!\n"), "{text}");
+    }
+    assert!(transcript(PAIRS, "0,1\n").contains("fits more than one move"));
+    assert!(transcript(PAIRS, "0,2\n").contains("names no legal move"));
+}
+
+#[test]
+fn a_string_of_digits_is_not_taken_for_the_number_of_a_move() {
+    let game = r#"-e 'state s: ["01"]; move s[1..] if len(s) > 0; move s[..len(s) - 2] if len(s) > 0' s=011"#;
+    let text = transcript(game, "01\n");
+    assert!(text.contains(r#"You move: to s=01 (deletes "1" at 2)"#), "{text}");
+}
+
+#[test]
+fn play_may_leave_what_is_given_of_the_start_and_ends_with_the_payoff() {
+    let game = "-e 'state x: [nat]; given len(x) % 2 == 0; minimize x[1] - x[0] if len(x) == 2
+        move remove(x, i) for i in indices(x)' x=0,1,3,7";
+    let text = transcript(game, "x=0,1,3\n");
+    assert!(text.ends_with("the payoff is 3.\n"), "{text}");
+}
