@@ -13,13 +13,17 @@ use crate::export::{self, LIMIT, Target};
 use crate::guess::settle;
 use crate::plan::{self, Bindings, CountQuery, Grid, Method, Planner, Query, Want};
 use crate::report::{
-    Code, CountReport, LawReport, Losses, NoLaw, Numerals, Screen, Solution, Summary, TableReport,
+    Code, CountReport, Groups, LawReport, Losses, NoLaw, Numerals, Screen, Solution, Summary, TableReport,
     Verdicts,
 };
-use crate::rules::{Player, Quantity, Rules, Scope, constant};
+use crate::rules::{Domain, Player, Quantity, Rules, Scope, constant};
 
 /// The time for each thing to show in place of a law, once the budget is spent.
 const CONSOLATION_TIME: Duration = Duration::from_millis(1500);
+/// The time for a Grundy law that nobody asked for.
+const GRUNDY_TIME: Duration = Duration::from_millis(700);
+/// How many small positions stand in for a table.
+const GROUPED_POSITIONS: usize = 200;
 
 /// What a [`Question`](crate::Question) holds.
 #[derive(Clone, Debug)]
@@ -109,6 +113,23 @@ impl Request {
         Ok(TableReport { chart: Planner::new(&query)?.chart(&grid)?, query })
     }
 
+    /// The smallest positions, if a free name is a list or a text and so can have no range.
+    pub fn groups(&self) -> Result<Option<Groups>, Error> {
+        let (bindings, query) = self.query()?;
+        let has_range = |at: usize| self.rules.variables[at].domain == Domain::Int;
+        // With a range among the bindings, the table's own error says what is missing.
+        if query.scope.free().into_iter().all(has_range) || bindings.open_scope(self.mover).is_err() {
+            return Ok(None);
+        }
+        let starts = plan::small_starts(&query.scope, GROUPED_POSITIONS, &self.budget)?;
+        if starts.is_empty() {
+            return Err(Error::out_of_reach("no small position is a legal start")
+                .help("give the list or the text a value, or relax `given` and `where`"));
+        }
+        let answers = Planner::new(&query)?.batch(&starts, Want::Value).map_err(|(_, error)| error)?;
+        Ok(Some(Groups { query, positions: starts.into_iter().zip(answers).collect() }))
+    }
+
     pub fn summary(&self, screen: &Screen) -> Result<Summary, Error> {
         let (grid, query) = self.grid(Some(screen))?;
         Ok(Summary { tally: Planner::new(&query)?.tally(&grid)?, query })
@@ -124,7 +145,18 @@ impl Request {
 
     pub fn law(&self) -> Result<LawReport, Error> {
         let asked = self.scope()?;
-        Ok(LawReport { law: plan::law(&asked, self.quantity, &self.budget)?, asked })
+        Ok(LawReport { law: plan::law(&asked, self.quantity, &self.budget)?, asked, grundy: None })
+    }
+
+    /// As [`Self::law`]. A law of outcomes comes with that of the Grundy values, which also decides
+    /// sums, if it is quickly found.
+    pub fn law_with_grundy(&self) -> Result<LawReport, Error> {
+        let mut report = self.law()?;
+        if self.quantity == Quantity::Outcome && self.rules.has_grundy() {
+            let budget = self.budget.slice(GRUNDY_TIME);
+            report.grundy = plan::law(&report.asked, Quantity::Grundy, &budget).ok();
+        }
+        Ok(report)
     }
 
     /// What to show when no law was found. Given a screen, it looks briefly for clues.
@@ -168,7 +200,7 @@ impl Request {
         condition: &str,
         sum: Option<&str>,
         parts: Option<&str>,
-    ) -> Result<CountReport, Error> {
+    ) -> Result<CountReport, Groups, Error> {
         let (bindings, query) = self.query()?;
         let parts = parts.map(|text| constant("the number of parts", text, &self.budget));
         let asked = (condition, sum.unwrap_or("1"));

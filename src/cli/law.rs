@@ -24,10 +24,11 @@ impl FindLaw {
         let mut request = self.game.request(&context.budget)?;
         self.value.apply(&mut request);
         request.mover = self.mover.mover;
-        match request.law() {
+        let is_for_person = context.reader == Reader::Person;
+        match if is_for_person { request.law_with_grundy() } else { request.law() } {
             Err(error) if error.kind() == ErrorKind::OutOfReach => {
                 complain(&error.advise(Advice::MoreTime).advise(Advice::Prove));
-                let screen = (context.reader == Reader::Person).then_some(&context.screen);
+                let screen = is_for_person.then_some(&context.screen);
                 let output = context.show(&request.no_law(screen))?;
                 Ok(Output { failure: Some(ErrorKind::OutOfReach), ..output })
             }

@@ -48,7 +48,12 @@ impl Table {
         let path = match (&self.output, self.losing) {
             _ if self.summary => return context.show(&request.summary(screen)?),
             (_, Some(numerals)) => return context.show(&request.losses(screen, numerals)?),
-            (None, None) => return context.show(&request.table(Some(screen))?),
+            (None, None) => {
+                return match request.groups()? {
+                    Some(groups) => context.show(&groups),
+                    None => context.show(&request.table(Some(screen))?),
+                };
+            }
             (Some(path), None) => path,
         };
         let kind = FileKind::of(path)?;

@@ -25,6 +25,8 @@ pub struct LawReport {
     pub(crate) law: Law,
     /// The law's own scope may be wider.
     pub(crate) asked: Scope,
+    /// Shown to people beside a law of outcomes.
+    pub(crate) grundy: Option<Law>,
 }
 
 #[derive(Serialize)]
@@ -56,7 +58,7 @@ enum Grounds<'a> {
 
 impl Report for LawReport {
     fn page(&self, _: &Screen) -> Result<Page> {
-        let Self { law, asked } = self;
+        let Self { law, asked, grundy } = self;
         let mut page = announcement("", law);
         match &law.form {
             Form::Period(period, _) => add_period(&mut page, law, period),
@@ -90,6 +92,10 @@ impl Report for LawReport {
             }
         }
         words::add_game(&mut page, &law.scope.rules);
+        if let Some(grundy) = grundy {
+            let opening = "A sum loses iff the xor of its parts' Grundy values is 0. ";
+            page.blocks.extend(announcement(opening, grundy).blocks);
+        }
         Ok(page)
     }
 
