@@ -26,7 +26,7 @@ pub struct Question {
     pub quantity: Option<Quantity>,
 }
 
-/// The legal settings of a scope in which some conditions hold.
+/// The starts of a scope in which some conditions hold.
 pub struct Space {
     /// Its rules have only the free variables for state.
     pub scope: Scope,
@@ -91,6 +91,7 @@ impl Counter<'_> {
             }
             let ranges = Formula::all(ranges);
             let grundy = values::name(model, &valuation.values)?;
+            let (given, given_fails) = model.all_hold(&scope.rules.given)?;
             let tracks = [model.tracks(false), model.tracks(true)].concat();
             // A lifted number's remainder is below the divisor, even if the number is negative.
             let tops = tracks.iter().map(|&track| (track, largest.clone())).collect();
@@ -100,10 +101,11 @@ impl Counter<'_> {
                 let ranges = frame.narrow(&Weights::UNIT, &tracks, &ranges)?;
                 let (legal, fails) =
                     (frame.model.legal.clone(), frame.model.legality_fails.clone());
+                let fails = fails | (&legal & &given_fails);
                 if !frame.narrow(&ranges, &[], &fails)?.is_empty() {
                     return Err(Error::out_of_reach("the rules fail somewhere in the ranges"));
                 }
-                let positions = frame.narrow(&ranges, &[], &legal)?;
+                let positions = frame.narrow(&ranges, &[], &(legal & &given))?;
                 if !frame.narrow(&positions, &[], &!&valuation.known)?.is_empty() {
                     return Err(Error::out_of_reach("the law does not cover the ranges"));
                 }

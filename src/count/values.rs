@@ -22,7 +22,7 @@ pub fn read(model: &mut Model, law: Option<&Law>, quantity: Option<Quantity>) ->
         {
             let is_coarse = (law.quantity, quantity) == (Quantity::Grundy, Some(Quantity::Outcome));
             let period = if is_coarse { &period.map(|value| value.min(WIN)) } else { period };
-            Valuation::of_period(model, &law.scope, law.quantity, period)
+            Valuation::of_period(model, law, period)
         }
         _ => Valuation::read(model, law),
     }

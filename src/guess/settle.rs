@@ -3,7 +3,7 @@
 use super::{Goal, find};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::prove::{Exhaustion, Judgement, Prover, scope_of};
+use crate::prove::{Exhaustion, Judgement, Law, Prover, probe, scope_of};
 use crate::rules::{Claim, Scope};
 
 /// Settings that are searched before the prover starts. Most false claims fail among them, and
@@ -41,7 +41,13 @@ fn by_all_means(
     let prover = Prover::new(scope);
     let mut judgement = prover.prove(claim, &budget.share(2));
     if matches!(judgement, Judgement::Unknown(_)) {
-        judgement = by_law(&prover, claim, &budget.share(2)).unwrap_or(judgement);
+        // A claim about some positions, or about who wins a game that splits, may follow from a
+        // law that says more.
+        let goal = Goal { formula: false, conjecture: false };
+        let law = find(scope, claim.quantity(), goal, &budget.share(2)).ok();
+        let deduced = law.as_ref().and_then(|law| by_law(&prover, law, claim, &budget.share(2)));
+        let probed = || probe(scope, claim, law.as_ref(), &budget.share(3)).map(Judgement::Refuted);
+        judgement = deduced.or_else(probed).unwrap_or(judgement);
     }
     let further = match &judgement {
         Judgement::Refuted(found) if !found.is_smallest => {
@@ -53,11 +59,7 @@ fn by_all_means(
     Ok(further.unwrap_or(judgement))
 }
 
-/// A claim about some positions, or about who wins a game that splits, may follow from a law
-/// that says more.
-fn by_law(prover: &Prover, claim: &Claim, budget: &Budget) -> Option<Judgement> {
-    let goal = Goal { formula: false, conjecture: false };
-    let law = find(prover.scope(), claim.quantity(), goal, budget).ok()?;
+fn by_law(prover: &Prover, law: &Law, claim: &Claim, budget: &Budget) -> Option<Judgement> {
     let mut judgements = law.family().into_iter().map(|known| prover.infer(known, claim, budget));
     judgements.find(|judgement| !matches!(judgement, Judgement::Unknown(_)))
 }

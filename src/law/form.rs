@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::{Period, Sequence};
 use crate::automata::Machine;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::exact::Int;
-use crate::rules::{Claim, Interpreter, Outcome, Quantity, Rules, Statement, Value};
+use crate::rules::{Claim, Interpreter, Outcome, Quantity, Rules, Statement, Type, Value};
 use crate::table::{self, DRAW, LOSE, WIN};
 use crate::value::GameValue;
 
@@ -28,6 +28,11 @@ pub enum Form {
 }
 
 impl Form {
+    /// Whether the claim can be a law: its value is not a `ratio`.
+    pub fn can_hold(claim: &Claim) -> bool {
+        !matches!(claim.formula().ty, Type::Tuple(_))
+    }
+
     /// The value in a legal setting: a number, or for an outcome [`LOSE`], [`WIN`] or [`DRAW`].
     /// So for outcomes and Grundy values alike, 0 loses.
     pub fn value(&self, setting: &[Value], interpreter: &mut Interpreter) -> Result<Int> {
@@ -46,7 +51,8 @@ impl Form {
                 (Statement::Iff(outcome, _), holds) => {
                     if holds.is_true() == (*outcome == Outcome::Lose) { LOSE } else { WIN }.into()
                 }
-                (_, number) => number.int().clone(),
+                (_, Value::Int(number)) => number,
+                _ => return Err(Error::out_of_reach("the claim gives a fraction")),
             },
         })
     }

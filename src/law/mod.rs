@@ -3,12 +3,14 @@
 mod form;
 pub mod period;
 mod period_claims;
+mod proposition;
 pub mod sequence;
 pub mod tabulate;
 pub mod turn;
 
 pub use form::Form;
 pub use period::Period;
+pub use proposition::Proposition;
 pub use sequence::Sequence;
 pub use turn::count_moves;
 

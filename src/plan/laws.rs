@@ -185,7 +185,7 @@ impl<'a> Reading<'a> {
 /// What follows the status of an answer from this law.
 pub fn account(law: &Law) -> String {
     let name = |at: usize| &law.scope.rules.variables[at].name;
-    let claims: Vec<&str> = law.form.claims().iter().map(|claim| claim.span.text()).collect();
+    let claims: Vec<&str> = law.form.claims().iter().map(|claim| claim.text()).collect();
     match &law.form {
         Form::Period(period, _) if claims.first().is_none_or(|claim| claim.len() > 80) => {
             format!(

@@ -64,7 +64,8 @@ impl Prover {
             };
             others.iter().chain(&complement).fold(Judgement::Proved(proof), |so_far, hypothesis| {
                 so_far.and_then(|proof| {
-                    self.judge_by(hypothesis, by, budget).and_then(|_| Judgement::Proved(proof))
+                    self.judge_by(hypothesis, by, budget)
+                        .and_then(|next| Judgement::Proved(proof.within(&next)))
                 })
             })
         })
@@ -94,7 +95,7 @@ impl Law {
     /// It keeps its proof and its support.
     pub fn restated(&self, form: Form, budget: &Budget) -> Option<Self> {
         let (scope, quantity) = (&self.scope, self.quantity);
-        let proof = self.proof()?.clone();
+        let mut proof = self.proof()?.clone();
         let unproved = match (&self.form, &form) {
             (Form::Period(old, _), Form::Period(new, None)) if old == new => None,
             (Form::Period(old, _), Form::Period(new, Some(claim)))
@@ -105,9 +106,9 @@ impl Law {
             _ => Some(form.clone()),
         };
         if let Some(unproved) = unproved {
-            Prover::new(scope)
-                .establish(quantity, unproved, By::Deduction(self), budget)
-                .proved()?;
+            let judgement =
+                Prover::new(scope).establish(quantity, unproved, By::Deduction(self), budget);
+            proof = proof.within(judgement.proved()?.proof()?);
         }
         Some(Self::proved(scope, quantity, form, proof, self.support().to_vec()))
     }
@@ -143,7 +144,11 @@ fn obligations(
         Form::Automaton(..) | Form::Recurrence(_) => false,
     };
     let may_narrow = matches!(form, Form::Formula(_));
-    let fits = |claim: &Claim| claim.quantity() == quantity && (may_narrow || claim.when.is_none());
+    let fits = |claim: &Claim| {
+        claim.quantity() == quantity
+            && Form::can_hold(claim)
+            && (may_narrow || claim.when.is_none())
+    };
     if !is_well_formed || !claims.iter().all(fits) {
         return Err(Error::out_of_reach("the prover does not check a law of this form"));
     }

@@ -14,6 +14,8 @@ use crate::rules::{Claim, MoveResult, Outcome, Quantity, Rules, Scope, Slot, Sta
 pub struct Goal {
     pub scope: Scope,
     pub hypothesis: Hypothesis,
+    /// Whether it is only about settings that satisfy the `given` lines.
+    pub assumes_given: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -37,7 +39,7 @@ pub struct Translation {
     pub undefined: Formula,
     /// The legal settings that the goal is about.
     pub region: Formula,
-    /// The legal settings for which a default or the `when` condition fails.
+    /// The legal settings for which a default, a `given` line or the `when` condition fails.
     pub region_fails: Formula,
 }
 
@@ -58,7 +60,7 @@ impl Goal {
             Hypothesis::Claim(claim) => scope_of(scope, claim),
             Hypothesis::Machine(..) => scope.clone(),
         };
-        Self { scope, hypothesis }
+        Self { assumes_given: !scope.rules.given.is_empty(), scope, hypothesis }
     }
 
     pub fn quantity(&self) -> Quantity {
@@ -80,21 +82,26 @@ impl Goal {
     pub fn read(&self, model: &mut Model) -> Result<Translation> {
         let (filled, default_fails) = model.fills(&self.scope.slots)?;
         let (mut region, mut region_fails) = (&model.legal & filled, &model.legal & default_fails);
+        let given = self.scope.rules.given.iter().filter(|_| self.assumes_given);
+        let when = match &self.hypothesis {
+            Hypothesis::Claim(claim) => claim.when.as_ref(),
+            Hypothesis::Machine(..) => None,
+        };
+        let (holds, fails) = model.all_hold(given.chain(when))?;
+        region_fails = region_fails | (&region & fails);
+        region = region & holds;
         let (assertion, undefined) = match &self.hypothesis {
             Hypothesis::Machine(machine, quantity) => self.run(machine, *quantity, model)?,
             Hypothesis::Claim(claim) => {
-                if let Some(when) = &claim.when {
-                    let (holds, fails) = model.value(when)?;
-                    region_fails = region_fails | (&region & fails);
-                    region = region & holds.formula()?;
-                }
                 let (value, fails) = model.value(claim.formula())?;
                 let assertion = match claim.statement {
                     Statement::Iff(outcome, _) => Assertion::Iff(outcome, value.formula()?),
                     Statement::Grundy(_) => Assertion::Grundy(value.term()?),
                     Statement::Length(_) => Assertion::Length(value.term()?),
                     Statement::Value(..) => {
-                        return Err(Error::out_of_reach("no automaton computes this value"));
+                        return Err(Error::out_of_reach(
+                            "scores, payoffs and chances are proved only by exhaustion",
+                        ));
                     }
                 };
                 (assertion, fails)

@@ -1,5 +1,6 @@
 //! A law with its standing. Only this folder can make one that is proved.
 
+use std::ops::Deref;
 use std::sync::Arc;
 
 use super::Proof;
@@ -7,19 +8,25 @@ use super::evidence::Evidence;
 use super::goal::Hypothesis;
 use crate::error::Result;
 use crate::exact::Int;
-use crate::law::Form;
-use crate::rules::{Claim, Interpreter, Player, Quantity, Scope, Slot, Value};
+use crate::law::{Form, Proposition};
+use crate::rules::{Interpreter, Player, Quantity, Scope, Value};
 use crate::table::WIN;
 use crate::value::GameValue;
 
+/// It can be read as its [`Proposition`], which cannot be changed once it has a standing.
 #[derive(Clone, Debug)]
 pub struct Law {
-    /// What it covers, which may be more than was asked: a name that was bound may be free here.
-    pub scope: Scope,
-    pub quantity: Quantity,
-    pub form: Form,
+    proposition: Proposition,
     pub standing: Standing,
-    pub support: Vec<Law>,
+    support: Vec<Law>,
+}
+
+impl Deref for Law {
+    type Target = Proposition;
+
+    fn deref(&self) -> &Proposition {
+        &self.proposition
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -29,8 +36,19 @@ pub enum Standing {
 }
 
 impl Law {
-    pub fn new(scope: &Scope, quantity: Quantity, form: Form, standing: Standing) -> Self {
-        Self { scope: scope.clone(), quantity, form, standing, support: Vec::new() }
+    fn new(
+        scope: &Scope,
+        quantity: Quantity,
+        form: Form,
+        standing: Standing,
+        support: Vec<Self>,
+    ) -> Self {
+        let assumes_given = match &standing {
+            Standing::Proved(proof) => proof.assumes_given(),
+            Standing::Conjectured(_) => !scope.rules.given.is_empty(),
+        };
+        let proposition = Proposition { scope: scope.clone(), quantity, form, assumes_given };
+        Self { proposition, standing, support }
     }
 
     /// A conjecture without any evidence, for tests of what is done with laws.
@@ -47,7 +65,7 @@ impl Law {
         evidence: Evidence,
         support: Vec<Self>,
     ) -> Self {
-        Self { support, ..Self::new(scope, quantity, form, Standing::Conjectured(evidence)) }
+        Self::new(scope, quantity, form, Standing::Conjectured(evidence), support)
     }
 
     /// The caller has checked all that the form says in the scope, and the support is proved.
@@ -58,7 +76,7 @@ impl Law {
         proof: Proof,
         support: Vec<Self>,
     ) -> Self {
-        Self { support, ..Self::new(scope, quantity, form, Standing::Proved(proof)) }
+        Self::new(scope, quantity, form, Standing::Proved(proof), support)
     }
 
     /// The claim that was proved, as a law. There is none if the claim is about one outcome and
@@ -66,6 +84,7 @@ impl Law {
     pub fn of_claim(proof: &Proof) -> Option<Self> {
         let goal = proof.goal().filter(|_| proof.gives_values())?;
         let form = match &goal.hypothesis {
+            Hypothesis::Claim(claim) if !Form::can_hold(claim) => return None,
             Hypothesis::Claim(claim) => Form::Formula(claim.clone()),
             Hypothesis::Machine(machine, _) => {
                 Form::Automaton(Arc::clone(machine), goal.scope.free())
@@ -86,8 +105,7 @@ impl Law {
             ),
             conjectured => conjectured.clone(),
         };
-        let law = Self::new(&self.scope, Quantity::Outcome, form, standing);
-        Some(Self { support: vec![self.clone()], ..law })
+        Some(Self::new(&self.scope, Quantity::Outcome, form, standing, vec![self.clone()]))
     }
 
     pub fn standing(&self) -> &Standing {
@@ -114,19 +132,6 @@ impl Law {
         }
     }
 
-    /// The texts of [`Form::claims`], or for a short period with draws those of two claims.
-    pub fn claim_texts(&self) -> Vec<String> {
-        let texts = |claims: Vec<&Claim>| claims.iter().map(|claim| claim.text().into()).collect();
-        match &self.form {
-            Form::Period(period, None)
-                if period.has_draws(self.quantity) && period.cells().count() <= 60 =>
-            {
-                texts(period.claims(&self.scope.rules, self.quantity).iter().collect())
-            }
-            form => texts(form.claims()),
-        }
-    }
-
     /// How the law is known, in a few words.
     pub fn method(&self) -> &str {
         match (self.proof(), &self.form) {
@@ -135,50 +140,6 @@ impl Law {
             (None, Form::Recurrence(_)) => "a recurrence fitted to a table",
             (None, _) => "a formula fitted to a table",
         }
-    }
-
-    /// Whether the law speaks of this legal setting.
-    pub fn covers(
-        &self,
-        setting: &[Value],
-        mover: Player,
-        interpreter: &mut Interpreter,
-    ) -> Result<bool> {
-        let Scope { rules, slots, .. } = &self.scope;
-        for ((slot, variable), value) in slots.iter().zip(&rules.variables).zip(setting) {
-            let is_covered = match (slot, &variable.default) {
-                (Slot::Fixed(fixed), _) => fixed == value,
-                (Slot::Default, Some(default)) => interpreter.eval(default, setting)? == *value,
-                _ => true,
-            };
-            if !is_covered {
-                return Ok(false);
-            }
-        }
-        if let Form::Formula(Claim { when: Some(when), .. }) = &self.form
-            && !interpreter.eval(when, setting)?.is_true()
-        {
-            return Ok(false);
-        }
-        Ok(self.is_for(mover))
-    }
-
-    /// Whether the law gives the quantity in every legal setting of the scope.
-    pub fn covers_scope(&self, scope: &Scope, quantity: Quantity) -> bool {
-        let mut slots = self.scope.slots.iter().zip(&scope.slots);
-        self.gives(quantity)
-            && self.is_for(scope.mover)
-            && !matches!(&self.form, Form::Formula(claim) if claim.when.is_some())
-            && slots.all(|(own, asked)| *own == Slot::Free || own == asked)
-    }
-
-    pub(super) fn is_for(&self, mover: Player) -> bool {
-        !self.scope.rules.traits.partisan || mover == self.scope.mover
-    }
-
-    fn gives(&self, quantity: Quantity) -> bool {
-        self.quantity == quantity
-            || (self.quantity, quantity) == (Quantity::Grundy, Quantity::Outcome)
     }
 
     /// This law and all that support it.

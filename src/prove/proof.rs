@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::goal::Goal;
-use crate::families::Theorem;
 use crate::rules::Value;
 
 #[derive(Clone, Debug)]
@@ -17,6 +16,8 @@ pub struct Proof {
     gives_values: bool,
     /// Whether it shows that all play from those positions ends.
     shows_end: bool,
+    /// Whether it is only about settings that satisfy the `given` lines.
+    assumes_given: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -51,21 +52,30 @@ impl<T> Judgement<T> {
 }
 
 impl Proof {
-    pub fn citing(theorem: &Theorem) -> Self {
-        Self::new(theorem.name(), theorem.lines().to_vec())
-    }
-
     pub(super) fn new(method: &str, lines: Vec<String>) -> Self {
         let method = method.to_owned();
-        Self { method, lines, goal: None, gives_values: false, shows_end: false }
+        Self {
+            method,
+            lines,
+            goal: None,
+            gives_values: false,
+            shows_end: false,
+            assumes_given: false,
+        }
     }
 
     pub(super) fn about(self, goal: &Goal, gives_values: bool) -> Self {
-        Self { goal: Some(Arc::new(goal.clone())), gives_values, ..self }
+        let assumes_given = goal.assumes_given;
+        Self { goal: Some(Arc::new(goal.clone())), gives_values, assumes_given, ..self }
     }
 
     pub(super) fn showing_end(self, shows_end: bool) -> Self {
         Self { shows_end, ..self }
+    }
+
+    /// The same argument, for no more settings than another one that it goes with.
+    pub(super) fn within(self, other: &Self) -> Self {
+        Self { assumes_given: self.assumes_given || other.assumes_given, ..self }
     }
 
     pub(super) fn then(mut self, line: &str) -> Self {
@@ -88,6 +98,10 @@ impl Proof {
 
     pub(super) fn gives_values(&self) -> bool {
         self.gives_values
+    }
+
+    pub(super) fn assumes_given(&self) -> bool {
+        self.assumes_given
     }
 
     pub(super) fn shows_end(&self) -> bool {

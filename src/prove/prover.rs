@@ -8,13 +8,15 @@ use super::proof::{Judgement, Proof};
 use super::symbolic::{Model, numeration_for, or_without_limits};
 use super::termination::Ranking;
 use super::{deduction, induction};
-use crate::automata::Machine;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::rules::{Claim, Interpreter, Quantity, Scope, Slot};
+use crate::rules::{Claim, Interpreter, Scope, Slot};
 
 /// Why the game ends, or why that cannot be shown.
 type Termination = Result<Arc<Ranking>>;
+
+/// Judges a goal in its own scope, or in the same with more legal positions.
+type Judge<'a> = dyn Fn(&Goal, &Scope, &Budget) -> Result<Judgement> + 'a;
 
 /// Judges laws about one scope.
 pub struct Prover {
@@ -47,17 +49,7 @@ impl Prover {
     }
 
     pub fn prove(&self, claim: &Claim, budget: &Budget) -> Judgement {
-        self.judge(Hypothesis::Claim(claim.clone()), budget)
-    }
-
-    /// The machine reads the free variables: see [`Hypothesis::Machine`].
-    pub fn prove_machine(
-        &self,
-        machine: &Arc<Machine>,
-        quantity: Quantity,
-        budget: &Budget,
-    ) -> Judgement {
-        self.judge(Hypothesis::Machine(Arc::clone(machine), quantity), budget)
+        self.by_induction(&Goal::new(&self.scope, Hypothesis::Claim(claim.clone())), budget)
     }
 
     pub fn deduce(&self, known: &Proof, claim: &Claim, budget: &Budget) -> Judgement {
@@ -73,18 +65,14 @@ impl Prover {
     }
 
     pub(super) fn by_deduction(known: &Law, goal: &Goal, budget: &Budget) -> Judgement {
-        conclude(&goal.scope, budget, |scope| deduction::judge(known, goal, scope, budget))
-    }
-
-    fn judge(&self, hypothesis: Hypothesis, budget: &Budget) -> Judgement {
-        self.by_induction(&Goal::new(&self.scope, hypothesis), budget)
+        conclude(goal, budget, &|goal, scope, budget| deduction::judge(known, goal, scope, budget))
     }
 
     pub(super) fn by_induction(&self, goal: &Goal, budget: &Budget) -> Judgement {
         let scope = &goal.scope;
         let ranking =
             scope.rules.check_quantity(goal.quantity()).and_then(|()| self.ranking(scope, budget));
-        conclude(scope, budget, |scope| {
+        conclude(goal, budget, &|goal, scope, budget| {
             let ranking = ranking.as_ref().map_err(Error::clone)?;
             Model::with(scope, goal.numeration(), budget, |model| {
                 induction::judge(model, goal, ranking)
@@ -105,7 +93,7 @@ impl Prover {
         let traits = scope.rules.traits;
         if traits.chance || traits.scored {
             return Err(Error::out_of_reach(
-                "the prover does not follow games with chance or scores",
+                "induction does not follow games with chance, scores or payoffs",
             ));
         }
         let ranking = Model::with(scope, numeration_for(&scope.rules, []), budget, Ranking::find)
@@ -118,22 +106,24 @@ impl Prover {
     }
 }
 
-/// What is true without a game's limits is true within them, but a counterexample must be legal.
-fn conclude(
-    scope: &Scope,
-    budget: &Budget,
-    judge: impl Fn(&Scope) -> Result<Judgement>,
-) -> Judgement {
-    let judgement =
-        or_without_limits(scope, budget, judge).and_then(|judgement| match &judgement {
-            Judgement::Refuted(found)
-                if !Interpreter::new(budget).is_legal(&scope.rules, &found.setting)? =>
-            {
-                Err(Error::out_of_reach(
-                    "the claim fails once the bounds of the rules are taken away",
-                ))
-            }
-            _ => Ok(judgement),
-        });
+/// Judges the goal for all legal settings first, since a law about those also gives moves, and
+/// only then for those that satisfy the `given` lines.
+fn conclude(goal: &Goal, budget: &Budget, judge: &Judge<'_>) -> Judgement {
+    if goal.assumes_given {
+        let wider = Goal { assumes_given: false, ..goal.clone() };
+        if let proved @ Judgement::Proved(_) = conclude(&wider, &budget.share(2), judge) {
+            return proved;
+        }
+    }
+    // What is true without a game's limits is true within them, but a counterexample must be legal.
+    let judgement = or_without_limits(&goal.scope, budget, |scope| judge(goal, scope, budget));
+    let judgement = judgement.and_then(|judgement| match &judgement {
+        Judgement::Refuted(found)
+            if !Interpreter::new(budget).is_legal(&goal.scope.rules, &found.setting)? =>
+        {
+            Err(Error::out_of_reach("the claim fails once the bounds of the rules are taken away"))
+        }
+        _ => Ok(judgement),
+    });
     judgement.unwrap_or_else(|error| Judgement::Unknown(error.message().to_owned()))
 }

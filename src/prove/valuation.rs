@@ -8,7 +8,7 @@ use super::symbolic::{Model, Piecewise, numeration_for};
 use crate::automata::{Formula, Numeration};
 use crate::error::{Error, Result};
 use crate::law::{Form, Period};
-use crate::rules::{Claim, CompareOp, Outcome, Quantity, Scope};
+use crate::rules::{Claim, CompareOp, Outcome, Quantity};
 use crate::table;
 
 pub struct Valuation {
@@ -44,38 +44,35 @@ impl Valuation {
     pub fn read(model: &mut Model, law: &Law) -> Result<Self> {
         let scope = &law.scope;
         match &law.form {
-            Form::Automaton(machine, inputs) if scope.free() == *inputs => {
-                Self::of_rule(model, scope, Hypothesis::Machine(Arc::clone(machine), law.quantity))
-            }
+            Form::Automaton(machine, inputs) if scope.free() == *inputs => Self::of_hypothesis(
+                model,
+                law,
+                Hypothesis::Machine(Arc::clone(machine), law.quantity),
+            ),
             Form::Formula(claim) | Form::Period(_, Some(claim)) => {
-                Self::of_claims(model, scope, &[claim])
+                Self::of_claims(model, law, &[claim])
             }
-            Form::WithDraws { lose, win } => Self::of_claims(model, scope, &[lose, win]),
+            Form::WithDraws { lose, win } => Self::of_claims(model, law, &[lose, win]),
             Form::Period(period, None) => {
                 let claims = period.claims(&scope.rules, law.quantity);
-                Self::of_claims(model, scope, &Vec::from_iter(&claims))
+                Self::of_claims(model, law, &Vec::from_iter(&claims))
             }
             Form::Automaton(..) | Form::Recurrence(_) => Err(no_formula()),
         }
     }
 
     /// Reads a period as a machine on binary digits, which may be far longer than any claim.
-    /// It does not rise, and its variable is the scope's only free one and never negative.
-    pub fn of_period(
-        model: &mut Model,
-        scope: &Scope,
-        quantity: Quantity,
-        period: &Period,
-    ) -> Result<Self> {
+    /// It does not rise, and its variable is the law's only free one and never negative.
+    pub fn of_period(model: &mut Model, law: &Law, period: &Period) -> Result<Self> {
         let machine = Arc::new(period.machine(model.budget())?);
         let mut cells =
-            Self::of_rule(model, scope, Hypothesis::Machine(machine, Quantity::Grundy))?;
+            Self::of_hypothesis(model, law, Hypothesis::Machine(machine, Quantity::Grundy))?;
         if let Values::Grundy(cell) = &cells.values {
             let mut is = |outcome| {
                 let wanted = table::cell(outcome) as i32;
                 model.algebra().compare(CompareOp::Eq, cell, &wanted.into())
             };
-            cells.values = match quantity {
+            cells.values = match law.quantity {
                 Quantity::Outcome => {
                     Values::Outcomes { win: is(Outcome::Win)?, lose: is(Outcome::Lose)? }
                 }
@@ -87,9 +84,9 @@ impl Valuation {
     }
 
     /// From one claim, or from a `lose iff` and a `win iff`.
-    fn of_claims(model: &mut Model, scope: &Scope, claims: &[&Claim]) -> Result<Self> {
+    fn of_claims(model: &mut Model, law: &Law, claims: &[&Claim]) -> Result<Self> {
         let mut read =
-            |claim: &Claim| Self::of_rule(model, scope, Hypothesis::Claim(claim.clone()));
+            |claim: &Claim| Self::of_hypothesis(model, law, Hypothesis::Claim(claim.clone()));
         match claims {
             [only] => read(only),
             [lose, win] => {
@@ -104,9 +101,10 @@ impl Valuation {
         }
     }
 
-    fn of_rule(model: &mut Model, scope: &Scope, hypothesis: Hypothesis) -> Result<Self> {
+    fn of_hypothesis(model: &mut Model, law: &Law, hypothesis: Hypothesis) -> Result<Self> {
         let Translation { assertion, undefined, region, region_fails } =
-            Goal { scope: scope.clone(), hypothesis }.read(model)?;
+            Goal { scope: law.scope.clone(), hypothesis, assumes_given: law.assumes_given }
+                .read(model)?;
         let values = match assertion {
             Assertion::Iff(Outcome::Lose, lose) => Values::Outcomes { win: !&lose, lose },
             Assertion::Iff(_, win) => Values::Outcomes { lose: !&win, win },

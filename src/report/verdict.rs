@@ -142,7 +142,7 @@ impl Case {
         let rules = &self.settlement.scope.rules;
         CaseJson {
             status: self.status(),
-            claim: self.claim.span.text(),
+            claim: self.claim.text(),
             counterexample: found.map(|found| json::values(rules, self.free_values(found))),
             smallest: found.map(|found| found.is_smallest),
             grounds,
@@ -164,7 +164,7 @@ impl Case {
                 text![Style::Doubt.of("Unknown"), ": neither proved nor refuted"]
             }
         };
-        let claim = text!["claim ", strong(self.claim.span.text())];
+        let claim = text!["claim ", strong(self.claim.text())];
         let mut page = Page::new(text![headline, ":"]).with(Block::Formula(claim));
         match judgement {
             Judgement::Proved(proof) => page.fact("Proof", words::steps(proof)),

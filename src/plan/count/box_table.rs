@@ -83,7 +83,8 @@ impl<'a> BoxTable<'a> {
         Some(table)
     }
 
-    /// Each variable has a hull, so no test can fail inside the box.
+    /// Each variable has a hull, so no test of a range can fail inside the box. The `given` lines
+    /// come last among the tests for each cell, which see only legal ones.
     fn add_tests(&mut self) {
         let Region { grid, scope, extents, .. } = self.region;
         let defaults = grid
@@ -117,6 +118,7 @@ impl<'a> BoxTable<'a> {
                 }
             }
         }
+        self.cell_tests.extend(grid.rules.given.iter().cloned());
     }
 
     /// `None` if the kernel declines, which leaves the ledger as it was.

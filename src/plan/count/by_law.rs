@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use super::by_table::code;
 use super::hull::{degree, fixed_setting};
 use super::ledger::Ledger;
 use super::region::{Axis, Region};
 use crate::budget::Budget;
 use crate::count::{Counter, Total};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Advice, Error, ErrorKind, Result};
 use crate::exact::Int;
 use crate::exact::integer::floor_div_rem;
 use crate::guess::{self, Goal};
@@ -28,7 +29,7 @@ pub fn count(
     seconds: f64,
 ) -> Result<Basis> {
     if ledger.question.quantity.is_none() {
-        Reckoning { law: None, budget: &query.budget }.count(region, ledger, seconds)?;
+        LawCounter { law: None, budget: &query.budget }.count(region, ledger, seconds)?;
         return Ok(Basis::Computed {
             method: "digits",
             account: "the digits of the ranges".to_owned(),
@@ -65,7 +66,7 @@ impl Laws<'_> {
                 });
             }
         };
-        Reckoning { law: Some(&law), budget }.count(region, ledger, seconds)?;
+        LawCounter { law: Some(&law), budget }.count(region, ledger, seconds)?;
         self.weakest = self.weakest.take().filter(|old| old.proof().is_none()).or(Some(law));
         Ok(())
     }
@@ -73,11 +74,12 @@ impl Laws<'_> {
     fn find(&self, region: &Region, goal: Goal, budget: &Budget) -> Result<Law> {
         let (scope, quantity) = (&region.scope, self.query.quantity);
         let own = self.claimed.iter().filter(|law| law.covers_scope(scope, quantity));
-        let own = own.filter(|law| goal.conjecture || law.proof().is_some());
         let law = match own.min_by_key(|law| law.proof().is_none()) {
-            Some(law) => law.clone(),
-            None => {
-                let found = law_cache::find(scope, quantity, goal, budget)?;
+            Some(law) if goal.conjecture || law.proof().is_some() => law.clone(),
+            unproved => {
+                let found = law_cache::find(scope, quantity, goal, budget).map_err(|error| {
+                    if unproved.is_some() { error.advise(Advice::AllowConjecture) } else { error }
+                })?;
                 let serving = found.covering(scope, quantity);
                 serving.cloned().ok_or(Error::out_of_reach("the law does not cover the ranges"))?
             }
@@ -108,12 +110,12 @@ fn test_conjecture(law: &Law, region: &Region, budget: &Budget) -> Result<()> {
 }
 
 /// Counting with one law, or with none if the question needs no values.
-pub struct Reckoning<'a> {
+pub struct LawCounter<'a> {
     pub law: Option<&'a Law>,
     pub budget: &'a Budget,
 }
 
-impl Reckoning<'_> {
+impl LawCounter<'_> {
     /// Refuses a count that would take much more than `seconds`.
     pub fn count(&self, region: &Region, ledger: &mut Ledger<'_>, seconds: f64) -> Result<()> {
         let cells = region.cells(self.budget);
@@ -154,8 +156,11 @@ impl Reckoning<'_> {
         interpreter: &mut Interpreter,
     ) -> Result<Int> {
         let Some((law, quantity)) = self.law.zip(quantity) else { return Ok(Int::ZERO) };
-        let value = law.value(quantity, (setting, law.scope.mover), interpreter)?;
-        value.ok_or_else(|| Error::out_of_reach("the law does not cover the ranges"))
+        let value = law.value_at(quantity, setting, law.scope.mover, interpreter)?;
+        value
+            .as_ref()
+            .map(code)
+            .ok_or_else(|| Error::out_of_reach("the law does not cover the ranges"))
     }
 
     fn add(
@@ -227,15 +232,16 @@ impl Reckoning<'_> {
         let Form::Period(period, _) = &self.law?.form else { return None };
         let (rules, variable) = (region.rules(), period.variable);
         let bounds = rules.variables.iter().flat_map(|each| each.low.iter().chain(&each.high));
-        let mut tests = bounds.chain(&rules.conditions).chain([&ledger.question.condition]);
-        let is_even = period.saltus == 0
+        let mut tests =
+            bounds.chain(&rules.conditions).chain(&rules.given).chain([&ledger.question.condition]);
+        let is_uniform = period.saltus == 0
             && region.varying() == [variable]
             && rules.variables[variable].high.is_none()
             && rules.variables[variable].low.is_some()
             && !tests.any(|test| test.mentions(variable));
         Some((
             period,
-            region.axes().pop().filter(|_| is_even)?,
+            region.axes().pop().filter(|_| is_uniform)?,
             degree(&ledger.question.weight, variable)?,
         ))
     }

@@ -2,14 +2,15 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 
-use super::by_law::Reckoning;
+use super::by_law::LawCounter;
 use super::*;
 use crate::automata::{Distribution, Machine, Numeration, Points};
 use crate::budget::Budget;
 use crate::guess::{self, Goal};
-use crate::law::{Form, Law};
+use crate::law::Form;
 use crate::plan::thresholds::HOPELESS;
 use crate::plan::{Method, Placed, Start, searcher::Searcher};
+use crate::prove::Law;
 use crate::rules::{Player, Scope, Slot, library};
 
 const TWO_HEAPS: &str = "state a, b; move (t, b) for t in 0..a-1; move (a, t) for t in 0..b-1";
@@ -177,7 +178,7 @@ fn digits_periods_and_tables_agree_with_enumeration() {
             assert_eq!(counting.count().unwrap().value, expected, "{case}");
             if !region.is_empty {
                 let reckoning =
-                    Reckoning { law: counting.question.quantity.and(Some(&law)), budget };
+                    LawCounter { law: counting.question.quantity.and(Some(&law)), budget };
                 let (mut by_digits, mut by_any) = (ledger(&counting), ledger(&counting));
                 reckoning.by_digits(&region, &mut by_digits, budget).expect(&case);
                 reckoning.count(&region, &mut by_any, HOPELESS).expect(&case);
@@ -212,8 +213,12 @@ fn a_law_that_is_an_automaton_is_read_in_its_own_digits() {
     let (budget, mut ledger) = (&counting.query.budget, ledger(&counting));
     let machine =
         Machine::new(Numeration::Base(3), 1, &[0, 1, 1, 0, 1, 1], &[0, 1], budget).unwrap();
-    let law = Law { form: Form::Automaton(Arc::new(machine), vec![0]), ..find_law(&counting) };
-    Reckoning { law: Some(&law), budget }
+    let law = Law::assumed(
+        &find_law(&counting).scope,
+        Quantity::Outcome,
+        Form::Automaton(Arc::new(machine), vec![0]),
+    );
+    LawCounter { law: Some(&law), budget }
         .by_digits(&region(&counting), &mut ledger, budget)
         .unwrap();
     assert_eq!(ledger.total, enumerated(&counting));
@@ -242,7 +247,7 @@ fn tallies_by_digits_agree_with_enumeration() {
         let (law, budget, mut ledger) =
             (find_law(&counting), &counting.query.budget, ledger(&counting));
         ledger.by_value = Some((Distribution::new(budget), Points::new()));
-        Reckoning { law: Some(&law), budget }
+        LawCounter { law: Some(&law), budget }
             .by_digits(&region(&counting), &mut ledger, budget)
             .unwrap();
         let ((mut values, single), mut expected) = (ledger.by_value.unwrap(), Points::new());

@@ -17,6 +17,7 @@ mod weighing;
 
 pub use constants::Constants;
 pub use examples::{Example, Examples};
+pub use sampler::{Sampler, Size};
 pub use trial::Rejection;
 use trial::{Trial, Verdict};
 

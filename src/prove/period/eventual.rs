@@ -6,7 +6,7 @@
 
 use std::cmp::Ordering;
 
-use dashu_base::Abs;
+use dashu_base::Abs as _;
 
 use crate::budget::{Budget, Ticker};
 use crate::error::Error;
@@ -230,18 +230,18 @@ impl Evaluator {
         {
             return Ok(Eventual::Known(builtin(function, &known, &mut self.ticker)?));
         }
+        use crate::rules::Builtin::*;
         let first = arguments.remove(0);
         match function {
-            Builtin::Min | Builtin::Max => {
-                let better =
-                    if function == Builtin::Min { Ordering::Less } else { Ordering::Greater };
+            Min | Max => {
+                let better = if function == Min { Ordering::Less } else { Ordering::Greater };
                 let mut items = first.into_items().into_iter();
                 let start = items.next().ok_or(Refusal::Unsupported)?;
                 items.try_fold(start, |best, item| {
                     Ok(if self.order(&item, &best)? == better { item } else { best })
                 })
             }
-            Builtin::Abs => {
+            Abs => {
                 let zero = Eventual::Known(0.into());
                 if self.order(&first, &zero)?.is_lt() {
                     operate(ArithOp::Sub, &zero, &first)
@@ -249,7 +249,7 @@ impl Evaluator {
                     Ok(first)
                 }
             }
-            Builtin::Gcd => {
+            Gcd => {
                 let (fixed, line) = if first.known().is_ok() {
                     (&first, &arguments[0])
                 } else {
@@ -258,7 +258,10 @@ impl Evaluator {
                 let rest = operate(ArithOp::Rem, line, fixed)?;
                 Ok(Eventual::Known(Value::Int(gcd(rest.known()?.int(), fixed.known()?.int()))))
             }
-            _ => Err(Refusal::Unsupported),
+            Isqrt | IsPrime | Popcount | Bitlen | Ctz | FloorPhi | LowFib | Binomial | Divisors
+            | PrimeFactors | Digits | Sum | Nimsum | Product | GcdOfList | Mex | Any | All
+            | Len | Indices | Sorted | Reversed | Set | Distinct | PrefixSums | Runs | Repeat
+            | Subsets | Region => Err(Refusal::Unsupported),
         }
     }
 

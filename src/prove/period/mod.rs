@@ -5,7 +5,6 @@ mod steps;
 
 use rustc_hash::FxHashMap;
 
-use super::goal::{Goal, Hypothesis};
 use super::law::Law;
 use super::proof::Proof;
 use crate::budget::Budget;
@@ -263,10 +262,7 @@ impl Periodicity {
         let proof = proof.clone().showing_end(quantity == Quantity::Grundy);
         let law = |quantity, period: Period, support| {
             let claim = period.claim(&scope.rules, quantity);
-            let proof = claim.iter().fold(proof.clone(), |proof, claim| {
-                proof.about(&Goal::new(scope, Hypothesis::Claim(claim.clone())), true)
-            });
-            Law::proved(scope, quantity, Form::Period(period, claim), proof, support)
+            Law::proved(scope, quantity, Form::Period(period, claim), proof.clone(), support)
         };
         if quantity == self.quantity {
             return law(quantity, period, support);

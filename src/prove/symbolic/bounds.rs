@@ -1,8 +1,8 @@
-//! The constant bounds that `where` lines state.
+//! The constant bounds that `where` and `given` lines state.
 
 use crate::budget::Budget;
 use crate::exact::Int;
-use crate::rules::{CompareOp, Expr, ExprKind, Interpreter, Rules, Type};
+use crate::rules::{CompareOp, Expr, ExprKind, Interpreter, Type};
 
 /// The operands of a chain of `and`s.
 pub fn conjuncts(condition: &Expr) -> Vec<&Expr> {
@@ -18,18 +18,48 @@ pub(super) fn constant(expr: &Expr, budget: &Budget) -> Option<Int> {
     Some(is_closed.then(|| Interpreter::new(budget).eval(expr, &[]))?.ok()?.int().clone())
 }
 
-/// The best lower bound that the `where` lines put on a variable by comparing it with a constant.
-pub(super) fn stated_floor(rules: &Rules, variable: usize, budget: &Budget) -> Option<Int> {
-    let floor = |condition: &Expr| {
-        let ExprKind::Compare(op, left, right) = &condition.kind else { return None };
-        let (small, large) = match op {
-            CompareOp::Le | CompareOp::Lt => (left, right),
-            CompareOp::Ge | CompareOp::Gt => (right, left),
-            CompareOp::Eq | CompareOp::Ne => return None,
+/// What some conditions say of a number by comparing it with constants.
+#[derive(Clone, Default)]
+pub struct StatedBounds {
+    pub low: Option<Int>,
+    pub high: Option<Int>,
+}
+
+impl StatedBounds {
+    pub fn of<'a>(
+        number: &Expr,
+        conditions: impl IntoIterator<Item = &'a Expr>,
+        budget: &Budget,
+    ) -> Self {
+        let (mut lows, mut highs) = (Vec::new(), Vec::new());
+        let mut at_most = |small: &Expr, large: &Expr, gap: u8| {
+            if large == number {
+                lows.extend(constant(small, budget).map(|low| low + gap));
+            } else if small == number {
+                highs.extend(constant(large, budget).map(|high| high - gap));
+            }
         };
-        let is_strict = matches!(op, CompareOp::Lt | CompareOp::Gt);
-        let bound = constant(small, budget).filter(|_| large.kind == ExprKind::Var(variable))?;
-        Some(bound + Int::from(is_strict))
-    };
-    rules.conditions.iter().flat_map(conjuncts).filter_map(floor).max()
+        for condition in conditions.into_iter().flat_map(conjuncts) {
+            match &condition.kind {
+                ExprKind::Compare(CompareOp::Le, a, b) | ExprKind::Compare(CompareOp::Ge, b, a) => {
+                    at_most(a, b, 0);
+                }
+                ExprKind::Compare(CompareOp::Lt, a, b) | ExprKind::Compare(CompareOp::Gt, b, a) => {
+                    at_most(a, b, 1);
+                }
+                ExprKind::Compare(CompareOp::Eq, a, b) => {
+                    at_most(a, b, 0);
+                    at_most(b, a, 0);
+                }
+                ExprKind::In(item, list) if **item == *number => {
+                    if let ExprKind::Range(low, high) = &list.kind {
+                        at_most(low, item, 0);
+                        at_most(item, high, 0);
+                    }
+                }
+                _ => {}
+            }
+        }
+        Self { low: lows.into_iter().max(), high: highs.into_iter().min() }
+    }
 }

@@ -9,6 +9,8 @@ use crate::exact::Int;
 use crate::exact::integer::{gcd, is_negative};
 use crate::rules::{ArithOp, Builtin, Value, operations};
 
+pub(super) type ByDigits = fn(&mut Algebra, &Number) -> Result<Piecewise>;
+
 impl Number {
     /// In two's complement, -n - 1 is n with every digit turned over.
     pub(super) fn complement_if(&self, turn: bool) -> Self {
@@ -116,11 +118,12 @@ impl Algebra {
         }
     }
 
-    /// A built-in function of one integer; a truth value is 1 or 0. For a negative argument that
-    /// the function rejects, the term has no case or an arbitrary one.
+    /// A built-in function of one integer; a truth value is 1 or 0. `by_digits` computes it for a
+    /// number with many possible values. Where the function fails, the result is arbitrary.
     pub(super) fn function(
         &mut self,
         name: Builtin,
+        by_digits: ByDigits,
         n: &Number,
         ticker: &mut Ticker,
     ) -> Result<Piecewise> {
@@ -131,37 +134,36 @@ impl Algebra {
                 number => number.int().clone().into(),
             }));
         }
-        if let Some(values) = self.spelt_out(n).filter(|_| name != Builtin::Abs) {
-            return self.then(&values, |this, value| this.function(name, value, ticker));
+        match self.spelt_out(n) {
+            Some(values) => {
+                self.then(&values, |this, value| this.function(name, by_digits, value, ticker))
+            }
+            None => by_digits(self, n),
         }
-        Ok(match name {
-            Builtin::Abs => self.abs(n)?,
-            Builtin::Popcount => {
-                let of = self.track();
-                let guard = Formula::equal(of, self.digits_of(n)?);
-                Piecewise::defined(vec![of], guard, self.fresh(Kind::Count { of, mask: false }))
-            }
-            Builtin::Ctz | Builtin::Bitlen => {
-                let mask = if name == Builtin::Ctz {
-                    Relation::TrailingMask
-                } else {
-                    Relation::LengthMask
-                };
-                let (of, guard) = self.related(mask, &[n])?;
-                Piecewise::defined(vec![of], guard, self.fresh(Kind::Count { of, mask: true }))
-            }
-            Builtin::LowFib => {
-                let (lowest, guard) = self.related(Relation::LowestFibonacci, &[n])?;
-                Piecewise::defined(vec![lowest], guard, lowest)
-            }
-            // For n >= 1, ⌊nφ⌋ - 1 has the Zeckendorf digits of n - 1, and then a zero.
-            Builtin::FloorPhi => {
-                let (shifted, guard) = self.related(Relation::FibonacciShift, &[&n.plus(-1)])?;
-                let positive = Piecewise::defined(vec![shifted], guard, Linear::from(shifted) + 1);
-                Piecewise::choose(&self.at_most(n, &0.into())?, 0, positive)
-            }
-            _ => return refuse("no automaton computes it"),
-        })
+    }
+
+    pub(super) fn popcount(&mut self, n: &Number) -> Result<Piecewise> {
+        let of = self.track();
+        let guard = Formula::equal(of, self.digits_of(n)?);
+        Ok(Piecewise::defined(vec![of], guard, self.fresh(Kind::Count { of, mask: false })))
+    }
+
+    /// The number of ones in a mask of the number.
+    pub(super) fn mask_length(&mut self, mask: Relation, n: &Number) -> Result<Piecewise> {
+        let (of, guard) = self.related(mask, &[n])?;
+        Ok(Piecewise::defined(vec![of], guard, self.fresh(Kind::Count { of, mask: true })))
+    }
+
+    pub(super) fn low_fib(&mut self, n: &Number) -> Result<Piecewise> {
+        let (lowest, guard) = self.related(Relation::LowestFibonacci, &[n])?;
+        Ok(Piecewise::defined(vec![lowest], guard, lowest))
+    }
+
+    /// For n >= 1, ⌊nφ⌋ - 1 has the Zeckendorf digits of n - 1, and then a zero.
+    pub(super) fn floor_phi(&mut self, n: &Number) -> Result<Piecewise> {
+        let (shifted, guard) = self.related(Relation::FibonacciShift, &[&n.plus(-1)])?;
+        let positive = Piecewise::defined(vec![shifted], guard, Linear::from(shifted) + 1);
+        Ok(Piecewise::choose(&self.at_most(n, &0.into())?, 0, positive))
     }
 
     /// With a constant c != 0, gcd(n, c) is gcd(n % c, c).

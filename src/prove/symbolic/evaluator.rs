@@ -9,8 +9,7 @@ use crate::automata::Formula;
 use crate::budget::{Budget, Ticker};
 use crate::error::{Error, ErrorKind, Result, abridged};
 use crate::rules::{
-    ArithOp, Builtin, CompareOp, Expr, ExprKind, Function, Interpreter, Player, Type, Value,
-    with_stack,
+    ArithOp, CompareOp, Expr, ExprKind, Function, Interpreter, Player, Type, Value, with_stack,
 };
 
 /// Calls of a recursive function inside one another, with unknown arguments.
@@ -265,49 +264,5 @@ impl Evaluator {
         };
         self.fails_if(fails);
         self.algebra.arith(op, a, b)
-    }
-
-    fn builtin(&mut self, name: Builtin, mut arguments: Vec<Symbol>) -> Result<Symbol> {
-        use Builtin::*;
-        let first = arguments.remove(0);
-        Ok(match name {
-            Gcd => Symbol::Int(self.algebra.both(
-                &first.term()?,
-                &arguments[0].term()?,
-                Algebra::gcd,
-            )?),
-            Divisors | Binomial | PrimeFactors | Digits | Product | GcdOfList | Mex | Distinct
-            | PrefixSums | Runs | Repeat | Subsets | Region => {
-                return refuse("no automaton computes it");
-            }
-            Abs | Isqrt | IsPrime | Popcount | Bitlen | Ctz | FloorPhi | LowFib => {
-                let (n, ticker) = (first.term()?, &mut self.ticker);
-                let result =
-                    self.algebra.then(&n, |algebra, n| algebra.function(name, n, ticker))?;
-                if name == IsPrime {
-                    return Ok(Symbol::Bool(self.algebra.compare(
-                        CompareOp::Eq,
-                        &result,
-                        &1.into(),
-                    )?));
-                } else if name != Abs {
-                    self.fails_if(self.algebra.is_negative(&n)?);
-                }
-                Symbol::Int(result)
-            }
-            Min | Max => Symbol::Int(self.extreme(name == Min, first)?),
-            Sum => Symbol::Int(self.fold(ArithOp::Add, first)?),
-            Nimsum => Symbol::Int(self.fold(ArithOp::Xor, first)?),
-            Any => Symbol::Bool(self.contains(&Symbol::Bool(true.into()), first)?),
-            All => Symbol::Bool(!self.contains(&Symbol::Bool(false.into()), first)?),
-            Len => Symbol::Int(self.length(first)?),
-            Indices => {
-                let last = self.length(first)?.map(|length| length.plus(-1));
-                Symbol::List(vec![Guarded::always(Items::Range(0.into(), last))])
-            }
-            Sorted => self.sorted(first)?,
-            Reversed => Symbol::list(Self::written_out(first)?.into_iter().rev()),
-            Set => self.set(first, &arguments[0].term()?, &arguments[1])?,
-        })
     }
 }

@@ -46,11 +46,9 @@ fn without_limits(scope: &Scope, budget: &Budget) -> Result<Option<Scope>> {
             let (value, high) = (model.variable(*at).term()?, model.value(high)?.0.term()?);
             inside = inside & model.algebra().compare(CompareOp::Le, &value, &high)?;
         }
-        for limit in &limits {
-            let (holds, failure) = model.value(limit)?;
-            fails = fails | (&inside & failure);
-            inside = inside & holds.formula()?;
-        }
+        let (within, failure) = model.all_hold(&limits)?;
+        fails = fails | (&inside & failure);
+        inside = inside & within;
         let turns = model.turns()?;
         let leaves = model.leaves(&turns, &inside)?;
         Ok(model.decider.witness(&Formula::any([fails, leaves]))?.is_none())

@@ -1,6 +1,6 @@
 //! Loops and lists whose items or lengths depend on unknowns.
 
-use super::algebra::{CASES, Number, few, refuse};
+use super::algebra::{Algebra, CASES, Number, few, refuse};
 use super::evaluator::{Evaluator, LIST_ITEMS, blame};
 use super::piecewise::{Guarded, Piecewise};
 use super::symbol::{Items, Piece, Symbol};
@@ -175,18 +175,23 @@ impl Evaluator {
         Ok(Symbol::List(pieces))
     }
 
-    /// `op` has 0 as its unit.
-    pub(super) fn fold(&mut self, op: ArithOp, list: Symbol) -> Result<Piecewise> {
+    /// Combines the items by an operation that has this unit.
+    pub(super) fn fold(
+        &mut self,
+        list: Symbol,
+        unit: i32,
+        combine: impl Fn(&mut Algebra, &Piecewise, &Piecewise) -> Result<Piecewise>,
+    ) -> Result<Piecewise> {
         let mut result: Option<Piecewise> = None;
         for (present, item) in optional_items(list)? {
             self.ticker.spend(1024)?;
-            let item = Piecewise::choose(&present, item.term()?, 0);
+            let item = Piecewise::choose(&present, item.term()?, unit);
             result = Some(match result {
-                Some(result) => self.algebra.arith(op, &result, &item)?,
+                Some(result) => combine(&mut self.algebra, &result, &item)?,
                 None => item,
             });
         }
-        Ok(result.unwrap_or(0.into()))
+        Ok(result.unwrap_or(unit.into()))
     }
 
     pub(super) fn length(&mut self, list: Symbol) -> Result<Piecewise> {
@@ -200,7 +205,7 @@ impl Evaluator {
                 }
             }));
         }
-        self.fold(ArithOp::Add, Symbol::List(pieces))
+        self.fold(Symbol::List(pieces), 0, |algebra, a, b| algebra.arith(ArithOp::Add, a, b))
     }
 
     /// The smallest item if `least`, and otherwise the largest.

@@ -6,6 +6,7 @@
 
 mod algebra;
 mod bounds;
+mod builtins;
 mod digits;
 mod division;
 mod evaluator;
@@ -20,7 +21,7 @@ mod tests;
 mod turn;
 mod unknown;
 
-pub use bounds::conjuncts;
+pub use bounds::{StatedBounds, conjuncts};
 pub use limits::or_without_limits;
 pub use model::{Model, Target, leaves, numeration_for};
 pub use piecewise::{Guarded, Piecewise};

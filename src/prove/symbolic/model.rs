@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::algebra::{Algebra, CASES, Ceiling, Kind, Number, refuse};
-use super::bounds::stated_floor;
+use super::bounds::StatedBounds;
 use super::evaluator::Evaluator;
 use super::piecewise::{Guarded, Piecewise};
 use super::symbol::Symbol;
@@ -57,7 +57,13 @@ pub fn numeration_for<'a>(
 ) -> Numeration {
     let golden =
         |kind: &ExprKind| matches!(kind, ExprKind::Builtin(Builtin::FloorPhi | Builtin::LowFib, _));
-    match rules.expressions().into_iter().chain(more).any(|expr| expr.contains(golden)) {
+    match rules
+        .expressions()
+        .into_iter()
+        .chain(&rules.given)
+        .chain(more)
+        .any(|expr| expr.contains(golden))
+    {
         true => Numeration::Zeckendorf,
         false => Numeration::BINARY,
     }
@@ -162,8 +168,10 @@ impl Model {
             bound.as_ref().map(|expr| self.while_legal(expr)?.term()).transpose()
         };
         let (mut low, high) = (bound(&variable.low)?, bound(&variable.high)?);
+        let rules = &self.scope.rules;
         if !variable.is_state
-            && let Some(floor) = stated_floor(&self.scope.rules, at, self.budget())
+            && let Some(floor) =
+                StatedBounds::of(&rules.variable(at), &rules.conditions, self.budget()).low
             && low.as_ref().is_none_or(|low| low.as_constant().is_some_and(|low| *low < floor))
         {
             low = Some(floor.into());
@@ -286,6 +294,20 @@ impl Model {
     pub fn value(&mut self, expr: &Expr) -> Result<(Symbol, Formula)> {
         self.evaluator.mover = self.scope.mover;
         self.evaluator.watch(|evaluator| evaluator.value(expr))
+    }
+
+    /// That the conditions all hold, and when one that is reached fails.
+    pub fn all_hold<'a>(
+        &mut self,
+        conditions: impl IntoIterator<Item = &'a Expr>,
+    ) -> Result<(Formula, Formula)> {
+        let (mut holds, mut fails) = (Formula::from(true), Formula::from(false));
+        for condition in conditions {
+            let (value, failure) = self.value(condition)?;
+            fails = fails | (&holds & failure);
+            holds = holds & value.formula()?;
+        }
+        Ok((holds, fails))
     }
 
     /// That each variable is as its slot says, and when a default fails.

@@ -38,6 +38,15 @@ const LINEAR: &[&str] = &[
     "twice(@)",
     "(-1)**@",
     "down(s, @)",
+    "product([s, @, 2])",
+    "gcd([6, @])",
+    "mex([@, s, 0])",
+    "len(distinct([@, n, s]))",
+    "last(prefix_sums([@, n]))",
+    "sum(repeat(@, 2))",
+    "count([@, 1], s)",
+    "((@, 1) + 2 * (n, s))[0]",
+    "sum([y for t in 1..2, y = t + @])",
 ];
 const BINARY: &[&str] = &[
     "@ xor @",
