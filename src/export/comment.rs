@@ -2,7 +2,8 @@
 
 use crate::error::abridged;
 use crate::exact::closed_form::linear_combination;
-use crate::law::{Form, Law, Standing};
+use crate::law::Form;
+use crate::prove::{Law, Standing};
 use crate::rules::{Scope, Slot};
 
 const WIDTH: usize = 96;
@@ -24,7 +25,7 @@ pub fn heading(law: &Law, scope: &Scope) -> Vec<String> {
     let fixed: Vec<String> = fixed.collect();
     lines.extend((!fixed.is_empty()).then(|| format!("With: {}", fixed.join(", "))));
     lines.extend(statements(law).iter().map(|statement| format!("Law: {statement}")));
-    lines.push(match &law.standing {
+    lines.push(match law.standing() {
         Standing::Proved(proof) => format!("Status: proved by whowins ({}).", proof.method()),
         Standing::Conjectured(evidence) => {
             format!(
@@ -38,9 +39,10 @@ pub fn heading(law: &Law, scope: &Scope) -> Vec<String> {
 }
 
 fn statements(law: &Law) -> Vec<String> {
-    let (quantity, name) = (law.quantity.name(), |at: usize| &law.scope.rules.variables[at].name);
+    let quantity = law.quantity.name();
+    let name = |at: usize| &law.scope.rules.variables[at].name;
     if let Some(claims) = super::formula::claims(&law.form) {
-        return claims.iter().map(|claim| claim.span.text().to_owned()).collect();
+        return claims.iter().map(|claim| claim.text().to_owned()).collect();
     }
     vec![match &law.form {
         Form::Period(period, _) => {

@@ -2,23 +2,27 @@
 
 use std::sync::Arc;
 
-use super::scalar::{Frame, Op, Range, Term, Terms, Translator};
+use super::inputs::Inputs;
 use crate::automata::Machine;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::exact::format::residue;
 use crate::exact::recurrence::Recurrence;
-use crate::exact::{Fraction, Int};
-use crate::law::{Form, Law, Period, Sequence};
-use crate::rules::{ArithOp, Claim, CompareOp, Outcome, Quantity, Statement};
+use crate::exact::{Fraction, Int, Interval};
+use crate::ir::{Binary, Node, Specialiser, Term, Terms};
+use crate::law::{Form, Period, Sequence};
+use crate::prove::Law;
+use crate::rules::{Claim, CompareOp, Outcome, Quantity, Statement, Type};
 use crate::table::{self, ILLEGAL};
 
 /// A period whose claim is longer than this reads better as a table.
 const SHORT_CLAIM: usize = 80;
 /// The most terms of a recurrence that are written out.
 const MOST_TERMS: usize = 10_000;
+/// The most parts of a condition that is negated part by part.
+const SHORT_CONDITION: usize = 12;
 
-/// What [`Op::Routine`] stands for.
+/// What [`Node::Opaque`] stands for.
 #[derive(Clone, Debug)]
 pub enum Routine {
     /// With the value to return in each state.
@@ -30,13 +34,16 @@ pub enum Routine {
 /// A law's value. An outcome is a boolean, true for a win, or where there are draws -1, 0 or 1.
 pub struct Formula {
     pub term: Term,
+    pub is_bool: bool,
     pub routine: Option<Routine>,
+    /// What to call the tables in the term, by their entries.
+    pub tables: Vec<(Vec<Int>, &'static str)>,
 }
 
 /// The claims that a law is exported by, unless a table or a routine serves better.
 pub fn claims(form: &Form) -> Option<Vec<&Claim>> {
     match form {
-        Form::Period(_, Some(claim)) if claim.span.text().len() > SHORT_CLAIM => None,
+        Form::Period(_, Some(claim)) if claim.text().len() > SHORT_CLAIM => None,
         Form::Recurrence(Sequence { claim: Some(claim), .. }) if claim.when.is_some() => None,
         _ => Some(form.claims()).filter(|claims| !claims.is_empty()),
     }
@@ -51,60 +58,89 @@ pub struct Arithmetic<'a> {
 }
 
 impl Formula {
-    /// Whatever the law asks of its arguments is added to the translator's legality.
+    /// Whatever the law asks of its arguments is added to the legality of the inputs.
     pub fn new(
         law: &Law,
         quantity: Quantity,
         arithmetic: Arithmetic,
-        translator: &mut Translator,
+        inputs: &mut Inputs,
         budget: &Budget,
     ) -> Result<Self> {
         let mut formula = match (&law.form, claims(&law.form)) {
             (Form::Recurrence(sequence), claims)
                 if claims.is_none() || arithmetic.modulus.is_some() =>
             {
-                return recurrence(sequence, arithmetic, translator, budget);
+                return recurrence(sequence, arithmetic, inputs, budget);
             }
-            (_, Some(claims)) => Self { term: claimed(&claims, translator)?, routine: None },
-            (Form::Period(period, _), _) => {
-                Self { term: periodic(period, law.quantity, translator), routine: None }
+            (_, Some(claims)) => Self::number(claimed(&claims, &mut inputs.ir)?),
+            (Form::Period(period, _), _) => periodic(period, law, inputs)?,
+            (Form::Automaton(machine, variables), _) => automatic(machine, variables, law, inputs)?,
+            (Form::Formula(_) | Form::WithDraws { .. } | Form::Recurrence(_), None) => {
+                unreachable!("these forms have claims")
             }
-            (Form::Automaton(machine, inputs), _) => {
-                automatic(machine, inputs, law.quantity, translator)
-            }
-            _ => unreachable!("every other form has claims"),
         };
-        let terms = &translator.terms;
-        if law.quantity != quantity {
-            formula.term = terms.compare(CompareOp::Ne, &formula.term, &terms.number(0));
+        let terms = &mut inputs.ir.terms;
+        formula.is_bool = quantity == Quantity::Outcome && !law.form.has_draws(law.quantity);
+        if formula.is_bool {
+            formula.term = terms.compare(CompareOp::Ne, formula.term, Term::ZERO);
         } else if let Some(modulus) = arithmetic.modulus {
-            formula.term = terms.arith(ArithOp::Rem, &formula.term, &terms.number(modulus.clone()));
+            let modulus = terms.constant(modulus.clone());
+            formula.term = terms.binary(Binary::Rem, formula.term, modulus);
         }
         Ok(formula)
     }
+
+    fn number(term: Term) -> Self {
+        Self { term, is_bool: false, routine: None, tables: Vec::new() }
+    }
 }
 
-fn claimed(claims: &[&Claim], translator: &Translator) -> Result<Term> {
-    let (claim, frame) = (claims[0], &Frame::default());
-    let terms = &translator.terms;
-    Ok(match (&claim.statement, claims.get(1)) {
-        (Statement::Iff(_, lose), Some(win)) => {
-            let loses = translator.boolean(lose, frame)?;
-            let wins =
-                terms.given(&terms.not(&loses), || translator.boolean(win.formula(), frame))?;
-            terms.select(&loses, &terms.number(-1), &terms.count(&wins))
+fn claimed(claims: &[&Claim], ir: &mut Specialiser) -> Result<Term> {
+    let value = ir.scalar(claims[0].formula())?;
+    Ok(match (&claims[0].statement, claims.get(1)) {
+        (_, Some(win)) => {
+            let does_not_lose = ir.terms.not(value);
+            let wins = ir.scalar_under(does_not_lose, win.formula())?;
+            let loss = ir.terms.constant(sign(Outcome::Lose));
+            ir.terms.choose(value, loss, wins)
         }
-        (Statement::Iff(Outcome::Lose, loses), None) => {
-            terms.denied(&translator.boolean(loses, frame)?)
+        (Statement::Iff(Outcome::Lose, _), None) if is_short(&ir.terms, value) => {
+            negated(&mut ir.terms, value)
         }
-        (Statement::Iff(_, wins), None) => translator.boolean(wins, frame)?,
-        (Statement::Grundy(value) | Statement::Length(value), _) => {
-            translator.integer(value, frame)?
+        (Statement::Iff(Outcome::Lose, _), None) => ir.terms.not(value),
+        (Statement::Value(_, formula), None) if formula.ty != Type::Int => {
+            return Err(Error::out_of_reach("a law with `ratio` cannot be exported"));
         }
-        (Statement::Value(..), _) => {
-            return Err(crate::error::Error::out_of_reach("this claim cannot be exported"));
-        }
+        (
+            Statement::Iff(..) | Statement::Grundy(_) | Statement::Length(_) | Statement::Value(..),
+            None,
+        ) => value,
     })
+}
+
+fn is_short(terms: &Terms, condition: Term) -> bool {
+    let mut waiting = vec![condition];
+    for _ in 0..2 * SHORT_CONDITION {
+        match waiting.pop().map(|term| &terms[term]) {
+            None => return true,
+            Some(&(Node::And(a, b) | Node::Or(a, b) | Node::If(_, a, b))) => waiting.extend([a, b]),
+            Some(_) => {}
+        }
+    }
+    false
+}
+
+/// The negation as a person would write it, by De Morgan's laws.
+fn negated(terms: &mut Terms, condition: Term) -> Term {
+    let (Node::And(a, b) | Node::Or(a, b) | Node::If(_, a, b)) = terms[condition] else {
+        return terms.not(condition);
+    };
+    let (a, b) = (negated(terms, a), negated(terms, b));
+    match terms[condition] {
+        Node::And(..) => terms.or(a, b),
+        Node::If(test, ..) => terms.choose(test, a, b),
+        _ => terms.and(a, b),
+    }
 }
 
 /// An outcome as -1, 0 or 1.
@@ -112,88 +148,67 @@ pub fn sign(outcome: Outcome) -> i8 {
     outcome as i8 - 1
 }
 
-/// The value of a law whose cells are those of a table. `read` makes the term, given what to
-/// write for each cell.
-fn from_cells(
-    cells: &[u32],
-    quantity: Quantity,
-    terms: &Terms,
-    read: impl FnOnce(&dyn Fn(&u32) -> Int) -> Term,
-) -> Term {
-    let has_draws = quantity == Quantity::Outcome && cells.contains(&table::DRAW);
-    let term = read(&|&cell| match cell {
+/// What to write for these cells of the law's table.
+fn entries(cells: &[u32], law: &Law) -> Vec<Int> {
+    let has_draws = law.form.has_draws(law.quantity);
+    let entry = |&cell: &u32| match cell {
         ILLEGAL => Int::ZERO,
         _ if has_draws => sign(table::outcome(cell)).into(),
         _ => cell.into(),
-    });
-    if quantity == Quantity::Outcome && !has_draws {
-        terms.compare(CompareOp::Ne, &term, &terms.number(0))
-    } else {
-        term
-    }
+    };
+    cells.iter().map(entry).collect()
 }
 
-fn periodic(period: &Period, quantity: Quantity, translator: &Translator) -> Term {
-    let terms = &translator.terms;
-    let n = || terms.integer(&translator.setting[period.variable]);
-    let is_early = terms.compare(CompareOp::Lt, &n(), &terms.number(period.preperiod()));
-    from_cells(&[&period.head[..], &period.cycle].concat(), quantity, terms, |write| {
-        let look_up = |name, cells: &[u32], at: Term| {
-            terms.lookup(name, cells.iter().map(write).collect(), &at)
-        };
-        let early = terms
-            .given(&is_early, || look_up("head", &period.head, terms.plus(&n(), -period.first)));
-        let late = terms.given(&terms.not(&is_early), || {
-            let (distance, length) =
-                (terms.plus(&n(), -period.preperiod()), terms.number(period.cycle.len()));
-            let turns = terms.arith(ArithOp::Div, &distance, &length);
-            let rise = terms.arith(ArithOp::Mul, &terms.number(period.saltus), &turns);
-            terms.arith(
-                ArithOp::Add,
-                &look_up("cycle", &period.cycle, terms.arith(ArithOp::Rem, &distance, &length)),
-                &rise,
-            )
-        });
-        if period.head.is_empty() { late } else { terms.select(&is_early, &early, &late) }
-    })
+fn periodic(period: &Period, law: &Law, inputs: &mut Inputs) -> Result<Formula> {
+    let n = inputs.term(period.variable)?;
+    let terms = &mut inputs.ir.terms;
+    let (head, cycle) = (entries(&period.head, law), entries(&period.cycle, law));
+    let distance = terms.offset(n, -period.preperiod());
+    let length = terms.constant(cycle.len());
+    let turns = terms.binary(Binary::Div, distance, length);
+    let place = terms.binary(Binary::Rem, distance, length);
+    let entry = terms.lookup(cycle.clone(), place);
+    let mut term = terms.combine(0, [(entry, 1), (turns, period.saltus)]);
+    if !head.is_empty() {
+        let is_early = terms.compare(CompareOp::Lt, distance, Term::ZERO);
+        let place = terms.offset(n, -period.first);
+        let early = terms.lookup(head.clone(), place);
+        term = terms.choose(is_early, early, term);
+    }
+    Ok(Formula { tables: vec![(cycle, "cycle"), (head, "head")], ..Formula::number(term) })
 }
 
 fn automatic(
     machine: &Arc<Machine>,
-    inputs: &[usize],
-    quantity: Quantity,
-    translator: &Translator,
-) -> Formula {
-    let (terms, mut routine) = (&translator.terms, None);
-    let input = |at: usize| terms.count(&terms.integer(&translator.setting[at]));
-    let inputs: Vec<Term> = inputs.iter().copied().map(input).collect();
-    let term = from_cells(machine.outputs(), quantity, terms, |write| {
-        let outputs: Vec<Int> = machine.outputs().iter().map(write).collect();
-        let range =
-            outputs.iter().fold(Range::TRUTH, |range, output| range.hull(&Range::point(output)));
-        routine =
-            Some(Routine::Machine { machine: Arc::clone(machine), inputs: inputs.len(), outputs });
-        terms.node(Op::Routine, inputs, range)
-    });
-    Formula { term, routine }
+    variables: &[usize],
+    law: &Law,
+    inputs: &mut Inputs,
+) -> Result<Formula> {
+    let arguments = variables.iter().map(|&at| inputs.term(at)).collect::<Result<_>>()?;
+    let outputs = entries(machine.outputs(), law);
+    let points = outputs.iter().cloned().map(Interval::point);
+    let range = points.fold(Interval::BOOLEAN, |range, point| range.hull(&point));
+    let routine =
+        Routine::Machine { machine: Arc::clone(machine), inputs: variables.len(), outputs };
+    let term = inputs.ir.terms.opaque(arguments, range);
+    Ok(Formula { routine: Some(routine), ..Formula::number(term) })
 }
 
 fn recurrence(
     sequence: &Sequence,
     arithmetic: Arithmetic,
-    translator: &mut Translator,
+    inputs: &mut Inputs,
     budget: &Budget,
 ) -> Result<Formula> {
-    let n =
-        |translator: &Translator| translator.terms.integer(&translator.setting[sequence.variable]);
-    let first = translator.terms.number(sequence.first.clone());
-    translator.demand(Ok(translator.terms.compare(CompareOp::Ge, &n(translator), &first)));
-    let (terms, recurrence) = (&translator.terms, &sequence.recurrence);
-    let index = terms.arith(ArithOp::Sub, &n(translator), &first);
+    let n = inputs.term(sequence.variable)?;
+    let index = inputs.ir.terms.offset(n, -&sequence.first);
+    let has_begun = inputs.ir.terms.compare(CompareOp::Ge, index, Term::ZERO);
+    inputs.demand(Ok(has_begun));
+    let terms = &mut inputs.ir.terms;
+    terms.refresh(index);
+    let recurrence = &sequence.recurrence;
     let (routine, range) = match arithmetic.modulus {
-        _ if recurrence.order() == 0 => {
-            return Ok(Formula { term: terms.number(0), routine: None });
-        }
+        _ if recurrence.order() == 0 => return Ok(Formula::number(Term::ZERO)),
         Some(modulus) => {
             let residues = |all: &[Fraction]| -> Result<Vec<Fraction>> {
                 all.iter().map(|each| residue(each, modulus).map(Fraction::from)).collect()
@@ -202,18 +217,19 @@ fn recurrence(
                 coefficients: residues(&recurrence.coefficients)?,
                 initial: residues(&recurrence.initial)?,
             };
-            (
-                Routine::Recurrence(reduced, Some(modulus.clone())),
-                Range::new(Int::ZERO, modulus - Int::ONE),
-            )
+            let range = Interval::between(0, modulus - Int::ONE);
+            (Routine::Recurrence(reduced, Some(modulus.clone())), range)
         }
-        None if arithmetic.is_exact => (Routine::Recurrence(recurrence.clone(), None), Range::ALL),
+        None if arithmetic.is_exact => {
+            (Routine::Recurrence(recurrence.clone(), None), Interval::ALL)
+        }
         None => {
-            let table = first_terms(recurrence, index.range.high(), budget)?;
-            return Ok(Formula { term: terms.lookup("terms", table, &index), routine: None });
+            let table = first_terms(recurrence, terms.range(index).high(), budget)?;
+            let term = terms.lookup(table.clone(), index);
+            return Ok(Formula { tables: vec![(table, "terms")], ..Formula::number(term) });
         }
     };
-    Ok(Formula { term: terms.node(Op::Routine, vec![index], range), routine: Some(routine) })
+    Ok(Formula { routine: Some(routine), ..Formula::number(terms.opaque(vec![index], range)) })
 }
 
 fn first_terms(recurrence: &Recurrence, last: Option<&Int>, budget: &Budget) -> Result<Vec<Int>> {

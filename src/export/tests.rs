@@ -11,8 +11,9 @@ use super::*;
 use crate::automata::{Machine, Numeration};
 use crate::exact::Fraction;
 use crate::exact::recurrence::Recurrence;
-use crate::law::{Period, Sequence};
+use crate::law::{Form, Period, Sequence};
 use crate::rules::{Interpreter, Rules, Value};
+use crate::rules::{Quantity, Scope};
 use crate::table::{DRAW, ILLEGAL, LOSE, WIN};
 
 const RULES: &str = "state a, b: int, c in -3..9, flag: bool
@@ -27,14 +28,17 @@ const INTEGERS: &str = "I + I; I - I; I * S; I * I; I / I; I % I; I / S; I % S; 
     max(L); sum(L); nimsum(L); len(L); L[S]; [3, 1e18, -4, 7][I % 4]; [1e30, -5][I % 2]; \
     if B then I else I; if B then S else S; if a < 60 then 2 ** a else I; (I, B)[0]; sum([B, B]); \
     digit_sum(a); len(I..I); if a >= b then (a - b) % 7 else I; if c != 0 then a / c + a / c * 2 else I; \
-    max([(I, I), (I, I)])[1]; [L, L][I % 2][0]";
+    max([(I, I), (I, I)])[1]; [L, L][I % 2][0]; product([S, S, I]); gcd(L); mex(L); binomial(a % 99, 3); \
+    count(L, S); at(L, S); alternating_sum(L); ((I, S) - (S, I))[1]";
 const BOOLEANS: &str = "I == I; I != S; I < I; S <= S; I > S; I >= I; I % S == 0; B and B; B or B; \
     not B; B == B; B < B; is_prime(I); I in L; S in L; I in I..I; L == L; L < L; L >= L; (S, B) <= (S, B); \
     any([x > S for x in L]); all([x % 2 == 0 for x in L]); if B then B else B; [B, true, B][I % 3]";
 const LISTS: &str = "[I, I]; [S, S, S]; c..S; a..a + 2; L ++ L; sorted(L); reversed(L); indices(L); \
     set(L, S, I); L[S..]; L[..S]; L[S..S]; [x + I for x in L if x > S]; [12 / x for x in L if x != 0]; \
     [x * y for x in 1..c / 3, y in x..3]; [x - y for (x, y) in [(I, I), (S, S)]]; if B then L else L; \
-    divisors(a % 12 + 1); both(I, S); if B then [] else L";
+    divisors(a % 12 + 1); both(I, S); if B then [] else L; distinct(L); prefix_sums(L); \
+    repeat(I, S); digits(a, 1000 + c); [sum(s) for s in subsets(L, 2)]; remove(L, S); differences(L); \
+    [y * y for x in [S, S], y = x - 1]";
 
 fn formula(kind: char, depth: usize, rng: &mut Rng) -> String {
     let forms = match (kind, depth) {
@@ -301,8 +305,8 @@ fn the_ranges_decide_on_helpers_and_widths() {
 #[test]
 fn what_cannot_fit_is_refused_with_the_limit_that_would() {
     let complaint = |claim: &str| cpp(claim).unwrap_err().to_string();
-    assert!(complaint("grundy == a * a * a").contains("`--up-to 1e12`"));
-    assert!(complaint("grundy == 2 ** a - 1").contains("`--up-to 126`"));
+    assert!(complaint("grundy == a * a * a").contains("up to 1e12"));
+    assert!(complaint("grundy == 2 ** a - 1").contains("up to 126"));
     assert!(complaint("grundy == len(divisors(a + 1))").contains("more than 512 items"));
 }
 

@@ -1,16 +1,18 @@
 //! A game on integers for fixed parameters: its legality, end lines and moves as terms.
 
-use super::specialise::{Partial, Specialiser};
-use super::{Interval, Node, Term, Terms};
+use super::line::{Effect, Line};
+use super::node::{Node, Term};
+use super::partial::Partial;
+use super::specialise::{Reader, Specialiser};
+use super::terms::Terms;
 use crate::budget::Budget;
-use crate::rules::{
-    Domain, Expr, Interpreter, MoveLine, MoveResult, Outcome, Player, Rules, Value,
-};
+use crate::exact::{Int, Interval};
+use crate::rules::{CompareOp, Domain, Expr, Interpreter, MoveLine, Outcome, Player, Rules, Value};
 
 /// Loops unrolled in a game on all positions, where only an unrolled loop can be reasoned about.
-const UNROLL_ALL: i128 = 1024;
+const UNROLL_ALL: usize = 1024;
 /// Loops unrolled in a game on a box, where a longer loop fills a column well.
-const UNROLL_BOX: i128 = 12;
+const UNROLL_BOX: usize = 12;
 
 #[derive(Clone, Debug)]
 pub struct Game {
@@ -37,29 +39,6 @@ pub enum Status {
     Fails,
 }
 
-/// One effect for each binding of the loops that passes the guard. Targets may be illegal.
-#[derive(Clone, Debug)]
-pub struct Line {
-    /// Loop variables, outermost first.
-    pub loops: Vec<Term>,
-    pub guard: Term,
-    pub effect: Effect,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Effect {
-    /// To a position with a term for each axis. With `again` the same player moves there.
-    Go {
-        to: Vec<Term>,
-        again: bool,
-    },
-    Split(Vec<Vec<Term>>),
-    /// This result for the player who moves.
-    End(Outcome),
-    /// Listing the moves is an error, which the interpreter can name.
-    Fail,
-}
-
 impl Status {
     const ALL: [Self; 6] = [
         Self::Open,
@@ -75,26 +54,7 @@ impl Status {
     }
 
     fn term(self, terms: &mut Terms) -> Term {
-        terms.constant(Self::ALL.iter().take_while(|&&other| other != self).count() as i64)
-    }
-}
-
-impl Effect {
-    /// The positions that the move leaves.
-    pub fn parts(&self) -> &[Vec<Term>] {
-        match self {
-            Self::Go { to, .. } => std::slice::from_ref(to),
-            Self::Split(parts) => parts,
-            Self::End(_) | Self::Fail => &[],
-        }
-    }
-}
-
-impl Line {
-    /// The terms that make up the line.
-    pub fn roots(&self) -> impl Iterator<Item = Term> {
-        let targets = self.effect.parts().iter().flatten();
-        self.loops.iter().chain([&self.guard]).chain(targets).copied()
+        terms.constant(Self::ALL.iter().take_while(|&&other| other != self).count())
     }
 }
 
@@ -125,59 +85,75 @@ impl Game {
         {
             return None;
         }
-        let mut specialiser = Specialiser::new(rules, setting, 0, budget);
+        let mut specialiser = Specialiser::with_parameters(rules, setting, 0, budget);
         let mut bounds = Vec::new();
-        for variable in rules.state_variables() {
-            let mut range = match variable.domain {
+        for (&at, variable) in rules.state.iter().zip(rules.state_variables()) {
+            let domain = match variable.domain {
                 Domain::Int => Interval::ALL,
                 Domain::Bool => Interval::BOOLEAN,
-                _ => return None,
+                Domain::Nat | Domain::List(_) | Domain::Tuple(_) => return None,
             };
             let mut range_of = |bound: &Option<Expr>| match bound {
-                Some(bound) => specialiser.scalar(bound).map(|end| specialiser.terms.range(end)),
+                Some(bound) => {
+                    let end = specialiser.scalar(bound).ok()?;
+                    Some(specialiser.terms.range(end).clone())
+                }
                 None => Some(Interval::ALL),
             };
-            let (low, high) = (range_of(&variable.low)?.low, range_of(&variable.high)?.high);
-            range = range.meet(Interval::new(low, high));
-            if range.is_empty() {
-                return None;
-            }
-            let axis = specialiser.terms.axis(bounds.len(), range);
-            specialiser.axes.push(axis);
+            let range = domain.meet(&range_of(&variable.low)?.upwards())?;
+            let range = range.meet(&range_of(&variable.high)?.downwards())?;
+            let axis = specialiser.terms.input(bounds.len(), range.clone());
+            specialiser.setting[at] = Some(Partial::Scalar(axis));
             bounds.push(range);
         }
         bounds.extend(rules.traits.partisan.then_some(Interval::BOOLEAN));
-        (specialiser.lines.is_empty() && !specialiser.terms.overflowed()).then_some(bounds)
+        specialiser.lines.is_empty().then_some(bounds)
     }
 
     fn specialise(
         rules: &Rules,
         setting: &[Value],
         extent: &[Interval],
-        unroll: i128,
+        unroll: usize,
         budget: &Budget,
     ) -> Option<Self> {
         let bounds = Self::bounds(rules, setting, budget)?;
-        let mut specialiser = Specialiser::new(rules, setting, unroll, budget);
-        let axes = extent.iter().enumerate();
-        specialiser.axes = axes.map(|(axis, &range)| specialiser.terms.axis(axis, range)).collect();
-        let status = specialiser.status(rules)?;
-        for line in &rules.moves {
-            specialiser.move_line(rules, line)?;
+        let mut specialiser = Specialiser::with_parameters(rules, setting, unroll, budget);
+        let input =
+            |(axis, range): (usize, &Interval)| specialiser.terms.input(axis, range.clone());
+        let axes: Vec<Term> = extent.iter().enumerate().map(input).collect();
+        for (&at, &axis) in rules.state.iter().zip(&axes) {
+            specialiser.setting[at] = Some(Partial::Scalar(axis));
         }
-        let Specialiser { terms, axes, lines, .. } = specialiser;
-        let stuck = rules.stuck();
-        (!terms.overflowed()).then_some(Self { terms, axes, bounds, status, lines, stuck })
+        let mover = axes.get(rules.state.len()).copied();
+        specialiser.bob_moves = mover.unwrap_or(Term::FALSE);
+        let status = specialiser.status(rules, &axes)?;
+        let mut lines = Vec::new();
+        for line in &rules.moves {
+            lines.extend(specialiser.relative_moves(rules, line, &axes)?);
+        }
+        let mut terms = specialiser.terms;
+        for line in &mut lines {
+            if let (Effect::Go { to, again }, Some(mover)) = (&mut line.effect, mover) {
+                to.push(if *again { mover } else { terms.not(mover) });
+            }
+        }
+        Some(Self { terms, axes, bounds, status, lines, stuck: rules.stuck() })
     }
 
     /// The statuses that positions may have.
     pub fn statuses(&self) -> Vec<Status> {
-        let (mut found, mut waiting) = (Vec::new(), vec![self.status]);
+        let mut found = Vec::new();
+        let mut waiting = vec![self.status];
         while let Some(term) = waiting.pop() {
-            match (&self.terms[term], self.terms.value(term)) {
-                (_, Some(number)) => found.push(Status::numbered(number)),
-                (Node::If(_, then, otherwise), _) => waiting.extend([then, otherwise]),
-                _ => return Status::ALL.into(),
+            if let Node::If(_, then, otherwise) = self.terms[term] {
+                waiting.extend([then, otherwise]);
+            } else {
+                let numbers = (0..Status::ALL.len()).map(Int::from);
+                let is_possible = numbers.map(|number| self.terms.range(term).contains(&number));
+                found.extend(
+                    is_possible.zip(Status::ALL).filter_map(|(is, status)| is.then_some(status)),
+                );
             }
         }
         found
@@ -202,36 +178,43 @@ pub fn parameters_are_legal(rules: &Rules, setting: &[Value], budget: &Budget) -
     Some(true)
 }
 
-impl Specialiser<'_> {
+impl Specialiser {
+    fn with_parameters(rules: &Rules, setting: &[Value], unroll: usize, budget: &Budget) -> Self {
+        let mut this = Self::new(Reader::Kernel, unroll, budget);
+        for (variable, value) in rules.variables.iter().zip(setting) {
+            this.setting.push((!variable.is_state).then(|| Partial::of(value, &mut this.terms)));
+        }
+        this.setting.resize(rules.variables.len(), None);
+        this
+    }
+
     /// A chain of tests, of which the first that holds decides.
-    fn status(&mut self, rules: &Rules) -> Option<Term> {
-        let (illegal, fails) = (Status::Illegal.term(&mut self.terms), Status::Fails);
+    fn status(&mut self, rules: &Rules, axes: &[Term]) -> Option<Term> {
+        let illegal = Status::Illegal.term(&mut self.terms);
+        let fails = Status::Fails.term(&mut self.terms);
         let mut tests = Vec::new();
-        for (axis, variable) in self.axes.clone().into_iter().zip(rules.state_variables()) {
-            if let Some(low) = &variable.low {
-                let low = self.scalar(low)?;
-                tests.push((self.terms.less(axis, low), illegal));
-            }
-            if let Some(high) = &variable.high {
-                let high = self.scalar(high)?;
-                tests.push((self.terms.less(high, axis), illegal));
+        for (&axis, variable) in axes.iter().zip(rules.state_variables()) {
+            for (op, bound) in [(CompareOp::Lt, &variable.low), (CompareOp::Gt, &variable.high)] {
+                if let Some(bound) = bound {
+                    let bound = self.scalar(bound).ok()?;
+                    tests.push((self.terms.compare(op, axis, bound), illegal));
+                }
             }
         }
         let conditions = rules.conditions.iter().map(|condition| (condition, None));
         let endings = rules.endings.iter().map(|end| (&end.condition, Some(end.verdict)));
         for (condition, verdict) in conditions.chain(endings) {
-            let holds = self.scalar(condition)?;
+            let holds = self.scalar(condition).ok()?;
             for hazard in std::mem::take(&mut self.lines) {
                 hazard.loops.is_empty().then_some(())?;
-                tests.push((hazard.guard, fails.term(&mut self.terms)));
+                tests.push((hazard.guard, fails));
             }
             tests.push(match verdict {
                 None => (self.terms.not(holds), illegal),
                 Some(verdict) => {
                     let [alice, bob] = [Player::Alice, Player::Bob]
                         .map(|mover| Status::Over(verdict.for_mover(mover)).term(&mut self.terms));
-                    let mover = self.axes.get(rules.state.len()).copied().unwrap_or(Term::FALSE);
-                    (holds, self.terms.choose(mover, bob, alice))
+                    (holds, self.terms.choose(self.bob_moves, bob, alice))
                 }
             });
         }
@@ -241,74 +224,29 @@ impl Specialiser<'_> {
     }
 
     /// Reads the line's loops in the direction that makes its moves relative to the position.
-    fn move_line(&mut self, rules: &Rules, line: &MoveLine) -> Option<()> {
+    fn relative_moves(
+        &mut self,
+        rules: &Rules,
+        line: &MoveLine,
+        axes: &[Term],
+    ) -> Option<Vec<Line>> {
         let mut readings = Vec::new();
         for backward in [false, true] {
-            let start = self.lines.len();
             self.backward = backward;
-            let guard = line.guard.as_ref();
-            self.for_each(&line.loops, guard, &mut |this| this.result(rules, &line.result))?;
-            let lines = self.lines.split_off(start);
-            if lines.iter().all(|line| self.is_relative(line)) {
-                self.lines.extend(lines);
-                return Some(());
+            self.add_moves(rules, line).ok()?;
+            let lines = std::mem::take(&mut self.lines);
+            if lines.iter().all(|line| self.is_relative(line, axes)) {
+                return Some(lines);
             }
             readings.push(lines);
         }
-        self.lines.append(&mut readings[0]);
-        Some(())
+        Some(readings.swap_remove(0))
     }
 
-    fn is_relative(&self, line: &Line) -> bool {
+    fn is_relative(&self, line: &Line, axes: &[Term]) -> bool {
         let Effect::Go { to, .. } = &line.effect else { return true };
-        let keeps = |(&target, &axis)| self.terms.as_sum(target).multiples.contains(&(axis, 1));
-        line.loops.is_empty() || to.iter().zip(&self.axes).all(keeps)
-    }
-
-    fn result(&mut self, rules: &Rules, result: &MoveResult) -> Option<()> {
-        match result {
-            MoveResult::End(outcome, _) => self.emit(Effect::End(*outcome)),
-            MoveResult::Go { position, again, .. } => {
-                let (position, again) = (self.partial(position)?, *again || rules.solo);
-                let mut to = coordinates(&position)?;
-                if let Some(&mover) = self.axes.get(to.len()) {
-                    to.push(if again { mover } else { self.terms.not(mover) });
-                }
-                self.emit(Effect::Go { to, again });
-            }
-            MoveResult::Split(list) => {
-                let parts = self.closed(list)?;
-                self.split(&parts, &mut Vec::new())?;
-            }
-            MoveResult::If { condition, then, otherwise } => {
-                let holds = self.scalar(condition)?;
-                let fails = self.terms.not(holds);
-                self.where_possible(holds, &mut |this| this.result(rules, then))?;
-                self.where_possible(fails, &mut |this| this.result(rules, otherwise))?;
-            }
-            MoveResult::Random { .. } => return None,
-        }
-        Some(())
-    }
-
-    /// One line for each choice of the parts that their guards allow.
-    fn split(&mut self, parts: &[(Term, Partial)], chosen: &mut Vec<Vec<Term>>) -> Option<()> {
-        self.spend(1 + parts.len())?;
-        let Some(((guard, part), rest)) = parts.split_first() else {
-            self.emit(Effect::Split(chosen.clone()));
-            return Some(());
-        };
-        chosen.push(coordinates(part)?);
-        self.where_possible(*guard, &mut |this| this.split(rest, chosen))?;
-        chosen.pop();
-        let absent = self.terms.not(*guard);
-        self.where_possible(absent, &mut |this| this.split(rest, chosen))
-    }
-}
-
-fn coordinates(position: &Partial) -> Option<Vec<Term>> {
-    match position {
-        Partial::Tuple(fields) => fields.iter().map(Partial::scalar).collect(),
-        other => other.scalar().map(|term| vec![term]),
+        let keeps =
+            |(&target, &axis)| self.terms.as_sum(target).multiples.contains(&(axis, Int::ONE));
+        line.loops.is_empty() || to.iter().zip(axes).all(keeps)
     }
 }

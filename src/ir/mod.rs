@@ -1,24 +1,36 @@
-//! What kind of moves a game has, once its parameters are fixed.
+//! Rules specialised for their parameters: integer terms with ranges, and the moves made of them.
 //!
-//! [`Game`] restates the rules in integer [`Terms`], with constants folded, calls inlined and
-//! small loops unrolled. [`Steps`] and [`TakeAndBreak`] are recognised in that form, so the
-//! wording of the rules does not matter. Whatever cannot be shown is declined with `None`.
+//! The [`Specialiser`] folds constants, inlines calls and unrolls lists. The kernels, the counts
+//! and exported code all read its [`Terms`]. The prover's translation of the rules is a separate
+//! one, so a solver's verdict on these terms is a second opinion.
+//!
+//! [`Steps`] and [`TakeAndBreak`] are recognised in terms, so the wording of the rules does not
+//! matter. Whatever cannot be shown is declined.
 
+mod algebra;
+mod builtins;
+mod facts;
 mod game;
-mod interval;
+mod line;
 mod lists;
+mod loops;
+mod node;
 mod operator;
+mod partial;
 mod segments;
 mod specialise;
 mod steps;
 mod take_and_break;
-mod term;
+mod terms;
 #[cfg(test)]
 mod tests;
 
-pub use game::{Effect, Game, Line, Status, parameters_are_legal};
-pub use interval::Interval;
-pub use operator::{Binary, Unary};
+pub use game::{Game, Status, parameters_are_legal};
+pub use line::{Effect, Line};
+pub use node::{Node, Sum, Table, Term};
+pub use operator::{Binary, on_words};
+pub use partial::Partial;
+pub use specialise::{Reader, Specialiser};
 pub use steps::{Ray, Steps};
 pub use take_and_break::TakeAndBreak;
-pub use term::{Node, Term, Terms};
+pub use terms::Terms;

@@ -3,24 +3,12 @@
 //! Every operator is total. Where the language has an error (a zero divisor, a negative exponent)
 //! the operator has some value within its range, and the specialiser records the error apart.
 
-use super::interval::{INFINITE, Interval};
-use crate::exact::integer::{self, floor_div_rem_i64, gcd_u64};
-use crate::exact::primes::is_prime_u64;
+use crate::budget::Budget;
+use crate::exact::integer::{bit_length, floor_div_rem_i64};
+use crate::exact::{Int, Interval};
+use crate::rules::operations::{self, Growth};
+use crate::rules::{Builtin, CompareOp, Value};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Unary {
-    NonNegative,
-    IsZero,
-    IsPrime,
-    Isqrt,
-    Popcount,
-    Bitlen,
-    Ctz,
-    FloorPhi,
-    LowFib,
-}
-
-/// On booleans, which are 0 and 1, `Min` is "and" and `Max` is "or".
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Binary {
     Mul,
@@ -33,114 +21,114 @@ pub enum Binary {
     Xor,
     Min,
     Max,
-    Gcd,
-}
-
-impl Unary {
-    /// The value, for an operand with a finite [`Interval`].
-    #[inline(always)]
-    pub fn apply(self, operand: i64) -> i64 {
-        let natural = operand.max(0);
-        let word = |n| i64::try_from(n).unwrap_or(i64::MAX);
-        match self {
-            Self::NonNegative => (operand >= 0).into(),
-            Self::IsZero => (operand == 0).into(),
-            Self::IsPrime => is_prime_u64(natural as u64).into(),
-            Self::Isqrt => natural.isqrt(),
-            Self::Popcount => natural.count_ones().into(),
-            Self::Bitlen => (64 - natural.leading_zeros()).into(),
-            Self::Ctz => (natural.trailing_zeros() % 64).into(),
-            Self::FloorPhi => word(integer::floor_phi(&natural.into())),
-            Self::LowFib => word(integer::low_fib(&natural.into())),
-        }
-    }
-
-    pub fn range(self, operand: Interval) -> Interval {
-        if let Some(value) = operand.single() {
-            return Interval::point(self.apply(value));
-        }
-        let low = operand.low.max(0) as i64;
-        let at_top = |rising: Self| {
-            i64::try_from(operand.high).map_or(INFINITE, |high| rising.apply(high).into())
-        };
-        match self {
-            Self::NonNegative => {
-                Interval::new((operand.low >= 0).into(), (operand.high >= 0).into())
-            }
-            Self::IsZero => Interval::new(0, operand.contains(0).into()),
-            Self::IsPrime => Interval::BOOLEAN,
-            Self::Isqrt | Self::Bitlen | Self::FloorPhi => {
-                Interval::new(self.apply(low).into(), at_top(self))
-            }
-            Self::Popcount => Interval::new((low > 0).into(), at_top(Self::Bitlen)),
-            Self::Ctz => Interval::new(0, at_top(Self::Bitlen)),
-            Self::LowFib => Interval::new((low > 0).into(), operand.high.max(0)),
-        }
-    }
 }
 
 impl Binary {
-    /// The value, for operands with finite [`Interval`]s. It saturates where it is not finite.
+    /// The value, where that and the operands have ranges of [`Interval::words`].
     #[inline(always)]
     pub fn apply(self, a: i64, b: i64) -> i64 {
         match self {
-            Self::Mul => a.saturating_mul(b),
+            Self::Mul => a.wrapping_mul(b),
             Self::Div => floor_div_rem_i64(a, b).map_or(0, |(quotient, _)| quotient),
             Self::Rem => floor_div_rem_i64(a, b).map_or(0, |(_, remainder)| remainder),
-            Self::Pow => a.saturating_pow(short_exponent(b.into())),
+            // Only 0, 1 and -1 have higher powers that fit, and theirs repeat.
+            Self::Pow => a.wrapping_pow(b.clamp(0, 64 + (b & 1)) as u32),
             Self::Shr => a >> b.clamp(0, 63),
             Self::BitAnd => a & b,
             Self::BitOr => a | b,
             Self::Xor => a ^ b,
             Self::Min => a.min(b),
             Self::Max => a.max(b),
-            Self::Gcd => gcd_u64(a.unsigned_abs(), b.unsigned_abs()) as i64,
         }
     }
 
-    pub fn range(self, a: Interval, b: Interval) -> Interval {
-        if let (Some(a), Some(b)) = (a.single(), b.single()) {
-            return Interval::point(self.apply(a, b));
-        }
-        let naturals = a.low >= 0 && b.low >= 0;
-        let magnitude = a.magnitude().max(b.magnitude());
-        let power_of_two = (magnitude as u128 + 1).next_power_of_two() as i128;
+    pub fn range(self, a: &Interval, b: &Interval) -> Interval {
         match self {
             Self::Mul => a.times(b),
-            Self::Div if b.low > 0 => a.corners(b, quotient),
-            Self::Div if naturals => Interval::new(0, a.high),
-            Self::Div => Interval::new(-a.magnitude(), a.magnitude()),
-            Self::Rem if naturals => Interval::new(0, a.high.min(b.high - 1).max(0)),
-            Self::Rem => Interval::new((b.low + 1).min(0), (b.high - 1).max(0)),
-            Self::Pow if a.low >= 0 => a.corners(b, power),
-            Self::Pow => {
-                let largest = power(a.magnitude(), b.high);
-                Interval::new(-largest, largest)
-            }
-            Self::Shr => a.corners(b, |a, b| quotient(a, 1 << b.clamp(0, 63))),
-            Self::BitAnd if naturals => Interval::new(0, a.high.min(b.high)),
-            Self::BitAnd if a.low >= 0 => Interval::new(0, a.high),
-            Self::BitAnd if b.low >= 0 => Interval::new(0, b.high),
-            Self::BitAnd | Self::BitOr | Self::Xor => {
-                Interval::new(if naturals { 0 } else { -power_of_two }, power_of_two - 1)
-            }
-            Self::Min => a.corners(b, i128::min),
-            Self::Max => a.corners(b, i128::max),
-            Self::Gcd => Interval::new((!a.contains(0) || !b.contains(0)).into(), magnitude),
+            Self::Div => a.quotient(b),
+            Self::Rem => a.remainder(b),
+            Self::Pow => a.power(b),
+            Self::Shr => a.shifted_right(b),
+            Self::BitAnd => a.bit_and(b),
+            Self::BitOr => a.bitwise(b, |a, b| a | b),
+            Self::Xor => a.bitwise(b, |a, b| a ^ b),
+            Self::Min => a.min(b),
+            Self::Max => a.max(b),
         }
     }
 }
 
-/// An exponent of the same parity that saturates every power that `exponent` does.
-fn short_exponent(exponent: i128) -> u32 {
-    exponent.clamp(0, 128 + (exponent & 1)) as u32
+/// A built-in function of one or two integers on machine words, which gives `None` at an
+/// overflow. A first argument below its domain counts as the least.
+pub fn on_words(function: Builtin) -> impl Fn(i64, i64) -> Option<i64> {
+    let on_words = function.on_words().expect("a function of integers");
+    let least = function.least(0).unwrap_or(i64::MIN);
+    move |a, b| on_words(a.max(least), b)
 }
 
-fn power(base: i128, exponent: i128) -> i128 {
-    base.saturating_pow(short_exponent(exponent))
+/// The range of [`on_words`], and of the same function on integers of any size.
+pub(super) fn call_range(function: Builtin, arguments: &[Interval]) -> Interval {
+    let (first, last) = (&arguments[0], &arguments[arguments.len() - 1]);
+    let exactly = |a: &Int, b: &Int| on_words(function)(a.try_into().ok()?, b.try_into().ok()?);
+    if let Some(value) = first.single().zip(last.single()).and_then(|(a, b)| exactly(a, b)) {
+        return Interval::point(value);
+    }
+    let large = |n: &Int| {
+        let value =
+            operations::builtin(function, &[Value::Int(n.clone())], &mut Budget::new().ticker());
+        value.expect("a rising function has a value for every natural number").int().clone()
+    };
+    let zero = Interval::point(0);
+    match function.growth().expect("a function of integers") {
+        // It is often a divisor, and so must be seen to be positive.
+        _ if function == Builtin::Gcd => first.gcd(last),
+        Growth::Rising => first.rising(|n| exactly(n, n).map_or_else(|| large(n), Int::from)),
+        Growth::AtMostArgument => first.hull(last).abs().hull(&zero),
+        Growth::AtMostBitLength => first.rising(|n| bit_length(n).into()).hull(&zero),
+        Growth::Truth => Interval::BOOLEAN,
+        Growth::Natural => Interval::NATURAL,
+    }
 }
 
-/// For a positive divisor.
-fn quotient(dividend: i128, divisor: i128) -> i128 {
-    if dividend.abs() == INFINITE { dividend } else { dividend.div_euclid(divisor) }
+/// The relation with its sides exchanged.
+pub(super) fn mirrored(op: CompareOp) -> CompareOp {
+    use CompareOp::*;
+    [Eq, Ne, Gt, Ge, Lt, Le][op as usize]
+}
+
+/// The relation that holds exactly where this one does not.
+pub(super) fn opposite(op: CompareOp) -> CompareOp {
+    use CompareOp::*;
+    [Ne, Eq, Ge, Gt, Le, Lt][op as usize]
+}
+
+/// The part of `a` that stands in this relation to some value of `b`.
+pub(super) fn such_that(a: &Interval, op: CompareOp, b: &Interval) -> Option<Interval> {
+    let shifted = |by: i8| b.plus(&Interval::point(by));
+    a.meet(&match op {
+        CompareOp::Eq => b.clone(),
+        CompareOp::Lt => shifted(-1).downwards(),
+        CompareOp::Le => b.downwards(),
+        CompareOp::Gt => shifted(1).upwards(),
+        CompareOp::Ge => b.upwards(),
+        CompareOp::Ne => match b.single() {
+            Some(value) if a.low() == Some(value) => shifted(1).upwards(),
+            Some(value) if a.high() == Some(value) => shifted(-1).downwards(),
+            _ => Interval::ALL,
+        },
+    })
+}
+
+pub(super) fn comparison_range(op: CompareOp, a: &Interval, b: &Interval) -> Interval {
+    let (is_less, is_greater) = (a.is_below(b), b.is_below(a));
+    let is_at_most =
+        |a: &Interval, b: &Interval| a.high().zip(b.low()).is_some_and(|(a, b)| a <= b);
+    let orders = [
+        (std::cmp::Ordering::Less, !is_at_most(b, a)),
+        (std::cmp::Ordering::Equal, !is_less && !is_greater),
+        (std::cmp::Ordering::Greater, !is_at_most(a, b)),
+    ];
+    let can_be =
+        |truth| orders.iter().any(|&(order, is_possible)| is_possible && op.holds(order) == truth);
+    Interval::between(Int::from(!can_be(false)), Int::from(can_be(true)))
 }

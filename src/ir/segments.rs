@@ -6,7 +6,12 @@
 
 use std::ops::{Add, Mul, Sub};
 
-use super::{Binary, Game, Line, Node, Term, Unary};
+use super::game::Game;
+use super::line::Line;
+use super::node::{Node, Term};
+use super::operator::Binary;
+use crate::exact::Int;
+use crate::rules::{Builtin, CompareOp};
 
 /// Keeps all arithmetic far from overflow, and the heaps that are checked one by one few.
 const LARGEST: i64 = 4096;
@@ -174,6 +179,18 @@ impl<'a> LargeHeaps<'a> {
         Ok(self.non_negative(form)? && self.non_negative(form * -1)?)
     }
 
+    /// Whether the form stands in this relation to 0 throughout the segment.
+    fn compare(&mut self, op: CompareOp, form: Form) -> Result<bool, Stop> {
+        Ok(match op {
+            CompareOp::Eq => self.is_zero(form)?,
+            CompareOp::Ne => !self.is_zero(form)?,
+            CompareOp::Lt => !self.non_negative(form)?,
+            CompareOp::Le => self.non_negative(form * -1)?,
+            CompareOp::Gt => !self.non_negative(form * -1)?,
+            CompareOp::Ge => self.non_negative(form)?,
+        })
+    }
+
     fn evaluate(&mut self, needed: &[Term]) -> Result<(), Stop> {
         for &term in needed {
             let form = self.node(&self.game.terms[term])?;
@@ -189,24 +206,35 @@ impl<'a> LargeHeaps<'a> {
         let forms = &self.forms;
         let form = |term: &Term| forms[term.index()];
         let truth = |holds: bool| Form::constant(holds.into());
-        let small = |n: i64| if n.abs() <= LARGEST { Ok(n) } else { Err(Stop::NotLinear) };
+        let small = |n: &Int| {
+            i64::try_from(n)
+                .ok()
+                .filter(|n| (-LARGEST..=LARGEST).contains(n))
+                .ok_or(Stop::NotLinear)
+        };
         Ok(match node {
-            Node::Axis(_) => self.heap,
+            Node::Input(_) => self.heap,
             Node::Loop { .. } if self.ends[0] == self.ends[1] => self.ends[0],
             Node::Loop { .. } => Form { m: 0, x: 1, constant: 0 },
             Node::Sum(sum) => {
-                let start = Form::constant(small(sum.constant)?);
+                let start = Form::constant(small(&sum.constant)?);
                 let mut multiples = sum.multiples.iter();
-                multiples.try_fold(start, |all, (term, k)| Ok(all + form(term) * small(*k)?))?
+                multiples.try_fold(start, |all, (term, k)| Ok(all + form(term) * small(k)?))?
             }
-            Node::Unary(Unary::NonNegative, a) => truth(self.non_negative(form(a))?),
-            Node::Unary(Unary::IsZero, a) => truth(self.is_zero(form(a))?),
+            Node::Compare(op, a, b) => truth(self.compare(*op, form(a) - form(b))?),
+            Node::Not(a) => Form::constant(1) - form(a),
+            Node::And(a, b) => self.binary(Binary::Min, form(a), form(b))?,
+            Node::Or(a, b) => self.binary(Binary::Max, form(a), form(b))?,
+            Node::Call(Builtin::Abs, arguments) => {
+                let value = form(&arguments[0]);
+                self.binary(Binary::Max, value, value * -1)?
+            }
             Node::Binary(operator, a, b) => self.binary(*operator, form(a), form(b))?,
             Node::If(condition, then, otherwise) => {
                 let (then, otherwise) = (form(then), form(otherwise));
                 if self.is_zero(form(condition))? { otherwise } else { then }
             }
-            Node::Unary(..) | Node::Lookup(..) => return Err(Stop::NotLinear),
+            Node::Call(..) | Node::Lookup(..) | Node::Opaque(_) => return Err(Stop::NotLinear),
         })
     }
 

@@ -5,8 +5,15 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Binary, Effect, Game, Interval, Line, Node, Term, Terms, Unary};
+use super::game::Game;
+use super::line::{Effect, Line};
+use super::node::{Node, Term};
+use super::operator::Binary;
+use super::terms::Terms;
 use crate::budget::Ticker;
+use crate::exact::integer::is_negative;
+use crate::exact::{Int, Interval};
+use crate::rules::CompareOp;
 
 /// Values of loop variables that recognising one game may try.
 const BINDINGS: usize = 1 << 22;
@@ -37,16 +44,20 @@ impl Steps {
         let mut sides = Vec::new();
         for (&axis, bound) in game.axes.iter().zip(&game.bounds) {
             let range = game.terms.range(axis);
-            range.ends().filter(|_| range.low == bound.low)?;
-            sides.push(range.count() as usize);
+            sides.push(range.count().filter(|_| range.low() == bound.low())?);
         }
         let mut terms = game.terms.clone();
         let lines: Option<Vec<_>> =
             game.lines.iter().map(|line| Relative::of(line, &game.axes, &mut terms)).collect();
-        let (ranges, steps) = (terms.ranges().to_vec(), Vec::new());
-        let mut listing =
-            Listing { terms: &terms, axes: &game.axes, ranges, steps, tries: BINDINGS, ticker };
-        for line in lines.filter(|_| !terms.overflowed())? {
+        let mut listing = Listing {
+            terms: &terms,
+            axes: &game.axes,
+            ranges: terms.ranges(),
+            steps: Vec::new(),
+            tries: BINDINGS,
+            ticker,
+        };
+        for line in lines? {
             listing.bind(&line, &line.loops)?;
         }
         Some(Self::gather(listing.steps, &sides))
@@ -58,7 +69,8 @@ impl Steps {
         steps.dedup();
         let all: FxHashSet<&[usize]> = steps.iter().map(|step| &step[..]).collect();
         let mut covered: FxHashSet<&[usize]> = FxHashSet::default();
-        let (mut found, mut misses) = (Self::default(), 0);
+        let mut found = Self::default();
+        let mut misses = 0;
         for (at, first) in steps.iter().enumerate() {
             if covered.contains(&first[..]) {
                 continue;
@@ -128,7 +140,7 @@ impl Relative {
         }
         let computed = |roots: &[Term]| {
             let mut needed = terms.needed_by(roots.iter().copied());
-            needed.retain(|&term| !matches!(terms[term], Node::Axis(_) | Node::Loop { .. }));
+            needed.retain(|&term| !matches!(terms[term], Node::Input(_) | Node::Loop { .. }));
             needed
         };
         let (step_terms, offered_terms) = (computed(&step), computed(&[offered]));
@@ -139,19 +151,20 @@ impl Relative {
 /// `gap >= 0` with minima taken apart, so that the position can cancel in each case.
 fn non_negative_by_cases(terms: &mut Terms, gap: Term, depth: usize) -> Term {
     for (term, factor) in terms.as_sum(gap).multiples {
-        let least = if factor > 0 { Binary::Min } else { Binary::Max };
+        let least = if is_negative(&factor) { Binary::Max } else { Binary::Min };
         if let Node::Binary(operator, a, b) = terms[term]
             && operator == least
             && depth > 0
         {
             let cases = [a, b].map(|case| {
-                let gap = terms.combine(0, &[(gap, 1), (term, -factor), (case, factor)]);
+                let gap =
+                    terms.combine(0, [(gap, Int::ONE), (term, -&factor), (case, factor.clone())]);
                 non_negative_by_cases(terms, gap, depth - 1)
             });
-            return terms.all(&cases);
+            return terms.all(cases);
         }
     }
-    terms.unary(Unary::NonNegative, gap)
+    terms.compare(CompareOp::Ge, gap, Term::ZERO)
 }
 
 struct Listing<'a> {
@@ -168,8 +181,8 @@ impl Listing<'_> {
     fn bind(&mut self, line: &Relative, loops: &[Term]) -> Option<()> {
         let Some((&variable, inner)) = loops.split_first() else { return self.add_step(line) };
         let range = self.terms.range(variable);
-        self.tries = self.tries.checked_sub(range.count().try_into().ok()?)?;
-        let (low, high) = range.ends()?;
+        self.tries = self.tries.checked_sub(range.count()?)?;
+        let (low, high) = range.words()?;
         for value in low..=high {
             self.ranges[variable.index()] = Interval::point(value);
             self.bind(line, inner)?;
@@ -179,7 +192,8 @@ impl Listing<'_> {
 
     fn evaluate(&mut self, terms: &[Term]) {
         for &term in terms {
-            self.ranges[term.index()] = Terms::range_of(&self.terms[term], &self.ranges);
+            self.ranges[term.index()] =
+                self.terms[term].range(|operand| &self.ranges[operand.index()]);
         }
     }
 
@@ -187,20 +201,19 @@ impl Listing<'_> {
     fn add_step(&mut self, line: &Relative) -> Option<()> {
         self.ticker.spend(16).ok()?;
         for axis in self.axes {
-            self.ranges[axis.index()] = self.terms.range(*axis);
+            self.ranges[axis.index()] = self.terms.range(*axis).clone();
         }
         self.evaluate(&line.step_terms);
         let step: Vec<Interval> =
-            line.step.iter().map(|entry| self.ranges[entry.index()]).collect();
+            line.step.iter().map(|entry| self.ranges[entry.index()].clone()).collect();
         for (axis, entry) in self.axes.iter().zip(&step) {
-            let sources = &mut self.ranges[axis.index()];
-            sources.low += entry.low.max(0);
-            if sources.is_empty() {
-                return Some(());
-            }
+            // The positions from which the step stays in the box.
+            let all = &mut self.ranges[axis.index()];
+            let Some(sources) = all.plus(entry).upwards().meet(all) else { return Some(()) };
+            *all = sources;
         }
         self.evaluate(&line.offered_terms);
-        if self.ranges[line.offered.index()].single()? == 1 {
+        if self.ranges[line.offered.index()].single()?.is_one() {
             let entries = step.iter().map(|entry| entry.single()?.try_into().ok());
             let step: Vec<usize> = entries.collect::<Option<_>>()?;
             step.iter().any(|&entry| entry > 0).then(|| self.steps.push(step))?;

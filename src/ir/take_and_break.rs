@@ -5,8 +5,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::game::{Game, Status};
+use super::line::Effect;
 use super::segments::{Form, LargeHeaps, Segment};
-use super::{Effect, Game, Status};
 use crate::budget::Budget;
 use crate::rules::{self, Interpreter, Outcome, Player, Rules, Value};
 
@@ -43,13 +44,14 @@ impl TakeAndBreak {
             return None;
         }
         let game = Game::of(rules, setting, budget)?;
-        let (bounds, mut threshold) = (game.bounds[0], 0);
-        if !(0..=1).contains(&bounds.low) || bounds.ends().is_some() {
+        let least = u8::try_from(game.bounds[0].low()?).ok()?;
+        if least > 1 || game.bounds[0].high().is_some() {
             return None;
         }
+        let mut threshold = 0;
         let [even, odd] = [0, 1].map(|parity| {
             let mut large = LargeHeaps::new(&game, parity);
-            let amounts = Amounts::of(&game, &mut large);
+            let amounts = Amounts::of(&game, least.into(), &mut large);
             threshold = threshold.max(2 * large.threshold as usize + 2);
             amounts
         });
@@ -57,7 +59,7 @@ impl TakeAndBreak {
         if even.shrink != odd.shrink || !even.split.keys().eq(odd.split.keys()) {
             return None;
         }
-        let mut shape = Self { least: bounds.low as usize, ..Self::default() };
+        let mut shape = Self { least: least.into(), ..Self::default() };
         shape.shrink.extend(even.shrink);
         for (taken, equal) in even.split {
             let any_two = equal.or(odd.split[&taken])?;
@@ -97,7 +99,8 @@ impl TakeAndBreak {
         last: usize,
         budget: &Budget,
     ) -> Option<()> {
-        let (mut interpreter, mut allowed) = (Interpreter::new(budget), SMALL_MOVES);
+        let mut interpreter = Interpreter::new(budget);
+        let mut allowed = SMALL_MOVES;
         for heap in self.least..=last {
             let setting = rules.setting_at(setting, &[Value::from(heap as i64)]);
             interpreter.is_legal(rules, &setting).ok()?.then_some(())?;
@@ -131,13 +134,13 @@ fn non_empty_parts(effect: &rules::Effect) -> Option<Vec<usize>> {
 }
 
 impl Amounts {
-    fn of(game: &Game, large: &mut LargeHeaps<'_>) -> Option<Self> {
+    fn of(game: &Game, least: i64, large: &mut LargeHeaps<'_>) -> Option<Self> {
         // Parts may be small heaps, which the interpreter shows to be legal.
         (Status::numbered(large.form(game.status)?.value()?) == Status::Open).then_some(())?;
         let mut amounts = Self::default();
         let mut spans = BTreeMap::<usize, Vec<[Form; 2]>>::new();
         for line in &game.lines {
-            for Segment { first, last, parts } in large.segments(line, game.bounds[0].low as i64)? {
+            for Segment { first, last, parts } in large.segments(line, least)? {
                 let rest = parts.iter().fold(Form::default(), |rest, &part| rest + part);
                 let taken = usize::try_from((large.heap - rest).value()?).ok()?;
                 match parts[..] {

@@ -1,9 +1,8 @@
 //! Shapes are recognised in any wording, and their near misses are not.
 
-use fastrand::Rng;
-
 use super::*;
 use crate::budget::Budget;
+use crate::exact::Interval;
 use crate::rules::{Rules, Value, library};
 
 fn parse(text: &str) -> (Rules, Vec<Value>) {
@@ -102,37 +101,5 @@ fn steps_and_rays_are_recognised_in_any_wording() {
         (library::built_in("coprime-nim").unwrap(), None),
     ] {
         assert_eq!(steps(text), expected, "{text}");
-    }
-}
-
-#[test]
-fn ranges_hold_every_value_of_an_operator() {
-    use {Binary::*, Unary::*};
-    let mut rng = Rng::with_seed(4);
-    let mut operand = || {
-        let size = [3, 70, 1 << 40][rng.usize(..3)];
-        let mut three = [(); 3].map(|()| rng.i64(-size / 2..=size));
-        three.sort_unstable();
-        let [low, value, high] = three;
-        let mut range = Interval::between(low, high);
-        match rng.u8(..8) {
-            0 => range.low = Interval::ALL.low,
-            1 => range.high = Interval::ALL.high,
-            _ => {}
-        }
-        (value, range)
-    };
-    for _ in 0..3000 {
-        let ((a, first), (b, second)) = (operand(), operand());
-        for operator in [NonNegative, IsZero, Isqrt, Popcount, Bitlen, Ctz, FloorPhi, LowFib] {
-            assert!(
-                operator.range(first).contains(operator.apply(a)),
-                "{operator:?} {a} {first:?}"
-            );
-        }
-        for operator in [Mul, Div, Rem, Pow, Shr, BitAnd, BitOr, Xor, Min, Max, Gcd] {
-            let (range, value) = (operator.range(first, second), operator.apply(a, b));
-            assert!(range.contains(value), "{operator:?} {a} {b} {first:?} {second:?}");
-        }
     }
 }

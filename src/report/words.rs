@@ -119,11 +119,10 @@ fn ending(rules: &Rules) -> Text {
             }
         });
     }
-    sentences.push(match rules.traits.scored {
-        _ if rules.goal == Some(Goal::Maximize) => "Alice wants the payoff large.".into(),
-        _ if rules.goal == Some(Goal::Minimize) => "Alice wants the payoff small.".into(),
-        true => "Play stops when the mover has no move, and only points count.".into(),
-        false => format!("A player with no move {}s.", rules.stuck()).into(),
-    });
+    if !rules.traits.scored {
+        sentences.push(format!("A player with no move {}s.", rules.stuck()).into());
+    } else if rules.goal.is_none() {
+        sentences.push("Play stops when the mover has no move, and only points count.".into());
+    }
     Text::join(sentences, " ")
 }

@@ -5,7 +5,8 @@ use super::moves::Moves;
 use super::sweep::Sweep;
 use super::{rays, sieve, steps};
 use crate::budget::Budget;
-use crate::ir::{Game, Interval, Status, Steps, TakeAndBreak};
+use crate::exact::{Int, Interval};
+use crate::ir::{Game, Status, Steps, TakeAndBreak};
 use crate::rules::{Outcome, Rules, Value};
 
 pub enum Kernel {
@@ -37,17 +38,15 @@ impl Choice<'_> {
     fn heaps(&self) -> Option<(Kernel, f64)> {
         self.rules.traits.splits.then_some(())?;
         let game = TakeAndBreak::of(self.rules, self.setting, self.budget)?;
-        let (heaps, splits) = (self.asked[0].high as f64, game.split.len() + game.unequal.len());
+        let heaps = self.asked[0].words()?.1 as f64;
+        let splits = game.split.len() + game.unequal.len();
         let each = 50.0 + game.shrink.len() as f64 + splits as f64 * (heaps / 4.0).min(4000.0);
         Some((Kernel::Heaps(game), heaps * each))
     }
 
     /// The box from the lower bounds, where there are any, to the far corner of the region.
     fn below(&self) -> Vec<Interval> {
-        let range = |(asked, bound): (&Interval, &Interval)| {
-            let whole = Interval { low: bound.low, high: asked.high };
-            if whole.ends().is_some() { whole } else { *asked }
-        };
+        let range = |(asked, bound): (&Interval, &Interval)| extended(asked, bound.low());
         self.asked.iter().zip(&self.bounds).map(range).collect()
     }
 
@@ -62,7 +61,7 @@ impl Choice<'_> {
             _ => true,
         };
         let checked = game.terms.needed_by([game.status]);
-        let finite = checked.iter().all(|&term| game.terms.range(term).ends().is_some());
+        let finite = game.terms.fit_words(&checked);
         (finite && game.statuses().iter().all(suits)).then_some(())?;
         let steps = Steps::of(&game, &mut self.budget.ticker())?;
         let (cells, rows) = (grid.cells() as f64, grid.rows() as f64);
@@ -92,8 +91,7 @@ impl Choice<'_> {
             .collect();
         let mut ranges = self.below();
         for (axis, range) in ranges.iter_mut().enumerate().filter(|&(axis, _)| descending[axis]) {
-            let above = Interval { low: self.asked[axis].low, high: self.bounds[axis].high };
-            *range = if above.ends().is_some() { above } else { self.asked[axis] };
+            *range = extended(&self.asked[axis], self.bounds[axis].high());
         }
         let part = Grid::new(&ranges)?;
         let game = Game::within(self.rules, self.setting, &ranges, self.budget)?;
@@ -102,14 +100,20 @@ impl Choice<'_> {
     }
 }
 
+/// The range stretched to a bound, if there is one and it fits a machine word.
+fn extended(range: &Interval, bound: Option<&Int>) -> Interval {
+    let whole = bound.map(|bound| range.hull(&Interval::point(bound.clone())));
+    whole.filter(|whole| whole.words().is_some()).unwrap_or_else(|| range.clone())
+}
+
 /// Whether some move raises this coordinate, and none lowers it.
 fn rises(game: &Game, axis: usize) -> bool {
     let mut terms = game.terms.clone();
     let targets = game.lines.iter().flat_map(|line| line.effect.parts());
     let mut change = |to: &Vec<_>| {
         let change = terms.minus(to[axis], game.axes[axis]);
-        terms.range(change)
+        terms.range(change).clone()
     };
-    let changes = targets.fold(Interval::point(0), |changes, to| changes.hull(change(to)));
-    changes.low == 0 && changes.high > 0
+    let changes = targets.fold(Interval::point(0), |changes, to| changes.hull(&change(to)));
+    changes.is_natural() && changes.single().is_none()
 }

@@ -9,12 +9,15 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::vector::vectorised;
-use crate::ir::{Binary, Node, Term, Terms, Unary};
+use crate::exact::Int;
+use crate::exact::integer::gcd_u64;
+use crate::ir::{Binary, Node, Table, Term, Terms, on_words};
+use crate::rules::{Builtin, CompareOp};
 
 /// The length of a column.
 pub const LANES: usize = 256;
-/// Integers below this size pass through `f64` division and square roots without error.
-const FLOAT_EXACT: i128 = 1 << 50;
+/// Integers of this many bits pass through `f64` division and square roots without error.
+const FLOAT_EXACT: usize = 50;
 /// The most entries of a table that saves a dear operator's work.
 const REMEMBERED: usize = 1 << 24;
 
@@ -32,12 +35,13 @@ pub struct Columns {
 /// Operands are numbers of columns.
 enum Operation {
     Sum(i64, Vec<(usize, i64)>),
-    Unary(Unary, usize),
+    Compare(CompareOp, usize, usize),
+    Call(Builtin, usize, usize),
     Binary(Binary, usize, usize),
     If(usize, usize, usize),
     Lookup(Arc<[i64]>, usize),
     PowerOfTwo(usize),
-    /// Forms of the above for operands below [`FLOAT_EXACT`].
+    /// Forms of the above for operands within [`FLOAT_EXACT`].
     Isqrt(usize),
     Divide {
         remainder: bool,
@@ -45,7 +49,7 @@ enum Operation {
         divisor: usize,
     },
     /// With the results so far for small operands, each plus one.
-    Remembered(Unary, usize, Vec<i64>),
+    Remembered(Builtin, usize, Vec<i64>),
     Gcd(usize, usize, GcdTable),
 }
 
@@ -65,7 +69,7 @@ impl Columns {
             }
         }
         Self {
-            columns: order.iter().map(|&term| [terms.value(term).unwrap_or(0); LANES]).collect(),
+            columns: order.iter().map(|&term| [terms.word(term).unwrap_or(0); LANES]).collect(),
             inputs,
             outputs: outputs.iter().map(|term| numbers[term]).collect(),
             operations,
@@ -160,29 +164,41 @@ fn floor(number: f64) -> i64 {
 
 impl Operation {
     fn of(terms: &Terms, term: Term, column: impl Fn(&Term) -> usize) -> Self {
-        let exact = |term: &Term| terms.range(*term).magnitude() < FLOAT_EXACT;
+        let exact = |term: &Term| terms.range(*term).bits() <= FLOAT_EXACT;
+        let word = |n: &Int| i64::try_from(n).expect("the terms fit words");
         match &terms[term] {
             Node::Sum(sum) => {
-                let multiples = sum.multiples.iter().map(|(term, factor)| (column(term), *factor));
-                Self::Sum(sum.constant, multiples.collect())
+                let multiples = sum.multiples.iter().map(|(term, k)| (column(term), word(k)));
+                Self::Sum(word(&sum.constant), multiples.collect())
             }
-            Node::Unary(Unary::Isqrt, a) if exact(a) => Self::Isqrt(column(a)),
-            Node::Unary(dear @ (Unary::IsPrime | Unary::FloorPhi | Unary::LowFib), a) => {
-                Self::Remembered(*dear, column(a), Vec::new())
-            }
-            Node::Unary(operator, a) => Self::Unary(*operator, column(a)),
+            Node::Compare(op, a, b) => Self::Compare(*op, column(a), column(b)),
+            Node::Not(a) => Self::Sum(1, vec![(column(a), -1)]),
+            Node::And(a, b) => Self::Binary(Binary::BitAnd, column(a), column(b)),
+            Node::Or(a, b) => Self::Binary(Binary::BitOr, column(a), column(b)),
+            Node::Call(function, arguments) => match (function, &arguments[..]) {
+                (Builtin::Isqrt, [a]) if exact(a) => Self::Isqrt(column(a)),
+                (Builtin::Gcd, [a, b]) => Self::Gcd(column(a), column(b), GcdTable::default()),
+                (Builtin::IsPrime | Builtin::FloorPhi | Builtin::LowFib, [a]) => {
+                    Self::Remembered(*function, column(a), Vec::new())
+                }
+                (_, all) => Self::Call(*function, column(&all[0]), column(&all[all.len() - 1])),
+            },
             Node::Binary(operator @ (Binary::Div | Binary::Rem), a, b) if exact(a) && exact(b) => {
                 let remainder = *operator == Binary::Rem;
                 Self::Divide { remainder, dividend: column(a), divisor: column(b) }
             }
-            Node::Binary(Binary::Pow, a, b) if terms.value(*a) == Some(2) => {
+            Node::Binary(Binary::Pow, a, b) if terms.word(*a) == Some(2) => {
                 Self::PowerOfTwo(column(b))
             }
-            Node::Binary(Binary::Gcd, a, b) => Self::Gcd(column(a), column(b), GcdTable::default()),
             Node::Binary(operator, a, b) => Self::Binary(*operator, column(a), column(b)),
             Node::If(a, b, c) => Self::If(column(a), column(b), column(c)),
-            Node::Lookup(items, a) => Self::Lookup(Arc::clone(items), column(a)),
-            Node::Axis(_) | Node::Loop { .. } => unreachable!("axes and loop variables are inputs"),
+            Node::Lookup(Table::Words(items), a) => Self::Lookup(Arc::clone(items), column(a)),
+            Node::Lookup(Table::Integers(_), _) | Node::Opaque(_) => {
+                unreachable!("the terms fit words")
+            }
+            Node::Input(_) | Node::Loop { .. } => {
+                unreachable!("axes and loop variables are inputs")
+            }
         }
     }
 
@@ -200,12 +216,25 @@ impl Operation {
                     }
                 }
             }
-            Self::Unary(operator, a) => match operator {
-                Unary::NonNegative => map(out, &columns[*a], |a| Unary::NonNegative.apply(a)),
-                Unary::IsZero => map(out, &columns[*a], |a| Unary::IsZero.apply(a)),
-                Unary::Popcount => map(out, &columns[*a], |a| Unary::Popcount.apply(a)),
-                other => map(out, &columns[*a], |a| other.apply(a)),
-            },
+            Self::Compare(op, a, b) => {
+                let (a, b) = (&columns[*a], &columns[*b]);
+                match op {
+                    CompareOp::Eq => zip(out, a, b, |a, b| (a == b).into()),
+                    CompareOp::Ne => zip(out, a, b, |a, b| (a != b).into()),
+                    CompareOp::Lt => zip(out, a, b, |a, b| (a < b).into()),
+                    CompareOp::Le => zip(out, a, b, |a, b| (a <= b).into()),
+                    CompareOp::Gt => zip(out, a, b, |a, b| (a > b).into()),
+                    CompareOp::Ge => zip(out, a, b, |a, b| (a >= b).into()),
+                }
+            }
+            Self::Call(Builtin::Abs, a, _) => map(out, &columns[*a], i64::abs),
+            Self::Call(Builtin::Popcount, a, _) => {
+                map(out, &columns[*a], |a| a.max(0).count_ones().into());
+            }
+            Self::Call(function, a, b) => {
+                let function = on_words(*function);
+                zip(out, &columns[*a], &columns[*b], |a, b| function(a, b).unwrap_or(0));
+            }
             Self::Binary(operator, a, b) => {
                 let (a, b) = (&columns[*a], &columns[*b]);
                 match operator {
@@ -243,8 +272,9 @@ impl Operation {
                     zip(out, a, b, |a, b| floor(quotient(a, b)) & -i64::from(b != 0));
                 }
             }
-            Self::Remembered(operator, a, known) => {
-                map(out, &columns[*a], |a| remembered(*operator, a, known));
+            Self::Remembered(function, a, known) => {
+                let function = on_words(*function);
+                map(out, &columns[*a], |a| remembered(|a| function(a, 0).unwrap_or(0), a, known));
             }
             Self::Gcd(a, b, table) => table.run(&columns[*a], &columns[*b], out),
         }
@@ -252,15 +282,15 @@ impl Operation {
 }
 
 #[inline]
-fn remembered(operator: Unary, operand: i64, known: &mut Vec<i64>) -> i64 {
+fn remembered(function: impl Fn(i64) -> i64, operand: i64, known: &mut Vec<i64>) -> i64 {
     let Some(at) = usize::try_from(operand).ok().filter(|&at| at < REMEMBERED / 4) else {
-        return operator.apply(operand);
+        return function(operand);
     };
     if at >= known.len() {
         known.resize(at + 1, 0);
     }
     if known[at] == 0 {
-        known[at] = operator.apply(operand) + 1;
+        known[at] = function(operand) + 1;
     }
     known[at] - 1
 }
@@ -284,7 +314,7 @@ impl GcdTable {
             let place = |size: u64| if size < modulus { size } else { size % modulus };
             map(out, other, |each| gcds[place(each.unsigned_abs()) as usize].into());
         } else {
-            zip(out, a, b, |a, b| Binary::Gcd.apply(a, b));
+            zip(out, a, b, |a, b| gcd_u64(a.unsigned_abs(), b.unsigned_abs()) as i64);
         }
     }
 

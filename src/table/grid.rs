@@ -1,6 +1,6 @@
 //! Boxes of integer positions, numbered in row-major order. A row runs along the last axis.
 
-use crate::ir::Interval;
+use crate::exact::Interval;
 
 /// No kernel could visit more cells, and sums and products of this size are safe.
 const MOST_CELLS: usize = usize::MAX >> (usize::BITS / 4);
@@ -13,14 +13,14 @@ pub struct Grid {
 }
 
 impl Grid {
-    /// `None` if the box is empty or far too large.
+    /// `None` if the box is far too large.
     pub fn new(ranges: &[Interval]) -> Option<Self> {
         let mut grid = Self { corner: Vec::new(), sides: Vec::new() };
         let mut cells = 1_usize;
         for range in ranges {
-            let side = usize::try_from(range.count()).ok()?;
-            cells = cells.checked_mul(side).filter(|cells| (1..=MOST_CELLS).contains(cells))?;
-            grid.corner.push(range.ends()?.0);
+            let side = range.count()?;
+            cells = cells.checked_mul(side).filter(|cells| *cells <= MOST_CELLS)?;
+            grid.corner.push(range.words()?.0);
             grid.sides.push(side);
         }
         Some(grid)

@@ -10,8 +10,9 @@ use super::grid::Grid;
 use super::vector::vectorised;
 use crate::budget::Ticker;
 use crate::error::Result;
+use crate::exact::Int;
 use crate::ir::{Effect, Game, Line, Node, Term, Terms};
-use crate::rules::Outcome;
+use crate::rules::{CompareOp, Outcome};
 
 /// The slot of every target that is illegal, or whose guard fails.
 pub const NO_MOVE: usize = 0;
@@ -98,11 +99,12 @@ impl Moves {
         let loops = game.lines.iter().flat_map(|line| &line.loops);
         let roots = lines.iter().flat_map(|(_, roots)| roots).chain(loops).chain([&game.status]);
         let needed = terms.needed_by(roots.copied());
-        let finite = needed.iter().all(|&term| terms.range(term).ends().is_some());
-        (finite && !terms.overflowed() && needed.len() <= MOST_TERMS).then_some(())?;
+        (terms.fit_words(&needed) && needed.len() <= MOST_TERMS).then_some(())?;
 
-        let (mut outputs, mut shared) = (vec![game.status], Vec::new());
-        let (mut plain, mut looping, mut cost) = (Vec::new(), Vec::new(), 8.0);
+        let mut outputs = vec![game.status];
+        let mut shared = Vec::new();
+        let (mut plain, mut looping) = (Vec::new(), Vec::new());
+        let mut cost = 8.0;
         for (line, (kind, roots)) in game.lines.iter().zip(lines) {
             if line.loops.is_empty() {
                 plain.push((kind, outputs.len()));
@@ -121,7 +123,8 @@ impl Moves {
             places[term.index()] = outputs.len();
             outputs.push(term);
         }
-        let positions = Columns::new(&terms, &outputs, |term| matches!(terms[term], Node::Axis(_)));
+        let positions =
+            Columns::new(&terms, &outputs, |term| matches!(terms[term], Node::Input(_)));
         cost += 0.5 * positions.passes() as f64;
         let scalars = vec![0; terms.count()];
         Some(Self { positions, lanes: 0, plain, looping, shared, outputs: places, scalars, cost })
@@ -230,27 +233,30 @@ fn slots(line: &Line, game: &Game, grid: &Grid, terms: &mut Terms) -> (Kind, Vec
         Effect::Fail => return (Kind::Fail, vec![line.guard]),
     };
     let slot = |part: &Vec<Term>| {
-        let (mut possible, mut inside, mut index) = (vec![line.guard], Vec::new(), Term::FALSE);
-        for (((&at, bound), range), &side) in
-            part.iter().zip(&game.bounds).zip(grid.ranges()).zip(&grid.sides)
-        {
-            let [low, high] = [range.low, range.high].map(|end| terms.constant(end as i64));
-            let (above, below) = (terms.at_most(low, at), terms.at_most(at, high));
-            if range.low == bound.low { &mut possible } else { &mut inside }.push(above);
-            if range.high == bound.high { &mut possible } else { &mut inside }.push(below);
-            for (end, sign) in [(bound.low, 1), (bound.high, -1)] {
-                if let Ok(end) = i64::try_from(end) {
-                    let gap = terms.combine(-sign * end, &[(at, sign)]);
-                    possible.push(terms.at_most(Term::FALSE, gap));
-                }
+        let mut possible = vec![line.guard];
+        let mut inside = Vec::new();
+        let mut index = Term::ZERO;
+        for (axis, (&at, range)) in part.iter().zip(grid.ranges()).enumerate() {
+            let bound = &game.bounds[axis];
+            let sides = [
+                (CompareOp::Ge, bound.low(), range.low()),
+                (CompareOp::Le, bound.high(), range.high()),
+            ];
+            for (op, bound, end) in sides {
+                let mut test = |end: &Int| {
+                    let end = terms.constant(end.clone());
+                    terms.compare(op, at, end)
+                };
+                possible.extend(bound.map(&mut test));
+                inside.extend(end.filter(|_| end != bound).map(test));
             }
-            index = terms.combine(0, &[(index, side as i64), (at, 1), (low, -1)]);
+            index = terms.combine(-grid.corner[axis], [(index, grid.sides[axis]), (at, 1)]);
         }
         possible.sort_unstable();
         possible.dedup();
-        let [no_move, outside] = [NO_MOVE, OUTSIDE].map(|slot| terms.constant(slot as i64));
-        let (possible, inside) = (terms.all(&possible), terms.all(&inside));
-        let slot = terms.combine(FIRST as i64, &[(index, 1)]);
+        let [no_move, outside] = [NO_MOVE, OUTSIDE].map(|slot| terms.constant(slot));
+        let (possible, inside) = (terms.all(possible), terms.all(inside));
+        let slot = terms.offset(index, FIRST);
         let slot = terms.choose(inside, slot, outside);
         terms.choose(possible, slot, no_move)
     };
@@ -291,7 +297,8 @@ fn stages(
 fn loop_cost(terms: &Terms, stages: &[Stage]) -> f64 {
     stages.iter().rev().fold(1.0, |inner, stage| {
         let fixed = stage.ends.iter().all(|&end| terms.value(end).is_some());
-        let length = terms.range(stage.variable).count() as f64 / if fixed { 1.0 } else { 2.0 };
+        let length = terms.range(stage.variable).count().unwrap_or(usize::MAX) as f64
+            / if fixed { 1.0 } else { 2.0 };
         let passes = stage.columns.passes() as f64;
         8.0 * passes + length * (inner + 0.3 * passes)
     })

@@ -10,7 +10,8 @@ use super::run::{Run, Sink};
 use super::{Heaps, ILLEGAL, WIN, rays, sieve, steps};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::ir::{Game, Interval, TakeAndBreak};
+use crate::exact::Interval;
+use crate::ir::{Game, TakeAndBreak};
 use crate::rules::{Quantity, Rules, Value};
 
 /// Gets a run's first position, and its cells.
@@ -76,13 +77,19 @@ impl<'a> Plan<'a> {
             Quantity::Outcome => false,
             _ => return None,
         };
+        if region.iter().any(RangeInclusive::is_empty) {
+            return None;
+        }
         let mut asked: Vec<_> =
             region.iter().map(|range| Interval::between(*range.start(), *range.end())).collect();
         let region = Grid::new(&asked)?;
         let bounds = Game::bounds(rules, setting, budget)?;
         asked.resize(bounds.len(), Interval::BOOLEAN);
-        let asked: Vec<_> =
-            asked.iter().zip(&bounds).map(|(asked, bound)| asked.meet(*bound)).collect();
+        let asked: Vec<_> = asked
+            .iter()
+            .zip(&bounds)
+            .map(|(asked, bound)| asked.meet(bound))
+            .collect::<Option<_>>()?;
         Grid::new(&asked)?;
         let choice = Choice { rules, setting, budget, grundy, asked, bounds };
         let (kernel, cost) = choice.best()?;
@@ -321,17 +328,17 @@ fn enlarged(game: &Game, grid: &Grid) -> Option<Grid> {
     let mut ranges = grid.ranges();
     for (axis, range) in ranges.iter_mut().enumerate() {
         let targets = game.lines.iter().flat_map(|line| line.effect.parts());
-        let reach = targets.fold(*range, |reach, to| reach.hull(game.terms.range(to[axis])));
-        let room = 3 * range.count() + 8;
-        let stretch = |gap: i128| if gap > 0 { room } else { 0 };
-        let (down, up) = (stretch(range.low - reach.low), stretch(reach.high - range.high));
+        let reach = targets.fold(range.clone(), |reach, to| reach.hull(game.terms.range(to[axis])));
+        let room = 3 * grid.sides[axis] as i64 + 8;
+        let down = if reach.low() == range.low() { 0 } else { room };
+        let up = if reach.high() == range.high() { 0 } else { room };
         // Targets that do not depend on this axis stay where they are when it grows.
         let follows = |to: &Vec<_>| {
             game.terms.as_sum(to[axis]).multiples.iter().any(|m| m.0 == game.axes[axis])
         };
-        let wider = Interval::new(range.low - down, range.high + up).meet(game.bounds[axis]);
+        let wider = range.plus(&Interval::between(-down, up)).meet(&game.bounds[axis])?;
         let mut targets = game.lines.iter().flat_map(|line| line.effect.parts());
-        *range = if targets.any(follows) { wider } else { wider.meet(reach) };
+        *range = if targets.any(follows) { wider } else { wider.meet(&reach)? };
     }
     Grid::new(&ranges)
 }

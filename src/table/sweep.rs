@@ -88,7 +88,7 @@ impl Sweep {
         };
         let terms = &self.game.terms;
         let mut statuses = (self.game.statuses() != [Status::Open]).then(|| {
-            Columns::new(terms, &[self.game.status], |term| matches!(terms[term], Node::Axis(_)))
+            Columns::new(terms, &[self.game.status], |term| matches!(terms[term], Node::Input(_)))
         });
         loop {
             for ((at, low), &offset) in

@@ -10,7 +10,8 @@ use super::grid::Grid;
 use super::*;
 use crate::budget::Budget;
 use crate::error::{ErrorKind, Result};
-use crate::ir::{Interval, TakeAndBreak};
+use crate::exact::Interval;
+use crate::ir::TakeAndBreak;
 use crate::rules::{Interpreter, Player, Quantity, Rules, Value, library};
 use crate::search::{Engine, Search};
 

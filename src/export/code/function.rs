@@ -1,107 +1,148 @@
 //! One self-contained function: its helpers and tables stand inside it.
 
-use std::rc::Rc;
-
 use rustc_hash::FxHashMap;
 
-use super::Argument;
-use super::Language::{self, *};
-use super::expression::{Level, Text, Width};
+use super::language::Language::{self, *};
+use super::language::Width;
+use super::text::{Level, Text};
 use crate::automata::Numeration;
 use crate::error::{Error, Result};
 use crate::exact::integer::bit_length;
 use crate::exact::{Fraction, Int};
 use crate::export::formula::{Formula, Routine};
 use crate::export::names::Names;
-use crate::export::scalar::{Op, Term, repeated};
+use crate::export::repeats::{always_evaluated, repeated};
+use crate::ir::{Node, Term, Terms};
 
 const COLUMNS: usize = 92;
 /// Python's parser follows no more brackets inside one another.
 const MOST_BRACKETS: usize = 90;
 
+pub struct Argument {
+    pub name: String,
+    pub width: Width,
+}
+
 pub struct Function<'a> {
     pub language: Language,
-    /// The names of terms that have been computed, by their ids.
-    pub locals: FxHashMap<usize, Text>,
+    pub terms: Terms,
+    /// The names of terms that have been computed.
+    pub locals: FxHashMap<Term, Text>,
+    /// Whether something was written that the ranges do not show to be safe where it stands.
+    pub may_fail: bool,
+    /// How many operations enclose the one being written.
+    pub height: usize,
     arguments: &'a [Argument],
-    is_used: Vec<bool>,
+    formula: &'a Formula,
+    used: Used,
+}
+
+/// What the code so far refers to. Compilers warn of anything else.
+#[derive(Clone)]
+struct Used {
+    arguments: Vec<bool>,
     names: Names,
-    routine: Option<Routine>,
-    tables: Vec<(Rc<[Int]>, String)>,
-    /// The helpers and tables.
+    tables: Vec<(Vec<Int>, String)>,
+    /// The text of the helpers and tables.
     definitions: Vec<String>,
 }
 
 impl<'a> Function<'a> {
-    pub fn new(language: Language, arguments: &'a [Argument], names: Names) -> Self {
-        Self {
-            language,
-            locals: FxHashMap::default(),
-            arguments,
-            is_used: vec![false; arguments.len()],
+    pub fn new(
+        language: Language,
+        arguments: &'a [Argument],
+        names: Names,
+        terms: Terms,
+        formula: &'a Formula,
+    ) -> Self {
+        let used = Used {
+            arguments: vec![false; arguments.len()],
             names,
-            routine: None,
             tables: Vec::new(),
             definitions: Vec::new(),
-        }
+        };
+        let locals = FxHashMap::default();
+        Self { language, terms, locals, may_fail: false, height: 0, arguments, formula, used }
     }
 
-    /// The function that returns a law's value, and the type of that.
-    pub fn write(mut self, name: &str, formula: &Formula) -> Result<(String, Width)> {
-        self.routine.clone_from(&formula.routine);
-        let (language, mut body) = (self.language, Vec::new());
-        for (number, term) in (1..).zip(repeated(&formula.term, |term| term.is_movable)) {
-            let (value, name) = (self.expression(&term)?, self.names.fresh(&format!("t{number}")));
-            let width = if value.width == Width::Small { Width::Word } else { value.width };
-            let blanks = [
-                ("NAME", name.as_str()),
-                ("INT", language.type_name(width)),
-                ("VALUE", &self.wrapped(&value)),
-            ];
-            body.push(language.template("let", &blanks));
-            self.locals.insert(term.id, Text::new(name, Level::Atom, width));
+    /// The function that returns the law's value, and the type of that.
+    pub fn write(mut self, name: &str) -> Result<(String, Width)> {
+        let Formula { term: root, is_bool, .. } = *self.formula;
+        let certain = always_evaluated(&self.terms, root);
+        let mut body = Vec::new();
+        for term in repeated(&self.terms, root) {
+            let before = self.used.clone();
+            self.may_fail = false;
+            match self.expression(term) {
+                Ok(value) if !self.may_fail || certain.contains(&term) => {
+                    body.push(self.define_local(term, &value));
+                }
+                Err(error) if certain.contains(&term) => return Err(error),
+                // It is safe only beneath its guards, so it stays there.
+                _ => self.used = before,
+            }
         }
-        self.finish(name, body, &formula.term)
+        self.finish(name, body, root, is_bool)
+    }
+
+    fn define_local(&mut self, term: Term, value: &Text) -> String {
+        let name = self.used.names.fresh(&format!("t{}", self.locals.len() + 1));
+        let width = if value.width == Width::Small { Width::Word } else { value.width };
+        let blanks = [
+            ("NAME", name.as_str()),
+            ("INT", self.language.type_name(width)),
+            ("VALUE", &self.wrapped(value)),
+        ];
+        let statement = self.language.template("let", &blanks);
+        self.locals.insert(term, Text::new(name, Level::Atom, width));
+        statement
     }
 
     /// The function that tests a condition. Nothing is computed ahead, since it may be safe only
     /// once an earlier part holds.
-    pub fn write_test(self, name: &str, condition: &Term) -> Result<String> {
-        Ok(self.finish(name, Vec::new(), condition)?.0)
+    pub fn write_test(self, name: &str, condition: Term) -> Result<String> {
+        Ok(self.finish(name, Vec::new(), condition, true)?.0)
     }
 
     fn finish(
         mut self,
         name: &str,
         mut body: Vec<String>,
-        mut result: &Term,
+        mut result: Term,
+        is_bool: bool,
     ) -> Result<(String, Width)> {
         let language = self.language;
-        let width = if result.is_bool {
-            Width::Bool
-        } else {
-            Width::of(result.range.bits(), language)?.max(Width::Word)
+        let mut width = if is_bool { Width::Bool } else { Width::Word };
+        let mut value = |this: &mut Self, term: Term| {
+            if is_bool {
+                return this.condition(term);
+            }
+            let text = this.integer(term)?;
+            width = width.max(language.width(this.terms.range(term).bits())?);
+            Ok(text)
         };
-        let value = |this: &mut Self, term: &Term| {
-            this.expression(term).map(|text| this.wrapped(&language.fit(text, width)))
-        };
-        while let (Op::If, [condition, then, otherwise]) = (&result.op, &result.args[..])
-            && !self.locals.contains_key(&result.id)
+        let mut early = Vec::new();
+        while let Node::If(condition, then, otherwise) = self.terms[result]
+            && !self.locals.contains_key(&result)
         {
-            let (condition, then) = (self.expression(condition)?, value(&mut self, then)?);
-            body.push(language.template(
-                "return if",
-                &[("CONDITION", &self.wrapped(&condition)), ("VALUE", &then)],
-            ));
+            let test = self.condition(condition)?;
+            early.push((test, self.given(condition, true, |this| value(this, then))?));
+            self.terms.assume(condition, false);
             result = otherwise;
         }
-        body.push(language.template("return", &[("VALUE", &value(&mut self, result)?)]));
+        let last = value(&mut self, result)?;
+        let returned = |value| self.wrapped(&language.fit(value, width));
+        for (test, then) in early {
+            let (test, then) = (self.wrapped(&test), returned(then));
+            body.push(language.template("return if", &[("CONDITION", &test), ("VALUE", &then)]));
+        }
+        body.push(language.template("return", &[("VALUE", &returned(last))]));
         let body = body.join("\n");
         if depths(&body).any(|depth| depth > MOST_BRACKETS) {
             return Err(Error::out_of_reach("this law is nested too deeply for one expression"));
         }
         let gap = if language == Cpp { "\n" } else { "\n\n" };
-        let all = [&self.definitions[..], &[body]].concat().join(gap);
+        let all = [&self.used.definitions[..], &[body]].concat().join(gap);
         let lines: Vec<String> =
             all.lines().map(|line| format!("    {line}").trim_end().to_owned()).collect();
         let blanks = [
@@ -125,7 +166,7 @@ impl<'a> Function<'a> {
             (Rust, ty, true) => format!("{name}: {ty}"),
             (Rust, ty, false) => format!("_{name}: {ty}"),
         };
-        self.arguments.iter().zip(&self.is_used).map(declare).collect::<Vec<_>>().join(", ")
+        self.arguments.iter().zip(&self.used.arguments).map(declare).collect::<Vec<_>>().join(", ")
     }
 
     /// A long `and` or `or`, with a line for each operand.
@@ -149,7 +190,7 @@ impl<'a> Function<'a> {
     }
 
     pub fn argument(&mut self, at: usize) -> Text {
-        self.is_used[at] = true;
+        self.used.arguments[at] = true;
         Text::new(self.arguments[at].name.clone(), Level::Atom, self.arguments[at].width)
     }
 
@@ -158,37 +199,38 @@ impl<'a> Function<'a> {
         let name = if width == Width::Wide { format!("{title}_wide") } else { title.to_owned() };
         let own = [("NAME", name.as_str()), ("INT", self.language.type_name(width))];
         let definition = self.language.template(&format!("fn {title}"), &[&own, blanks].concat());
-        if !self.definitions.contains(&definition) {
-            self.definitions.push(definition);
+        if !self.used.definitions.contains(&definition) {
+            self.used.definitions.push(definition);
         }
         name
     }
 
     /// Defines a table, and gives its name and the type of its entries.
-    pub fn table(&mut self, wish: &str, entries: &Rc<[Int]>) -> Result<(String, Width)> {
+    pub fn table(&mut self, entries: &[Int]) -> Result<(String, Width)> {
         let language = self.language;
-        let width = Width::of(entries.iter().map(bit_length).max().unwrap_or(0), language)?;
+        let width = language.width(entries.iter().map(bit_length).max().unwrap_or(0))?;
         let width = if language == Rust { width.max(Width::Word) } else { width };
-        if let Some((_, name)) = self.tables.iter().find(|table| table.0 == *entries) {
+        if let Some((_, name)) = self.used.tables.iter().find(|table| table.0 == *entries) {
             return Ok((name.clone(), width));
         }
-        let name = self.names.fresh(wish);
+        let own = self.formula.tables.iter().find(|table| table.0 == entries);
+        let name = self.used.names.fresh(own.map_or("table", |table| table.1));
         let name = if language == Rust { name.to_uppercase() } else { name };
         let write = |n: &Int| match language {
             Cpp if bit_length(n) >= 64 => language.literal(n, width).text,
             _ => language.digits(n),
         };
         let type_name = if width == Width::Small { "int" } else { language.type_name(width) };
-        let (count, entries_text) =
-            (entries.len().to_string(), rows(entries.iter().map(write), ""));
+        let count = entries.len().to_string();
+        let entries_text = rows(entries.iter().map(write), "");
         let blanks = [
             ("NAME", name.as_str()),
             ("INT", type_name),
             ("COUNT", &count),
             ("ENTRIES", &entries_text),
         ];
-        self.definitions.push(language.template("table", &blanks));
-        self.tables.push((Rc::clone(entries), name.clone()));
+        self.used.definitions.push(language.template("table", &blanks));
+        self.used.tables.push((entries.to_vec(), name.clone()));
         Ok((name, width))
     }
 
@@ -196,6 +238,7 @@ impl<'a> Function<'a> {
     pub fn routine(&mut self) -> Result<String> {
         let language = self.language;
         let (title, blanks) = match self
+            .formula
             .routine
             .as_ref()
             .expect("a routine for a term that calls one")
@@ -284,7 +327,8 @@ fn rows(entries: impl Iterator<Item = String>, indent: &str) -> String {
     {
         return entries.join(", ");
     }
-    let (mut text, mut column) = (String::new(), COLUMNS);
+    let mut text = String::new();
+    let mut column = COLUMNS;
     for entry in entries {
         if column + entry.len() >= COLUMNS {
             text.extend(["\n", indent, "   "]);

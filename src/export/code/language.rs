@@ -1,6 +1,6 @@
 //! What differs between the languages. Their fixed text is in `templates/`, in named parts.
 
-use super::expression::Width;
+use crate::error::{Error, Result};
 use crate::exact::Int;
 use crate::exact::integer::bit_length;
 
@@ -14,7 +14,27 @@ pub enum Language {
     Rust,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Width {
+    Bool,
+    /// Fits 32 bits, and is an `int` in C++ and of no settled type in Rust. Nothing is computed in it.
+    Small,
+    Word,
+    Wide,
+}
+
 impl Language {
+    /// The type for numbers of this many binary digits. The least number of each type is never
+    /// used, so negation and division cannot overflow.
+    pub fn width(self, bits: usize) -> Result<Width> {
+        match bits {
+            ..32 => Ok(Width::Small),
+            _ if bits < 64 || self == Self::Python => Ok(Width::Word),
+            64..128 => Ok(Width::Wide),
+            _ => Err(Error::out_of_reach("this law needs numbers that do not fit in 128 bits")),
+        }
+    }
+
     /// The text for this language, of those for C++, Python and Rust.
     pub fn pick<T>(self, cpp: T, python: T, rust: T) -> T {
         match self {
@@ -60,6 +80,13 @@ impl Language {
         all.split("@@ ")
             .filter_map(|part| part.split_once('\n'))
             .map(|(title, text)| (title.trim(), text.trim_end()))
+    }
+
+    /// Whether the language's library has this function of integers.
+    pub fn has_own(self, function: &str) -> bool {
+        let all =
+            self.pick("min max", "min max abs gcd isqrt", "min max abs div_euclid rem_euclid");
+        all.split(' ').any(|own| own == function)
     }
 
     pub fn has_template(self, title: &str) -> bool {

@@ -3,29 +3,26 @@
 mod expression;
 mod function;
 mod language;
+mod text;
 
-use function::Function;
+use function::{Argument, Function};
 pub use language::Language;
+use language::Width;
 
 use super::comment::{comment, heading};
 use super::formula::{Arithmetic, Formula};
+use super::inputs::Inputs;
 use super::names::Names;
-use super::scalar::Translator;
-use super::{LIMIT, Request, covering};
+use super::request::{LIMIT, Request};
 use crate::budget::Budget;
-use crate::error::{Error, ErrorKind, Result};
-use crate::exact::Int;
-use crate::law::{Form, Law};
-use crate::rules::{Domain, Quantity};
-use expression::Width;
-
-pub struct Argument {
-    pub name: String,
-    pub width: Width,
-}
+use crate::error::{Advice, Error, ErrorKind, Result};
+use crate::ir::{Term, Terms};
+use crate::law::Form;
+use crate::prove::Law;
+use crate::rules::{Domain, Expr, Quantity};
 
 pub fn source(law: &Law, request: &Request, language: Language, budget: &Budget) -> Result<String> {
-    let law = covering(law, &request.scope, request.quantity).ok_or_else(|| {
+    let law = law.covering(&request.scope, request.quantity).ok_or_else(|| {
         Error::out_of_reach("the law that was found does not cover all these positions")
     })?;
     let write = |limit: Option<u64>| Program::new(law, request, language, limit).write(budget);
@@ -43,13 +40,10 @@ pub fn source(law: &Law, request: &Request, language: Language, budget: &Budget)
         if let Some(&limit) =
             limits[..limits.partition_point(|&limit| write(Some(limit)).is_ok())].last()
         {
-            error = error.help(format!(
-                "`--up-to {}` exports it for arguments up to that size",
-                size(limit)
-            ));
+            error = error.advise(Advice::UpTo(size(limit)));
         }
         if matches!(law.form, Form::Recurrence(_)) && request.modulus.is_none() {
-            error = error.help("`--mod M` exports it modulo M, and `--to python` exactly");
+            error = error.advise(Advice::Modulo("1e9+7")).advise(Advice::Python);
         }
         error
     })
@@ -85,27 +79,34 @@ impl<'a> Program<'a> {
     }
 
     fn write(&self, budget: &Budget) -> Result<String> {
-        let (request, language) = (self.request, self.language);
-        let mut translator =
-            Translator::new(&request.scope, self.limit.map(Int::from).as_ref(), budget)?;
+        let Self { request, language, .. } = *self;
+        let mut inputs = Inputs::new(&request.scope, self.limit, budget)?;
+        inputs.demand_all(&request.scope.rules.given);
         let arithmetic = Arithmetic {
             modulus: request.modulus.as_ref(),
             is_exact: language == Language::Python,
         };
-        let formula =
-            Formula::new(self.law, request.quantity, arithmetic, &mut translator, budget)?;
-        let name = if formula.term.is_bool { "wins" } else { request.quantity.name() };
-        let function = || Function::new(language, &self.arguments, self.names.clone());
-        let (mut code, width) = function().write(name, &formula)?;
+        let formula = Formula::new(self.law, request.quantity, arithmetic, &mut inputs, budget)?;
+        let name = if formula.is_bool { "wins" } else { request.quantity.name() };
+        let function = |terms: &Terms| {
+            Function::new(language, &self.arguments, self.names.clone(), terms.clone(), &formula)
+        };
+        let (mut code, width) = function(&inputs.ir.terms).write(name)?;
         let mut heading = heading(self.law, &request.scope);
         heading.extend(self.contract(width));
         code.insert_str(0, &comment(language.comment_marker(), &heading));
         if request.main {
             // A condition that cannot be written out goes untested, and so do those that rest on it.
-            let is_written = |condition: &_| function().write_test("", condition).is_ok();
-            let conditions =
-                translator.legality.iter().map_while(|each| each.clone().ok().filter(is_written));
-            let test = function().write_test("is_covered", &translator.terms.all(conditions))?;
+            let mut terms = inputs.ir.terms.unconditional();
+            let mut is_covered = Term::TRUE;
+            for condition in inputs.legality.into_iter().flatten() {
+                let longer = terms.and(is_covered, condition);
+                if function(&terms).write_test("", longer).is_err() {
+                    break;
+                }
+                is_covered = longer;
+            }
+            let test = function(&terms).write_test("is_covered", is_covered)?;
             code = [code, test, self.main(name, width)].join(language.gap());
         }
         Ok(language.imports(&code) + &code)
@@ -114,7 +115,8 @@ impl<'a> Program<'a> {
     /// What the function returns, and for which arguments.
     fn contract(&self, width: Width) -> Vec<String> {
         let Request { scope, quantity, modulus, .. } = self.request;
-        let (rules, mut renamed, mut demands) = (&scope.rules, Vec::new(), Vec::new());
+        let rules = &scope.rules;
+        let (mut renamed, mut demands) = (Vec::new(), Vec::new());
         for (at, argument) in scope.free().into_iter().zip(&self.arguments) {
             let variable = &rules.variables[at];
             let name = &variable.name;
@@ -135,7 +137,15 @@ impl<'a> Program<'a> {
                 format!("{} >= {}", rules.variables[sequence.variable].name, sequence.first);
             demands.extend((!demands.contains(&demand)).then_some(demand));
         }
-        demands.extend(rules.conditions.iter().map(|condition| condition.span.text().to_owned()));
+        let is_declared = |condition: &&Expr| {
+            rules
+                .variables
+                .iter()
+                .any(|variable| variable.item_condition.as_ref() == Some(condition))
+        };
+        let conditions =
+            rules.conditions.iter().filter(|each| !is_declared(each)).chain(&rules.given);
+        demands.extend(conditions.map(|condition| condition.span.text().to_owned()));
         demands.extend(self.limit.map(|limit| format!("no argument beyond {}", size(limit))));
         let mover = if rules.traits.partisan {
             format!("{}, who is to move,", scope.mover)

@@ -1,72 +1,43 @@
 //! The steps of the induction: play ends, and the law reproduces itself across one move.
 
-use super::text::{and, apply, junction, number};
-use super::turn::{Effect, Turn};
-use super::{Residue, Script, any, exists};
+use super::script::{Script, exists};
+use super::text::{Sort, and, apply, junction, number};
+use super::turn::{Move, Turn};
 use crate::budget::Budget;
-use crate::error::{Result, abridged};
-use crate::export::formula::sign;
-use crate::export::scalar::Term;
+use crate::error::Result;
+use crate::ir::Term;
 use crate::prove::Prover;
-use crate::rules::{ArithOp, Outcome, Player, Quantity};
-
-/// A step of a turn, as text.
-struct Move {
-    choices: usize,
-    /// That it is legal.
-    allowed: String,
-    /// The inputs in the position that it leads to, unless it ends the game.
-    target: Option<Vec<String>>,
-    /// The mover's outcome after it, or the Grundy value that it leads to.
-    worth: String,
-    /// If it makes one choice, values of that which are worth a solver's try.
-    hints: Vec<String>,
-}
+use crate::rules::{Outcome, Quantity};
 
 /// A weighted sum of the position, by its name, with a number that it is never below.
 struct Rank(String, Option<String>);
 
-impl<'a> Script<'a> {
-    /// The turn of each player whose rules differ, the first mover's first.
-    pub fn turns(&self) -> Result<Vec<(Player, Turn<'a>)>> {
-        let (rules, first) = (&self.scope.rules, self.scope.mover);
-        let movers = [first, first.other()]
-            .into_iter()
-            .take(if rules.traits.partisan && !rules.solo { 2 } else { 1 });
-        movers
-            .map(|mover| {
-                Ok((mover, Turn::new(rules, mover, &self.translator, self.constants.len())?))
-            })
-            .collect()
-    }
+fn any(operands: impl IntoIterator<Item = String>) -> String {
+    junction("or", operands, "\n  ")
+}
 
-    pub fn induction(
-        &mut self,
-        turns: &[(Player, Turn)],
-        quantity: Quantity,
-        budget: &Budget,
-    ) -> Result<()> {
-        let mut moves = Vec::new();
-        for (mover, turn) in turns {
-            moves.push(self.define_turn(*mover, turn, quantity)?);
-        }
+impl Script<'_> {
+    pub fn induction(&mut self, turns: &[Turn], quantity: Quantity, budget: &Budget) -> Result<()> {
+        let moves = turns.iter().map(|turn| self.define_turn(turn, quantity));
+        let moves = moves.collect::<Result<Vec<_>>>()?;
         let ranks = self.define_ranks(budget)?;
         if quantity == Quantity::Grundy {
             self.remark("A value that some move should lead to.");
             self.text += "(declare-const wanted Int)\n";
         }
         self.never_fails()?;
-        for ((mover, turn), moves) in turns.iter().zip(&moves) {
+        for (turn, moves) in turns.iter().zip(&moves) {
+            let mover = turn.mover;
             let whose =
                 if turns.len() > 1 { format!("With {mover} to move: ") } else { String::new() };
-            let value = self.here(&self.own("value", *mover), 0);
-            let goes_on = self.write(&turn.goes_on)?;
+            let value = self.here(&self.own("value", mover), &[]);
+            let goes_on = self.write(turn.goes_on, Sort::Bool, &[])?;
             self.termination(&whose, &goes_on, moves, &ranks);
-            if turn.goes_on.truth() != Some(true) {
+            if turn.goes_on != Term::TRUE {
                 let verdict = if quantity == Quantity::Grundy {
                     "0".to_owned()
                 } else {
-                    self.write(&turn.verdict)?
+                    self.write(turn.verdict, Sort::Int, &[])?
                 };
                 let conditions =
                     vec![format!("(not {goes_on})"), format!("(distinct {value} {verdict})")];
@@ -85,108 +56,35 @@ impl<'a> Script<'a> {
         Ok(())
     }
 
-    fn define_turn(&mut self, mover: Player, turn: &Turn, quantity: Quantity) -> Result<Vec<Move>> {
-        let mut moves = Vec::new();
-        for (at, step) in turn.steps.iter().enumerate() {
-            if at == 0 || !std::ptr::eq(step.line, turn.steps[at - 1].line) {
-                self.remark(&abridged(step.line.span.text(), 200));
-            }
-            let (target, worth) = match &step.effect {
-                Effect::End(outcome) => (None, number(&sign(*outcome).into())),
-                Effect::Go(position, next) => {
-                    let target =
-                        self.inputs_at(position).map_err(|error| error.at(&step.line.span))?;
-                    let value = apply(&self.own("value", *next), &target);
-                    let is_opponents = quantity == Quantity::Outcome && *next != mover;
-                    (Some(target), if is_opponents { format!("(- {value})") } else { value })
-                }
-            };
-            let offered = self.write(&step.offered).map_err(|error| error.at(&step.line.span))?;
-            let name = self.own(&format!("move.{}", at + 1), mover);
-            let is_legal = target.iter().map(|target| apply("legal", target));
-            self.define(
-                &name,
-                step.ends.len(),
-                "Bool",
-                &and([offered].into_iter().chain(is_legal)),
-            );
-            let hints = match &step.ends[..] {
-                [[low, high]] if !self.residues.is_empty() => self.hints(low, high, quantity)?,
-                _ => Vec::new(),
-            };
-            moves.push(Move {
-                hints,
-                choices: step.ends.len(),
-                allowed: self.here(&name, step.ends.len()),
-                target,
-                worth,
-            });
-        }
-        Ok(moves)
-    }
-
-    /// Solvers are slow to find a choice that must meet a large modulus. The likely ones are the
-    /// ends of its range, and those that bring a remainder in the law to a telling value.
-    fn hints(&self, low: &Term, high: &Term, quantity: Quantity) -> Result<Vec<String>> {
-        let mut hints = vec![self.write(low)?, self.write(high)?];
-        for Residue { dividend, modulus, goal } in &self.residues {
-            let goal =
-                if quantity == Quantity::Grundy { "wanted".to_owned() } else { number(goal) };
-            let dividend = self.write(dividend)?;
-            hints.push(format!("(mod (- {dividend} {goal}) {modulus})"));
-            hints.push(format!("(mod (- {goal} {dividend}) {modulus})"));
-        }
-        Ok(hints)
-    }
-
-    /// That no legal move is worth this. A hint adds only a case of what the quantifier says.
-    fn no_move_worth(&self, moves: &[Move], worth: &str) -> Vec<String> {
-        let is_worth = |each: &Move| format!("(= {} {worth})", each.worth);
+    /// That no legal move has this value. A hint adds only a case of what the quantifier says.
+    fn no_move_to(&self, moves: &[Move], value: &str) -> Vec<String> {
+        let has_value = |each: &Move| format!("(= {} {value})", each.value);
         let mut conditions =
-            vec![format!("(not {})", self.some_move(moves, |each| Some(is_worth(each))))];
+            vec![format!("(not {})", self.some_move(moves, |each| Some(has_value(each))))];
         for each in moves {
-            let (choice, denial) = (
-                self.inputs.get(self.constants.len()),
-                format!("(not (and {} {}))", each.allowed, is_worth(each)),
-            );
-            conditions.extend(
-                each.hints
-                    .iter()
-                    .filter_map(|hint| Some(format!("(let (({} {hint})) {denial})", choice?))),
-            );
+            let denial = format!("(not (and {} {}))", each.allowed, has_value(each));
+            let case = |hint| format!("(let (({} {hint})) {denial})", each.choices[0].0);
+            conditions.extend(each.hints.iter().map(case));
         }
         conditions
-    }
-
-    /// The inputs with the same parameters and another position.
-    fn inputs_at(&self, position: &[Term]) -> Result<Vec<String>> {
-        let input = |(at, name): (usize, &String)| match self
-            .scope
-            .rules
-            .state
-            .iter()
-            .position(|&each| each == at)
-        {
-            Some(place) => self.write(&position[place]),
-            None => Ok(name.clone()),
-        };
-        self.scope.free().into_iter().zip(&self.inputs).map(input).collect()
     }
 
     /// That some legal move has a property. `None` leaves a move out.
     fn some_move(&self, moves: &[Move], property: impl Fn(&Move) -> Option<String>) -> String {
         any(moves.iter().filter_map(|each| {
-            Some(exists(&self.choices(each.choices), and([each.allowed.clone(), property(each)?])))
+            Some(exists(&each.choices, and([each.allowed.clone(), property(each)?])))
         }))
     }
 
     fn never_fails(&mut self) -> Result<()> {
-        let fails = self.translator.terms.any(self.translator.failures.take());
-        if fails.truth() != Some(false) {
-            let choices = self.choices(self.inputs.len() - self.constants.len());
+        let mut failures = Vec::new();
+        for line in std::mem::take(&mut self.failures) {
+            failures.push(exists(&self.choices(line.loops.len()), and(self.offered(&line)?)));
+        }
+        if !failures.is_empty() {
             let title =
                 "Neither the rules nor the law stop with an error, such as an index out of range.";
-            self.never(title, vec![exists(&choices, self.write(&fails)?)]);
+            self.never(title, vec![any(failures)]);
         }
         Ok(())
     }
@@ -197,21 +95,13 @@ impl<'a> Script<'a> {
         self.remark("Sums that show that play ends.");
         let mut ranks = Vec::new();
         for (place, weights) in (1..).zip(hint) {
-            let (terms, setting) = (&self.translator.terms, &self.translator.setting);
-            let sum = self.scope.rules.state.iter().zip(weights).fold(
-                terms.number(0),
-                |sum, (&at, weight)| {
-                    let coordinate = terms.count(&terms.integer(&setting[at]));
-                    terms.arith(
-                        ArithOp::Add,
-                        &sum,
-                        &terms.arith(ArithOp::Mul, &terms.number(weight), &coordinate),
-                    )
-                },
-            );
+            let coordinates = self.scope.rules.state.iter().map(|&at| self.inputs.term(at));
+            let coordinates = coordinates.collect::<Result<Vec<_>>>()?;
+            let sum = self.inputs.ir.terms.combine(0, coordinates.into_iter().zip(weights));
             let name = format!("rank.{place}");
-            self.define(&name, 0, "Int", &self.write(&sum)?);
-            ranks.push(Rank(name, sum.range.low().map(number)));
+            let body = self.write(sum, Sort::Int, &[])?;
+            self.define(&name, &[], Sort::Int, &body);
+            ranks.push(Rank(name, self.inputs.ir.terms.range(sum).low().map(number)));
         }
         Ok(ranks)
     }
@@ -223,7 +113,7 @@ impl<'a> Script<'a> {
                 "({} {} {})",
                 if place < at { "=" } else { "<" },
                 apply(name, target),
-                self.here(name, 0)
+                self.here(name, &[])
             )
         }))
     }
@@ -242,8 +132,8 @@ impl<'a> Script<'a> {
             vec![goes_on.to_owned(), stays],
         );
         for (at, Rank(name, floor)) in ranks.iter().enumerate() {
-            let (title, rank) =
-                (format!("{whose}{name} cannot fall for ever."), self.here(name, 0));
+            let title = format!("{whose}{name} cannot fall for ever.");
+            let rank = self.here(name, &[]);
             if let Some(floor) = floor {
                 self.never(&title, vec![format!("(< {rank} {floor})")]);
                 continue;
@@ -251,7 +141,7 @@ impl<'a> Script<'a> {
             let falls =
                 self.some_move(moves, |each| Some(self.lowers(each.target.as_ref()?, ranks, at)));
             let below = and([
-                self.here("legal", 0),
+                self.here("legal", &[]),
                 goes_on.to_owned(),
                 format!("(< {rank} bound)"),
                 falls,
@@ -276,7 +166,7 @@ impl<'a> Script<'a> {
         quantity: Quantity,
     ) -> Vec<(&'static str, Vec<String>)> {
         let some = |relation: &str, other: &str| {
-            self.some_move(moves, |each| Some(format!("({relation} {} {other})", each.worth)))
+            self.some_move(moves, |each| Some(format!("({relation} {} {other})", each.value)))
         };
         if quantity == Quantity::Grundy {
             return vec![
@@ -286,7 +176,7 @@ impl<'a> Script<'a> {
                     "Every smaller value is one move away.",
                     [
                         vec![format!("(and (<= 0 wanted) (< wanted {value}))")],
-                        self.no_move_worth(moves, "wanted"),
+                        self.no_move_to(moves, "wanted"),
                     ]
                     .concat(),
                 ),
@@ -302,7 +192,7 @@ impl<'a> Script<'a> {
             ("No move does better than the law says.", vec![some(">", value)]),
             (
                 "What the law promises, a move achieves, or else having none does.",
-                [vec![needs_a_move], self.no_move_worth(moves, value)].concat(),
+                [vec![needs_a_move], self.no_move_to(moves, value)].concat(),
             ),
         ]
     }

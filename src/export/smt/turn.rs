@@ -1,164 +1,169 @@
-//! One player's turn, read straight from the rules: whether the game is over, and the moves.
+//! One player's turn: whether the game is over, and the moves.
 
-use super::text::not_linear;
-use crate::error::Result;
+use super::script::{Constant, Residue, Script};
+use super::text::{Sort, and, apply, not_linear, number};
+use crate::error::{Result, abridged};
 use crate::export::formula::sign;
-use crate::export::scalar::{Frame, Item, Op, Range, Term, Translator};
-use crate::rules::{Domain, Expr, Loop, MoveLine, MoveResult, Outcome, Player, Rules, Variable};
-
-/// A range with at most this many items gives a step for each, which spares solvers a quantifier.
-const SHORT_RANGE: usize = 32;
+use crate::ir::{Effect, Line, Node, Term};
+use crate::rules::{MoveLine, Player, Quantity};
 
 pub struct Turn<'a> {
+    pub mover: Player,
     /// That no end line holds.
     pub goes_on: Term,
     /// Otherwise, the mover's result as -1, 0 or 1.
     pub verdict: Term,
-    pub steps: Vec<Step<'a>>,
+    /// The moves where the game goes on, each with the line of the rules that it comes from.
+    lines: Vec<(Line, &'a MoveLine)>,
 }
 
-/// The moves of one line that differ only in the items of long ranges.
-pub struct Step<'a> {
-    pub line: &'a MoveLine,
-    /// The ends of each such range. Their items are the inputs after the setting's.
-    pub ends: Vec<[Term; 2]>,
-    /// That the loops offer the move and its guard passes, given that the game goes on.
-    pub offered: Term,
-
-    pub effect: Effect,
+/// The moves of one line that differ only in the variables of its loops, as text.
+pub struct Move {
+    pub choices: Vec<Constant>,
+    /// That it is legal.
+    pub allowed: String,
+    /// The inputs in the position that it leads to, unless it ends the game.
+    pub target: Option<Vec<String>>,
+    /// The mover's outcome after it, or the Grundy value that it leads to.
+    pub value: String,
+    /// If it makes one choice, values of that which a solver should try.
+    pub hints: Vec<String>,
 }
 
-pub enum Effect {
-    /// The state variables' values, which may be illegal, and who moves there.
-    Go(Vec<Term>, Player),
-    End(Outcome),
-}
+impl<'a> Script<'a> {
+    /// The turn of each player whose rules differ, the first mover's first.
+    pub fn turns(&mut self) -> Result<Vec<Turn<'a>>> {
+        let rules = &self.scope.rules;
+        if rules.traits.chance || rules.traits.scored {
+            return Err(not_linear("chances or scores"));
+        }
+        let movers = [self.scope.mover, self.scope.mover.other()];
+        let count = if rules.traits.partisan && !rules.solo { 2 } else { 1 };
+        movers[..count].iter().map(|&mover| self.turn(mover)).collect()
+    }
 
-impl<'a> Turn<'a> {
-    /// The translator's setting has this many inputs.
-    pub fn new(
-        rules: &'a Rules,
-        mover: Player,
-        translator: &Translator,
-        inputs: usize,
-    ) -> Result<Self> {
-        let (terms, frame) = (&translator.terms, Frame::of(mover));
-        let (mut goes_on, mut verdict) = (terms.truth(true), terms.number(0));
+    fn turn(&mut self, mover: Player) -> Result<Turn<'a>> {
+        let rules = &self.scope.rules;
+        let ir = &mut self.inputs.ir;
+        ir.bob_moves = ir.terms.constant(mover == Player::Bob);
+        let mut turn = Turn { mover, goes_on: Term::TRUE, verdict: Term::ZERO, lines: Vec::new() };
         for ending in &rules.endings {
-            let holds = terms.given(&goes_on, || translator.boolean(&ending.condition, &frame))?;
-            verdict = terms.select(
-                &goes_on,
-                &terms.number(sign(ending.verdict.for_mover(mover))),
-                &verdict,
-            );
-            goes_on = terms.and(&goes_on, &terms.not(&holds));
+            let holds = ir.scalar_under(turn.goes_on, &ending.condition)?;
+            let verdict = ir.terms.constant(sign(ending.verdict.for_mover(mover)));
+            turn.verdict = ir.terms.choose(turn.goes_on, verdict, turn.verdict);
+            let fails = ir.terms.not(holds);
+            turn.goes_on = ir.terms.and(turn.goes_on, fails);
         }
-        let mut steps = Vec::new();
-        for line in &rules.moves {
-            let mut reader = Reader {
-                rules,
-                translator,
-                line,
-                inputs,
-                conditions: Vec::new(),
-                ends: Vec::new(),
-                steps: &mut steps,
+        self.failures.append(&mut ir.lines);
+        let mark = ir.terms.assume(turn.goes_on, true);
+        for source in &rules.moves {
+            ir.add_moves(rules, source)?;
+            for line in ir.lines.drain(..) {
+                match line.effect {
+                    Effect::Fail => {
+                        let guard = ir.terms.and(turn.goes_on, line.guard);
+                        self.failures.push(Line { guard, ..line });
+                    }
+                    Effect::Split(_) => {
+                        return Err(
+                            not_linear("the xor of the parts' Grundy values").at(&source.span)
+                        );
+                    }
+                    Effect::Go { .. } | Effect::End(_) => turn.lines.push((line, source)),
+                }
+            }
+        }
+        ir.terms.retract(mark);
+        Ok(turn)
+    }
+
+    pub fn define_turn(&mut self, turn: &Turn, quantity: Quantity) -> Result<Vec<Move>> {
+        let mut moves = Vec::new();
+        for (at, (line, source)) in turn.lines.iter().enumerate() {
+            if at == 0 || !std::ptr::eq(*source, turn.lines[at - 1].1) {
+                self.remark(&abridged(source.span.text(), 200));
+            }
+            let name = self.own(&format!("move.{}", at + 1), turn.mover);
+            let mark = self.inputs.ir.terms.assume(turn.goes_on, true);
+            let defined = self.define_move(&name, line, turn.mover, quantity);
+            self.inputs.ir.terms.retract(mark);
+            moves.push(defined.map_err(|error| error.at(&source.span))?);
+        }
+        Ok(moves)
+    }
+
+    fn define_move(
+        &mut self,
+        name: &str,
+        line: &Line,
+        mover: Player,
+        quantity: Quantity,
+    ) -> Result<Move> {
+        let choices = self.choices(line.loops.len());
+        let offered = self.offered(line)?;
+        let hints = match &self.ends(line)?[..] {
+            [ends] if !self.residues.is_empty() => self.hints(ends, quantity),
+            _ => Vec::new(),
+        };
+        self.inputs.ir.terms.assume(line.guard, true);
+        let (target, value) = match &line.effect {
+            Effect::End(outcome) => (None, number(&sign(*outcome).into())),
+            Effect::Go { to, again } => {
+                let target = self.inputs_at(to, &line.loops)?;
+                let next = self.scope.rules.next_mover(mover, *again);
+                let value = apply(&self.own("value", next), &target);
+                let is_opponents = quantity == Quantity::Outcome && next != mover;
+                (Some(target), if is_opponents { format!("(- {value})") } else { value })
+            }
+            Effect::Split(_) | Effect::Fail => unreachable!("a turn has neither"),
+        };
+        let is_legal = target.iter().map(|target| apply("legal", target));
+        self.define(name, &choices, Sort::Bool, &and(offered.into_iter().chain(is_legal)));
+        Ok(Move { allowed: self.here(name, &choices), choices, target, value, hints })
+    }
+
+    /// The ends of each of the line's loops.
+    fn ends(&mut self, line: &Line) -> Result<Vec<[String; 2]>> {
+        let ends = line.loops.iter().map(|&variable| {
+            let Node::Loop { low, high, .. } = self.inputs.ir.terms[variable] else {
+                unreachable!("a line's loops are loop variables")
             };
-            terms.given(&goes_on, || reader.loops(&line.loops, &frame))?;
+            Ok([
+                self.write(low, Sort::Int, &line.loops)?,
+                self.write(high, Sort::Int, &line.loops)?,
+            ])
+        });
+        ends.collect()
+    }
+
+    /// That the line's loops offer the choices, and that its guard passes.
+    pub fn offered(&mut self, line: &Line) -> Result<Vec<String>> {
+        let loops = self.ends(line)?.into_iter().zip(self.choices(line.loops.len()));
+        let within = loops.map(|([low, high], (name, _))| format!("(<= {low} {name} {high})"));
+        Ok(within.chain([self.write(line.guard, Sort::Bool, &line.loops)?]).collect())
+    }
+
+    /// Solvers are slow to find a choice that must meet a large modulus. The likely ones are the
+    /// ends of its range, and those that bring a remainder in the law to its goal.
+    fn hints(&self, ends: &[String; 2], quantity: Quantity) -> Vec<String> {
+        let mut hints = ends.to_vec();
+        for Residue { dividend, modulus, goal } in &self.residues {
+            let goal =
+                if quantity == Quantity::Grundy { "wanted".to_owned() } else { number(goal) };
+            hints.push(format!("(mod (- {dividend} {goal}) {modulus})"));
+            hints.push(format!("(mod (- {goal} {dividend}) {modulus})"));
         }
-        Ok(Self { goes_on, verdict, steps })
-    }
-}
-
-struct Reader<'a, 'b> {
-    rules: &'a Rules,
-    translator: &'b Translator,
-    line: &'a MoveLine,
-    inputs: usize,
-    conditions: Vec<Term>,
-    ends: Vec<[Term; 2]>,
-    steps: &'b mut Vec<Step<'a>>,
-}
-
-impl Reader<'_, '_> {
-    fn given(&mut self, condition: Term, read: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
-        if condition.truth() == Some(false) {
-            return Ok(());
-        }
-        let terms = &self.translator.terms;
-        self.conditions.push(condition.clone());
-        let outcome = terms.given(&condition, || read(self));
-        self.conditions.pop();
-        outcome
+        hints
     }
 
-    fn loops(&mut self, loops: &[Loop], frame: &Frame) -> Result<()> {
-        let (translator, terms, line) = (self.translator, &self.translator.terms, self.line);
-        let Some((outer, inner)) = loops.split_first() else {
-            let passes = line
-                .guard
-                .as_ref()
-                .map_or(Ok(terms.truth(true)), |guard| translator.boolean(guard, frame))?;
-            return self.given(passes, |this| this.result(&line.result, frame));
-        };
-        match translator.value(&outer.list, frame)? {
-            ref list @ Item::Range(ref low, ref high)
-                if terms.capacity(list).is_none_or(|most| most > SHORT_RANGE) =>
-            {
-                let choice =
-                    terms.leaf(Op::Input(self.inputs + self.ends.len()), false, Range::ALL);
-                let frame = frame.with(&outer.pattern, &Item::Scalar(choice.clone()));
-                self.ends.push([low.clone(), high.clone()]);
-                self.given(terms.between(low, &choice, high), |this| this.loops(inner, &frame))?;
-                self.ends.pop();
-                Ok(())
-            }
-            list => terms
-                .entries(&list)
-                .map_err(|error| error.at(&outer.list.span))?
-                .into_iter()
-                .try_for_each(|(there, item)| {
-                    self.given(there, |this| this.loops(inner, &frame.with(&outer.pattern, &item)))
-                }),
-        }
-    }
-
-    fn result(&mut self, result: &MoveResult, frame: &Frame) -> Result<()> {
-        let terms = &self.translator.terms;
-        let effect = match result {
-            MoveResult::End(outcome, _) => Effect::End(*outcome),
-            MoveResult::Go { position, again, score: None } => Effect::Go(
-                self.position(position, frame)?,
-                self.rules.next_mover(frame.mover, *again),
-            ),
-            MoveResult::If { condition, then, otherwise } => {
-                let holds = self.translator.boolean(condition, frame)?;
-                self.given(holds.clone(), |this| this.result(then, frame))?;
-                return self.given(terms.not(&holds), |this| this.result(otherwise, frame));
-            }
-            MoveResult::Split(_) => {
-                return Err(not_linear("the xor of the parts' Grundy values").at(&self.line.span));
-            }
-            MoveResult::Go { .. } | MoveResult::Random { .. } => {
-                return Err(not_linear("chances or scores").at(&self.line.span));
-            }
-        };
-        let offered = terms.all(self.conditions.iter().cloned());
-        self.steps.push(Step { line: self.line, ends: self.ends.clone(), offered, effect });
-        Ok(())
-    }
-
-    fn position(&self, position: &Expr, frame: &Frame) -> Result<Vec<Term>> {
-        let (terms, position) = (&self.translator.terms, self.translator.value(position, frame)?);
-        let coordinate = |(at, variable): (usize, &Variable)| {
-            let item =
-                if self.rules.state.len() == 1 { position.clone() } else { position.field(at) };
-            if variable.domain == Domain::Bool {
-                terms.boolean(&item)
-            } else {
-                terms.integer(&item)
-            }
-        };
-        Ok(self.rules.state_variables().enumerate().map(coordinate).collect())
+    /// The inputs with the same parameters and another position.
+    fn inputs_at(&mut self, position: &[Term], loops: &[Term]) -> Result<Vec<String>> {
+        let constants = self.scope.free().into_iter().zip(self.constants.clone());
+        let input =
+            |(at, (name, sort))| match self.scope.rules.state.iter().position(|&each| each == at) {
+                Some(place) => self.write(position[place], sort, loops),
+                None => Ok(name),
+            };
+        constants.map(input).collect()
     }
 }

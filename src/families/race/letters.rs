@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::error::{Error, Result, abridged};
+use crate::error::{Advice, Error, Result, abridged};
 use crate::exact::modular::{clear_denominators, ratio};
 use crate::exact::parse::number;
 use crate::exact::{Fraction, Int};
@@ -145,7 +145,7 @@ impl Letters {
             [name, pattern, &self.names.join(" ")].map(|text| abridged(text, 40));
         let error =
             Error::input(format!("`{name}` in `{pattern}` is not one of the letters {known}"))
-                .help("name the letters, as in `--letters 1-6` or `--letters A-Z`");
+                .advise(Advice::Letters);
         if self.compact { error } else { error.help("part long letters with `-`, as in `1-12-3`") }
     }
 
