@@ -13,8 +13,8 @@ use crate::export::{self, LIMIT, Target};
 use crate::guess::settle;
 use crate::plan::{self, Bindings, CountQuery, Grid, Method, Planner, Query, Want};
 use crate::report::{
-    Code, CountReport, Groups, LawReport, Losses, NoLaw, Numerals, Screen, Solution, Summary, TableReport,
-    Verdicts,
+    Code, CountReport, Groups, LawReport, Losses, NoLaw, Numerals, Screen, Solution, Summary,
+    TableReport, Verdicts,
 };
 use crate::rules::{Domain, Player, Quantity, Rules, Scope, constant};
 
@@ -118,7 +118,8 @@ impl Request {
         let (bindings, query) = self.query()?;
         let has_range = |at: usize| self.rules.variables[at].domain == Domain::Int;
         // With a range among the bindings, the table's own error says what is missing.
-        if query.scope.free().into_iter().all(has_range) || bindings.open_scope(self.mover).is_err() {
+        if query.scope.free().into_iter().all(has_range) || bindings.open_scope(self.mover).is_err()
+        {
             return Ok(None);
         }
         let starts = plan::small_starts(&query.scope, GROUPED_POSITIONS, &self.budget)?;
@@ -126,7 +127,8 @@ impl Request {
             return Err(Error::out_of_reach("no small position is a legal start")
                 .help("give the list or the text a value, or relax `given` and `where`"));
         }
-        let answers = Planner::new(&query)?.batch(&starts, Want::Value).map_err(|(_, error)| error)?;
+        let answers =
+            Planner::new(&query)?.batch(&starts, Want::Value).map_err(|(_, error)| error)?;
         Ok(Some(Groups { query, positions: starts.into_iter().zip(answers).collect() }))
     }
 
@@ -200,7 +202,7 @@ impl Request {
         condition: &str,
         sum: Option<&str>,
         parts: Option<&str>,
-    ) -> Result<CountReport, Groups, Error> {
+    ) -> Result<CountReport, Error> {
         let (bindings, query) = self.query()?;
         let parts = parts.map(|text| constant("the number of parts", text, &self.budget));
         let asked = (condition, sum.unwrap_or("1"));

@@ -5,7 +5,6 @@ pub mod period;
 mod period_claims;
 mod proposition;
 pub mod sequence;
-pub mod tabulate;
 pub mod turn;
 
 pub use form::Form;
@@ -13,5 +12,3 @@ pub use period::Period;
 pub use proposition::Proposition;
 pub use sequence::Sequence;
 pub use turn::count_moves;
-
-pub use crate::prove::{Law, Standing};

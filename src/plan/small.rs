@@ -82,7 +82,9 @@ fn values(declared: &Declared, size: usize, visit: Visit<Value>) -> Result<bool>
             let from = if low < Int::from(-2) { Int::ZERO } else { low.clone() };
             let mut near = vec![&from - &n, from + n];
             near.dedup();
-            near.retain(|n| *n >= low && high.as_ref().and_then(constant).is_none_or(|high| *n <= high));
+            near.retain(|n| {
+                *n >= low && high.as_ref().and_then(constant).is_none_or(|high| *n <= high)
+            });
             near.into_iter().map(Value::Int).collect()
         }
         Declared::Char(_) if size > 0 => Vec::new(),
@@ -109,7 +111,9 @@ fn lists(declared: &Declared, item: &Declared, size: usize, visit: Visit<Value>)
     for length in 0..=size {
         let goes_on = match (declared.text(), item) {
             // A grid is a rectangle.
-            (Some(Text::Rows(_)), Declared::List(cell)) if length > 0 && size.is_multiple_of(length) => {
+            (Some(Text::Rows(_)), Declared::List(cell))
+                if length > 0 && size.is_multiple_of(length) =>
+            {
                 let mut grid = |cells: &[Value]| {
                     let lines = cells.chunks(size / length).map(|line| Value::list(line.to_vec()));
                     visit(Value::list(lines.collect()))
@@ -146,7 +150,8 @@ mod tests {
             ("x: [[\".\"]]", ". .. ./. ... ././. .... ../.."),
             ("x: (bool, bool)", "(false,false) (false,true) (true,false) (true,true)"),
         ] {
-            let rules = Arc::new(Rules::parse("t", &format!("state {declaration}; move x")).unwrap());
+            let rules =
+                Arc::new(Rules::parse("t", &format!("state {declaration}; move x")).unwrap());
             let starts = small_starts(&Scope::new(&rules), 7, &Budget::new()).unwrap();
             let shown = starts.iter().map(|start| match &start.parts[0][0] {
                 Slot::Fixed(value) => rules.variables[0].declared.show(value),

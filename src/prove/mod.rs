@@ -19,6 +19,7 @@ mod period;
 mod proof;
 mod prover;
 pub mod symbolic;
+mod tabulator;
 mod termination;
 #[cfg(test)]
 pub mod tests;
@@ -35,4 +36,4 @@ pub use proof::{Counterexample, Judgement, Proof};
 pub use prover::Prover;
 pub use valuation::{Valuation, Values};
 
-pub use crate::law::tabulate::Tabulator;
+pub use tabulator::Tabulator;

@@ -39,10 +39,11 @@ impl Groups {
         let mut groups = Vec::<(String, Vec<_>)>::new();
         for (start, answer) in &self.positions {
             let value = answer.value.show(&self.query.format)?;
-            let free = self.query.scope.free().into_iter().filter_map(|at| match &start.parts[0][at] {
-                Slot::Fixed(value) => Some(variables[at].declared.show(value)),
-                Slot::Default | Slot::Free => None,
-            });
+            let free =
+                self.query.scope.free().into_iter().filter_map(|at| match &start.parts[0][at] {
+                    Slot::Fixed(value) => Some(variables[at].declared.show(value)),
+                    Slot::Default | Slot::Free => None,
+                });
             match groups.iter_mut().find(|(known, _)| *known == value) {
                 Some((_, group)) => group.push(free.collect()),
                 None => groups.push((value, vec![free.collect()])),
@@ -55,7 +56,8 @@ impl Groups {
     /// The least certain basis, or else that of the largest position.
     fn basis(&self) -> &Basis {
         let bases = self.positions.iter().map(|(_, answer)| &answer.basis);
-        let doubt = |basis: &&Basis| matches!(basis.status(), Status::Conjectured | Status::Bounded);
+        let doubt =
+            |basis: &&Basis| matches!(basis.status(), Status::Conjectured | Status::Bounded);
         bases.max_by_key(doubt).expect("there is a position")
     }
 }
@@ -87,7 +89,9 @@ impl Report for Groups {
         for (value, group) in self.groups()? {
             for free in group {
                 text += &value;
-                text.extend(self.names().iter().zip(free).map(|(name, own)| format!(" {name}={own}")));
+                text.extend(
+                    self.names().iter().zip(free).map(|(name, own)| format!(" {name}={own}")),
+                );
                 text.push('\n');
             }
         }

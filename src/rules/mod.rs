@@ -34,7 +34,7 @@ pub use form::{
 pub use interpreter::Interpreter;
 pub use lexer::{normal_name, plain_character};
 pub use load::{QUERY_NAMES, constant};
-pub use operations::{ArithOp, Builtin, CompareOp, Growth};
+pub use operations::{ArithOp, Builtin, CompareOp};
 pub use parameters::Parameters;
 pub use play::{Effect, Move};
 pub use scope::{Scope, Slot};

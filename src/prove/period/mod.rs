@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::ir::TakeAndBreak;
 use crate::law::Form;
 use crate::law::period::{Period, repeats};
-use crate::law::tabulate::Tabulator;
+use crate::prove::tabulator::Tabulator;
 use crate::rules::{Domain, ExprKind, Interpreter, Quantity, Scope, Slot, Value};
 use crate::table::{Heaps, WIN};
 use steps::{Context, Steps};

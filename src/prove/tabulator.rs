@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::Law;
+use super::law::Law;
 use crate::budget::Budget;
 use crate::chance::{Chance, Estimate, Question};
 use crate::error::{Error, Result};
