@@ -206,7 +206,9 @@ impl Question<'_> {
         let want = writer.pick(&[Want::BestMove, Want::WinningMoves]);
         strategy::check(case, "best moves to the end", start, &mut |(setting, mover)| {
             let mut planner = Planner::new(&case.query(self.quantity, *mover, method)).ok()?;
-            Some(planner.answer(&case.start(&case.placed(setting)), want).ok()?.best?.action)
+            Some(
+                planner.answer_in_play(&case.start(&case.placed(setting)), want).ok()?.best?.action,
+            )
         });
     }
 

@@ -59,7 +59,10 @@ impl Match {
     pub(super) fn new(bindings: &Bindings, mut query: Query) -> Result<Self, Error> {
         let rules = &bindings.rules;
         let time = query.budget.time_left();
-        let placed = bindings.start()?.place(rules, &mut Interpreter::new(&query.budget))?;
+        let start = bindings.start()?;
+        let interpreter = &mut Interpreter::new(&query.budget);
+        start.check_given(rules, interpreter)?;
+        let placed = start.place(rules, interpreter)?;
         let rules = &without_guarantees(rules);
         query.scope.rules = Arc::clone(rules);
         rules.state.iter().for_each(|&at| query.scope.slots[at] = Slot::Free);
@@ -200,7 +203,7 @@ impl Match {
             slot => slot.insert(Planner::new(&query)?),
         };
         let start = self.game.start();
-        let answer = planner.answer(&start, Want::BestMove)?;
+        let answer = planner.answer_in_play(&start, Want::BestMove)?;
         Ok(Solution { format: query.format.clone(), query: query.into(), start, answer })
     }
 

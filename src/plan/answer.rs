@@ -97,6 +97,9 @@ pub enum Want {
 
 pub const LISTED_MOVES: usize = 100;
 
+/// Stands for the best move where there is one, but it is not known.
+pub const UNKNOWN_MOVE: &str = "the law gives the value, but not the move";
+
 #[derive(Clone, Debug)]
 pub struct Answer {
     pub value: GameValue,

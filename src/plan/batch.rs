@@ -17,6 +17,10 @@ impl Planner {
     /// The answer for each start, or the number of the first that fails, with its error.
     pub fn batch(&mut self, starts: &[Start], want: Want) -> Result<Vec<Answer>, (usize, Error)> {
         if let Some(chance) = &self.methods.chance {
+            for (row, start) in starts.iter().enumerate() {
+                let checked = start.check_given(self.query.rules(), &mut self.interpreter);
+                checked.map_err(|error| (row, error))?;
+            }
             return chance.batch(starts, want);
         }
         let opening = self.query.budget.slice(ROWS_IN_TURN);

@@ -101,7 +101,12 @@ impl LawCache {
                 answered => return answered,
             }
         }
-        failure.map_or(Ok(None), Err)
+        // A claim without a proof would have been tried, if conjectures were allowed.
+        let has_unused_claim = !self.claimed()?.iter().all(is_allowed);
+        match failure {
+            Some(error) if has_unused_claim => Err(error.advise(Advice::AllowConjecture)),
+            failure => failure.map_or(Ok(None), Err),
+        }
     }
 
     /// Reads a law, and keeps it for the next question if it answers.

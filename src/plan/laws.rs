@@ -1,5 +1,6 @@
 //! Answers from a law: values, sums and moves at any size.
 
+use super::answer::UNKNOWN_MOVE;
 use super::{Answer, Basis, LISTED_MOVES, Placed, Query, Status, Want};
 use crate::budget::Budget;
 use crate::error::{Advice, Error, Result};
@@ -124,9 +125,7 @@ impl<'a> Reading<'a> {
         }
         // Any move will do to show that there is one.
         if answer.best.is_none() && self.best_move(Outcome::Lose, guide)?.is_some() {
-            answer
-                .details
-                .push(("Best move", "the law gives the value, but not the move".to_owned()));
+            answer.details.push(("Best move", UNKNOWN_MOVE.to_owned()));
         }
         Ok(answer)
     }

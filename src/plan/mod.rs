@@ -12,6 +12,7 @@ mod grid;
 mod kernels;
 mod law_cache;
 mod laws;
+mod parts;
 mod planner;
 mod position;
 mod query;

@@ -1,9 +1,11 @@
 //! Runs the schedule for positions, tables and counts alike, and says why if all of it fails.
 
+use super::answer::Want;
 use super::chance::ChanceSolver;
 use super::computation::Computation;
 use super::estimate::Estimator;
 use super::law_cache::LawCache;
+use super::parts::{Ask, Parts, sum_for};
 use super::query::{Method, Query};
 use super::schedule::{self, Forecast, LawSearch, Round, Step};
 use super::theorems::Theorems;
@@ -30,6 +32,8 @@ pub trait Task {
     /// It must apply in the full round and in the last try.
     fn by_search(&mut self, _: &mut Computation, _: Round) -> Result<Option<Self::Output>>;
 
+    fn by_parts(&mut self, _: &mut Parts) -> Result<Option<Self::Output>>;
+
     fn by_known_law(&mut self, _: &mut LawCache) -> Result<Option<Self::Output>> {
         Ok(None)
     }
@@ -52,6 +56,8 @@ pub struct Methods {
     theorems: Theorems,
     pub chance: Option<ChanceSolver>,
     laws: LawCache,
+    /// Made when the first question needs it, if the rules are a sum.
+    parts: Option<Option<Parts>>,
     first: Shared,
     short: Shared,
     full: Shared,
@@ -69,6 +75,7 @@ enum Shared {
 /// Why the steps so far gave up.
 #[derive(Default)]
 struct Failures {
+    parts: Option<Error>,
     law: Option<Error>,
     search: Option<Error>,
 }
@@ -84,6 +91,7 @@ impl Planner {
             theorems: Theorems::new(query),
             chance: query.rules().traits.chance.then(|| ChanceSolver::new(query)),
             laws: LawCache::new(query),
+            parts: None,
             first: Shared::NotBegun,
             short: Shared::NotBegun,
             full: Shared::NotBegun,
@@ -118,14 +126,16 @@ impl Methods {
         }
         let forecast = task.forecast(&mut self.estimator)?;
         let mut failures = Failures::default();
-        for step in schedule::sequel(query, &forecast, self.questions == 1) {
-            if failures.rule_out(step, query) {
-                continue;
-            }
+        let parts =
+            self.parts.get_or_insert_with(|| Some(Parts::new(query, sum_for(query)?, asker)));
+        let sum = parts.as_ref().map(Parts::sum);
+        for step in schedule::sequel(query, &forecast, sum, self.questions == 1) {
+            let Some(step) = failures.revise(step, query) else { continue };
             match (self.attempt(query, task, step)?, step) {
                 (Attempt::Done(output), _) => return Ok(output),
                 (Attempt::NotApplicable, _) => {}
                 (Attempt::Exhausted(error), Step::Law(_)) => failures.law = Some(error),
+                (Attempt::Exhausted(error), Step::Parts) => failures.parts = Some(error),
                 (Attempt::Exhausted(error), _) => failures.search = Some(error),
             }
         }
@@ -138,10 +148,13 @@ impl Methods {
         task: &mut T,
         step: Step,
     ) -> Result<Attempt<T::Output>> {
-        let Self { theorems, chance, laws, first, short, full, .. } = self;
+        let Self { theorems, chance, laws, parts, first, short, full, .. } = self;
         query.budget.attempt(step.name(), || match step {
             Step::Theorem => task.by_theorem(theorems),
             Step::Chance => chance.as_ref().map_or(Ok(None), |chance| task.by_chance(chance)),
+            Step::Parts => {
+                parts.iter_mut().flatten().next().map_or(Ok(None), |parts| task.by_parts(parts))
+            }
             Step::KnownLaw => task.by_known_law(laws),
             Step::Law(search) => task.by_law(laws, search),
             Step::Search(round @ Round::First) => first.search(task, round, query),
@@ -150,6 +163,12 @@ impl Methods {
             Step::Search(round @ Round::LastTry) => Shared::NotBegun.search(task, round, query),
         })
     }
+}
+
+/// A planner of its own for one part of a sum.
+fn asker(query: &Query) -> Ask {
+    let mut planner = Planner::unchecked(query);
+    Box::new(move |start| planner.answer(start, Want::Value))
 }
 
 impl Shared {
@@ -174,13 +193,17 @@ impl Shared {
 }
 
 impl Failures {
-    /// The short search only bridges the time until a law is sought again. Both are left out if
-    /// more time cannot find a law.
-    fn rule_out(&self, step: Step, query: &Query) -> bool {
+    /// The step in the light of the failures so far, or `None` if it is left out.
+    fn revise(&self, step: Step, query: &Query) -> Option<Step> {
         let is_final = |error: &Error| !error.advice().contains(&Advice::MoreTime);
-        matches!(step, Step::Search(Round::Short(_)) | Step::Law(_))
-            && !query.conjecture
-            && self.law.as_ref().is_some_and(is_final)
+        let lacks_a_law = !query.conjecture && self.law.as_ref().is_some_and(is_final);
+        match step {
+            // The short search only bridges the time until a law is sought again.
+            Step::Search(Round::Short(_)) | Step::Law(_) if lacks_a_law => None,
+            // The whole is hardly within reach if one part is not.
+            Step::Search(Round::Full) if self.parts.is_some() => Some(Step::Search(Round::LastTry)),
+            _ => Some(step),
+        }
     }
 
     /// Says what ran out, and advises only what can help.
@@ -192,6 +215,9 @@ impl Failures {
             if needs_only_time && seconds < BEYOND_ADVICE {
                 search = search.advise(Advice::MoreTime);
             }
+        }
+        if let Some(parts) = self.parts {
+            return parts.note("this is about one of the independent parts of the position");
         }
         let error = match self.law {
             Some(law) => {

@@ -6,6 +6,7 @@ use super::computation::Computation;
 use super::estimate::Estimator;
 use super::law_cache::{Candidate, LawCache, SMALL, largest_integer};
 use super::laws::{self, Reading, law_quantity};
+use super::parts::{Parts, unless_undefined};
 use super::planner::{Planner, Task};
 use super::query::{Placed, Query, Start};
 use super::schedule::{Forecast, LawSearch, Round};
@@ -24,7 +25,14 @@ struct PositionTask<'a> {
 }
 
 impl Planner {
+    /// For the position that a game starts from.
     pub fn answer(&mut self, start: &Start, want: Want) -> Result<Answer> {
+        start.check_given(self.query.rules(), &mut self.interpreter)?;
+        self.answer_in_play(start, want)
+    }
+
+    /// For any position that play may reach.
+    pub fn answer_in_play(&mut self, start: &Start, want: Want) -> Result<Answer> {
         let Self { query, interpreter, methods } = self;
         methods.run(query, &mut PositionTask { query, start, want, interpreter, placed: None })
     }
@@ -107,6 +115,11 @@ impl Task for PositionTask<'_> {
         }
         let want = self.want;
         computation.answer(self.placed()?, want).map(Some)
+    }
+
+    fn by_parts(&mut self, parts: &mut Parts) -> Result<Option<Answer>> {
+        let want = self.want;
+        unless_undefined(parts.answer(self.placed()?, want)).map(Option::flatten)
     }
 
     fn by_known_law(&mut self, laws: &mut LawCache) -> Result<Option<Answer>> {

@@ -94,14 +94,27 @@ impl Start {
         Ok(placed)
     }
 
-    /// As [`Self::place`] for a cell of a table, which has one part and is `None` if illegal.
+    /// Refuses a start that breaks a `given` line. A position that play has reached may do so.
+    pub fn check_given(&self, rules: &Rules, interpreter: &mut Interpreter) -> Result<()> {
+        if rules.given.is_empty() {
+            return Ok(());
+        }
+        let Placed { setting, parts } = self.place(rules, interpreter)?;
+        parts
+            .iter()
+            .try_for_each(|part| interpreter.check_given(rules, &rules.setting_at(&setting, part)))
+    }
+
+    /// As [`Self::place`] for a cell of a table, which has one part. It is `None` if it is
+    /// illegal or breaks a `given` line.
     pub fn place_cell(
         &self,
         rules: &Rules,
         interpreter: &mut Interpreter,
     ) -> Result<Option<Placed>> {
         let setting = rules.fill(&self.parts[0], &[], interpreter)?;
-        let is_legal = interpreter.is_legal(rules, &setting)?;
+        let is_legal =
+            interpreter.is_legal(rules, &setting)? && interpreter.is_given(rules, &setting)?;
         Ok(is_legal.then(|| Placed { parts: vec![rules.position_of(&setting)], setting }))
     }
 }

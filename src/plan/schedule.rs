@@ -11,6 +11,7 @@ use super::thresholds::{
     LAW_SHARE, SHORT_SEARCH, THOROUGH_LAW, WORTH_WAITING,
 };
 use crate::budget::Budget;
+use crate::rules::Sum;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Step {
@@ -20,6 +21,8 @@ pub enum Step {
     Chance,
     /// Kernels or search, on the positions themselves.
     Search(Round),
+    /// The Grundy values of the independent parts that a position consists of.
+    Parts,
     /// The law that answered the last question.
     KnownLaw,
     Law(LawSearch),
@@ -63,6 +66,7 @@ impl Step {
             Self::Search(Round::Short(_)) => "short search",
             Self::Search(Round::Full) => "full search",
             Self::Search(Round::LastTry) => "last try at a search",
+            Self::Parts => "a sum of independent parts",
             Self::KnownLaw => "the law in use",
             Self::Law(LawSearch { conjecture: false, .. }) => "a proved law",
             Self::Law(LawSearch { conjecture: true, .. }) => "a law or a conjecture",
@@ -109,23 +113,38 @@ pub fn opening(query: &Query) -> &'static [Step] {
 
 /// The steps after the opening. `is_alone` says that no earlier question took part of the first
 /// search. Otherwise more questions are likely to come, and a law may answer them all.
-pub fn sequel(query: &Query, forecast: &Forecast, is_alone: bool) -> Vec<Step> {
+pub fn sequel(query: &Query, forecast: &Forecast, sum: Option<&Sum>, is_alone: bool) -> Vec<Step> {
     let last = Step::Search(if forecast.is_hopeless(query) { Round::LastTry } else { Round::Full });
     if query.method != Method::Auto || !forecast.law_may_help {
         return vec![last];
     }
+    let brief = Step::Law(LawSearch { time: Some(BRIEF_LAW), conjecture: false });
+    let mut steps = match sum {
+        None => Vec::new(),
+        Some(sum) if sum.item_rules().is_some() => vec![Step::Parts],
+        // Two variables may have a short law, such as `lose iff a == b`, where one alone has none.
+        Some(_) => vec![brief, Step::Parts],
+    };
+    steps.extend(law_steps(query, forecast, is_alone));
+    steps.push(last);
+    steps
+}
+
+/// A law is sought once before a long search. Where the search may be short, a law gets a brief
+/// try, then the search gets its expected time, and only then is a law sought in earnest.
+fn law_steps(query: &Query, forecast: &Forecast, is_alone: bool) -> Vec<Step> {
     let law = |time, conjecture| Step::Law(LawSearch { time, conjecture });
     let scaled = |factor: f64| Duration::try_from_secs_f64(forecast.seconds? * factor).ok();
     let fair = scaled(LAW_SHARE);
     if forecast.seconds.is_some_and(|seconds| seconds > WORTH_WAITING) {
         let time = fair.filter(|&fair| Some(fair) < query.budget.for_laws().time_left());
-        return vec![law(time, query.conjecture), last];
+        return vec![law(time, query.conjecture)];
     }
     let first = fair.unwrap_or_default().max(if is_alone { BRIEF_LAW } else { THOROUGH_LAW });
     let second = fair.map(|fair| fair.max(THOROUGH_LAW));
     if second == Some(first) && !query.conjecture {
-        return vec![law(second, false), last];
+        return vec![law(second, false)];
     }
     let short = Round::Short(scaled(ESTIMATE_MARGIN).unwrap_or_default().max(SHORT_SEARCH));
-    vec![law(Some(first), false), Step::Search(short), law(second, query.conjecture), last]
+    vec![law(Some(first), false), Step::Search(short), law(second, query.conjecture)]
 }

@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::answer::Basis;
+use super::answer::{Basis, Want};
 use super::chance::ChanceSolver;
 use super::chart::{self, Chart, Tally};
 use super::computation::Computation;
@@ -11,6 +11,7 @@ use super::grid::Grid;
 use super::kernels::FromKernels;
 use super::law_cache::{Candidate, LawCache};
 use super::laws::{self, Reading, law_quantity};
+use super::parts::{Parts, unless_undefined};
 use super::planner::{Planner, Task};
 use super::query::{Placed, Query, Start};
 use super::schedule::{Forecast, LawSearch, Round};
@@ -104,6 +105,20 @@ impl<T: FromKernels> Task for TableTask<'_, T> {
 
     fn by_search(&mut self, computation: &mut Computation, _: Round) -> Result<Option<T>> {
         computation.table(self.grid).map(Some)
+    }
+
+    fn by_parts(&mut self, parts: &mut Parts) -> Result<Option<T>> {
+        let Self { query, grid, interpreter, corner, .. } = self;
+        let mut value =
+            |placed: &Placed| Ok(parts.answer(placed, Want::Value)?.map(|answer| answer.value));
+        // The largest cell goes first, so that one table or one law of each part serves for all.
+        let largest = corner.as_ref().map_or(Ok(None), |(_, corner)| value(corner));
+        let values = unless_undefined(largest.and_then(|_| {
+            T::tabulate(grid, &query.budget, &mut |start| {
+                start.place_cell(query.rules(), interpreter)?.map_or(Ok(None), |cell| value(&cell))
+            })
+        }))?;
+        Ok(values.map(|values| T::new(grid, values, parts.basis())))
     }
 
     fn by_law(&mut self, laws: &mut LawCache, search: LawSearch) -> Result<Option<T>> {

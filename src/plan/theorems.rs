@@ -7,7 +7,7 @@ use super::query::{Method, Query, Start};
 use crate::error::Result;
 use crate::exact::Format;
 use crate::families::{Family, Figure, Game};
-use crate::rules::Move;
+use crate::rules::{Interpreter, Move};
 use crate::search::PartMove;
 use crate::value::GameValue;
 
@@ -52,12 +52,17 @@ impl Theorems {
 
     /// `None` unless the theorem applies to every legal cell.
     pub fn table<T: Tabulation>(&self, grid: &Grid) -> Result<Option<T>> {
+        let rules = self.query.rules();
+        let mut interpreter = Interpreter::new(&self.query.budget);
         // A kernel fills the piece game's table faster than its formula does.
         if self.family.as_ref().is_none_or(|family| family.game == Game::Piece) {
             return Ok(None);
         }
         let mut basis = None;
         let values = chart::tabulate_all::<T>(grid, &self.query.budget, &mut |start| {
+            if !rules.given.is_empty() && start.place_cell(rules, &mut interpreter)?.is_none() {
+                return Ok(None);
+            }
             let Some(answer) = self.answer(start, Want::Value)? else { return Ok(None) };
             basis = Some(answer.basis);
             Ok(Some(answer.value))

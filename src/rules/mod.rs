@@ -19,6 +19,7 @@ mod play;
 mod prelude;
 mod printer;
 mod scope;
+mod sum;
 mod syntax;
 #[cfg(test)]
 mod tests;
@@ -38,6 +39,7 @@ pub use operations::{ArithOp, Builtin, CompareOp};
 pub use parameters::Parameters;
 pub use play::{Effect, Move};
 pub use scope::{Scope, Slot};
+pub use sum::{Part, Sum, Summand};
 pub use value::{Domain, Type, Value};
 
 /// Runs a step of a recursion that the user controls, on a fresh stack if this one is nearly full.

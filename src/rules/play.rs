@@ -32,6 +32,17 @@ pub enum Effect {
     Random(Vec<(Int, Effect)>),
 }
 
+impl Effect {
+    /// The positions that are left in place of the one moved in. An end, or chance, leaves none.
+    pub fn pieces(&self) -> &[Position] {
+        match self {
+            Self::Go { to, .. } => std::slice::from_ref(to),
+            Self::Split(pieces) => pieces,
+            Self::End(..) | Self::Random(_) => &[],
+        }
+    }
+}
+
 impl Interpreter {
     /// The mover's result by the first end line that holds, if one does.
     pub fn ending(

@@ -13,6 +13,7 @@ mod loopy;
 mod machine;
 mod moves;
 mod outcomes;
+mod picker;
 mod retrograde;
 mod score;
 mod solver;
@@ -22,6 +23,6 @@ mod tests;
 mod timed;
 
 pub use generator::Engine;
-pub use moves::{PartMove, identity};
+pub use picker::{MovePicker, PartMove, Rank, identity};
 pub use score::{Score, sign};
 pub use solver::Search;

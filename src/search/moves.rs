@@ -1,22 +1,13 @@
 //! A best move, and all the winning ones.
 
-use rustc_hash::FxHashSet;
-
+use super::picker::{MovePicker, PartMove, Rank};
 use super::solver::Search;
 use super::timed::TimedOutcome;
 use crate::error::{Advice, Error, Result};
-use crate::exact::Int;
-use crate::rules::{Effect, Interpreter, Move, Outcome, Player, Position, Quantity};
+use crate::rules::{Effect, Interpreter, Outcome, Player, Position, Quantity};
 
 /// From this many copies of a part on, a listed split keeps only their parity. It is even.
 const LISTED_COPIES: usize = 1000;
-
-/// A move in one part of a sum.
-#[derive(Clone, Debug, PartialEq)]
-pub struct PartMove {
-    pub part: usize,
-    pub action: Move,
-}
 
 impl PartMove {
     /// Whether this may stand for a split into more copies of a part than can be listed.
@@ -24,36 +15,7 @@ impl PartMove {
         let Effect::Split(pieces) = &self.action.effect else { return false };
         pieces.chunk_by(|a, b| a == b).any(|copies| copies.len() >= LISTED_COPIES)
     }
-
-    /// The parts of the sum after the move. A move that ends the game, or is left to chance, has none.
-    pub fn result(&self, parts: &[Position]) -> Option<Vec<Position>> {
-        let pieces = match &self.action.effect {
-            Effect::Go { to, .. } => std::slice::from_ref(to),
-            Effect::Split(pieces) => pieces,
-            Effect::End(..) | Effect::Random(_) => return None,
-        };
-        Some([&parts[..self.part], pieces, &parts[self.part + 1..]].concat())
-    }
 }
-
-/// What makes two moves in one part the same: a split's order, or its having one piece, does not.
-pub fn identity(effect: &Effect) -> Effect {
-    match effect {
-        Effect::Split(pieces) => match &pieces[..] {
-            [only] => Effect::Go { to: only.clone(), again: false, score: Int::ZERO },
-            _ => {
-                let mut pieces = pieces.clone();
-                pieces.sort();
-                Effect::Split(pieces)
-            }
-        },
-        other => other.clone(),
-    }
-}
-
-/// Greater for a better move.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Rank(Outcome, i64);
 
 impl Search {
     /// A move that keeps the position's value and makes progress, or `None` if there is no move.
@@ -86,19 +48,17 @@ impl Search {
             Quantity::Grundy => Outcome::Win,
             _ => self.outcome(parts, mover)?,
         };
-        let mut best: Option<(Rank, PartMove)> = None;
+        let mut picker = MovePicker::new(0);
         self.for_each_move(parts, mover, &mut |this, found, rest| {
             let rank = this.rank(&found, parts, mover, rest, Effort::Recall { exact_lengths })?;
             let Some(rank) = rank else { return Ok(true) };
             // Without cycles any move that keeps the outcome makes progress.
             let is_enough =
                 !exact_lengths && rank.0 == goal && (goal != Outcome::Win || !this.met_cycles());
-            if best.as_ref().is_none_or(|(so_far, _)| rank > *so_far) {
-                best = Some((rank, found));
-            }
+            picker.offer(&found, rank);
             Ok(!is_enough)
         })?;
-        Ok(best.map(|(_, found)| found))
+        Ok(picker.take_best())
     }
 
     /// How many moves win, and the first `most` of them. Moves in one part with the same result
@@ -109,7 +69,7 @@ impl Search {
         mover: Player,
         most: usize,
     ) -> Result<(usize, Vec<PartMove>)> {
-        let (mut seen, mut listed) = (FxHashSet::default(), Vec::new());
+        let mut picker = MovePicker::new(most);
         self.outcome(parts, mover)?;
         let is_scored = self.explorer.rules().traits.scored;
         let scored = is_scored.then(|| self.scored_outcomes(&parts[0], mover));
@@ -126,15 +86,12 @@ impl Search {
                 return Err(Error::out_of_reach("a winning move has too many parts to list")
                     .advise(Advice::NoWinningMoves));
             }
-            if outcome == Some(Outcome::Win)
-                && seen.insert((found.part, identity(&found.action.effect)))
-                && listed.len() < most
-            {
-                listed.push(found);
+            if outcome == Some(Outcome::Win) {
+                picker.list(found);
             }
             Ok(true)
         })?;
-        Ok((seen.len(), listed))
+        Ok(picker.finish())
     }
 
     /// `visit` also gets the Grundy value of the other parts, where all parts' values are known.

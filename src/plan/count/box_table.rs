@@ -1,7 +1,5 @@
 //! The table of a box around the ranges, from which the cells inside them are counted.
 
-use std::ops::RangeInclusive;
-
 use super::hull::{Extent, degree, fixed_setting, varies};
 use super::ledger::Ledger;
 use super::region::Region;
@@ -48,7 +46,7 @@ impl<'a> BoxTable<'a> {
             return None;
         }
         let sides =
-            rules.state.iter().map(|&at| side(&region.extents[at])).collect::<Option<Vec<_>>>()?;
+            rules.state.iter().map(|&at| region.extents[at].span()).collect::<Option<Vec<_>>>()?;
         let plan = Plan::new(
             rules,
             &fixed_setting(&region.extents),
@@ -136,17 +134,6 @@ impl<'a> BoxTable<'a> {
             }
             _ => self.plan.runs(budget, &mut |first, cells| reader.run(first, cells, ledger)),
         }
-    }
-}
-
-fn side(extent: &Extent) -> Option<RangeInclusive<i64>> {
-    match extent {
-        Extent::Fixed(Value::Bool(truth)) => Some(i64::from(*truth)..=i64::from(*truth)),
-        Extent::Fixed(value) => value.to_i64().map(|n| n..=n),
-        Extent::Within(hull) => {
-            Some(i64::try_from(&hull.low).ok()?..=i64::try_from(&hull.high).ok()?)
-        }
-        Extent::Unknown => None,
     }
 }
 

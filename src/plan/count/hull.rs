@@ -1,5 +1,7 @@
 //! Bounds on expressions, and their degrees.
 
+use std::ops::RangeInclusive;
+
 use crate::exact::Int;
 use crate::exact::integer::{bit_length, floor_div_rem, is_negative};
 use crate::rules::{ArithOp, Builtin, Expr, ExprKind, Interpreter, Value};
@@ -17,6 +19,20 @@ pub enum Extent {
     Fixed(Value),
     Within(Hull),
     Unknown,
+}
+
+impl Extent {
+    /// All values that it allows, if they are machine words. A boolean is 0 or 1.
+    pub fn span(&self) -> Option<RangeInclusive<i64>> {
+        match self {
+            Self::Fixed(Value::Bool(truth)) => Some(i64::from(*truth)..=i64::from(*truth)),
+            Self::Fixed(value) => value.to_i64().map(|n| n..=n),
+            Self::Within(hull) => {
+                Some(i64::try_from(&hull.low).ok()?..=i64::try_from(&hull.high).ok()?)
+            }
+            Self::Unknown => None,
+        }
+    }
 }
 
 impl Hull {

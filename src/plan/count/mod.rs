@@ -2,6 +2,7 @@
 
 mod box_table;
 mod by_law;
+mod by_parts;
 mod by_table;
 mod hull;
 mod ledger;

@@ -1,6 +1,7 @@
 //! A count as the planner sees it.
 
 use super::by_law;
+use super::by_parts;
 use super::by_table::{self, Effort};
 use super::ledger::Ledger;
 use super::region::Region;
@@ -9,6 +10,7 @@ use crate::plan::answer::Basis;
 use crate::plan::computation::Computation;
 use crate::plan::estimate::Estimator;
 use crate::plan::law_cache::LawCache;
+use crate::plan::parts::{Parts, unless_undefined};
 use crate::plan::planner::{Planner, Task};
 use crate::plan::query::Query;
 use crate::plan::schedule::{Forecast, LawSearch, Round};
@@ -74,6 +76,12 @@ impl<'a> Task for CountTask<'_, 'a> {
             return Err(Error::out_of_reach("there are too many positions to visit"));
         };
         Ok(Some((ledger, basis)))
+    }
+
+    fn by_parts(&mut self, parts: &mut Parts) -> Result<Option<Self::Output>> {
+        let mut ledger = (self.blank)();
+        let basis = by_parts::count(self.query, parts.sum(), self.region, &mut ledger);
+        Ok(unless_undefined(basis)?.flatten().map(|basis| (ledger, basis)))
     }
 
     fn by_law(&mut self, _: &mut LawCache, search: LawSearch) -> Result<Option<Self::Output>> {

@@ -1,13 +1,13 @@
 //! Answers about single positions and sums, with their moves, from the kernels.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::error::Result;
 use crate::plan::kernels::{self, KERNEL, Region, TRIAL, attempt, coordinates, include, volume};
 use crate::plan::searcher::Searcher;
 use crate::plan::{Answer, Basis, LISTED_MOVES, Placed, Query, Want};
-use crate::rules::{Effect, Interpreter, Outcome, Parameters, Position, Quantity};
-use crate::search::{PartMove, identity};
+use crate::rules::{Effect, Interpreter, Outcome, Parameters, Quantity};
+use crate::search::{MovePicker, PartMove, Rank};
 use crate::table::{self, ILLEGAL, Plan, Span, Table};
 use crate::value::GameValue;
 
@@ -117,7 +117,7 @@ impl<'a> Question<'a> {
             plan = Some(first).filter(|_| !self.key.with_moves);
         }
         let Some(moves) = self.moves(interpreter)? else { return Ok(None) };
-        for piece in moves.iter().flat_map(pieces) {
+        for piece in moves.iter().flat_map(|found| found.action.effect.pieces()) {
             let Some(position) = coordinates(piece) else { return Ok(None) };
             positions.push(position);
         }
@@ -208,36 +208,24 @@ impl<'a> Question<'a> {
         if want == Want::Value {
             return Some(answer);
         }
-        let (mut seen, mut listed) = (FxHashSet::default(), Vec::new());
+        let mut picker = MovePicker::new(LISTED_MOVES);
         for found in moves {
-            let left = later.split_off(..pieces(&found).len())?;
+            let left = later.split_off(..found.action.effect.pieces().len())?;
             let there = outcome_of(total ^ own[found.part] ^ xor(left));
             let result = match found.action.effect {
                 Effect::End(result, _) => result,
                 Effect::Go { again, .. } if again || self.query.rules().solo => there,
                 _ => there.opposite(),
             };
-            if result == outcome && answer.best.is_none() {
-                answer.best = Some(found.clone());
-            }
-            let wins = want == Want::WinningMoves && result == Outcome::Win;
-            if wins
-                && seen.insert((found.part, identity(&found.action.effect)))
-                && listed.len() < LISTED_MOVES
-            {
-                listed.push(found);
+            picker.offer(&found, Rank(result, 0));
+            if want == Want::WinningMoves && result == Outcome::Win {
+                picker.list(found);
             }
         }
-        answer.winning = (want == Want::WinningMoves).then(|| (seen.len().into(), listed));
+        answer.best = picker.take_best();
+        let (count, listed) = picker.finish();
+        answer.winning = (want == Want::WinningMoves).then(|| (count.into(), listed));
         Some(Answer { outcome: Some(outcome), parts: self.placed.parts.clone(), ..answer })
-    }
-}
-
-fn pieces(found: &PartMove) -> &[Position] {
-    match &found.action.effect {
-        Effect::Go { to, .. } => std::slice::from_ref(to),
-        Effect::Split(pieces) => pieces,
-        Effect::End(..) | Effect::Random(_) => &[],
     }
 }
 

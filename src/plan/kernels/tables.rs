@@ -111,7 +111,8 @@ impl<'a> Tables<'a> {
     /// `None` unless kernels serve all of the grid.
     fn new(query: &'a Query, grid: &Grid, far: &[(usize, Expr)]) -> Option<Self> {
         let (rules, budget) = (query.rules(), &query.budget);
-        kernels::may_serve(query).then_some(())?;
+        // A kernel knows which cells are legal, but not which may be a start.
+        (kernels::may_serve(query) && rules.given.is_empty()).then_some(())?;
         let mut layout = Layout {
             grid,
             far,

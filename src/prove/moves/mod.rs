@@ -8,8 +8,6 @@ mod tests;
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
-
 use super::law::Law;
 use crate::budget::Budget;
 use crate::error::Result;
@@ -19,7 +17,7 @@ use crate::ir::TakeAndBreak;
 use crate::law::turn::Turn;
 use crate::law::{Form, Period};
 use crate::rules::{Effect, Interpreter, Move, Outcome, Player, Quantity, Value};
-use crate::search::identity;
+use crate::search::{MovePicker, PartMove};
 use crate::value::GameValue;
 use automaton::Moves;
 use progress::{Progress, quickest_move};
@@ -149,22 +147,21 @@ impl Guide {
         let (rules, budget) = (&self.law.scope.rules.clone(), self.interpreter.budget().clone());
         let mut turn =
             Turn::new(rules, request.setting, request.mover, allowance, &budget).with_ends(ends);
-        let (mut seen, mut listed, mut is_sure) = (FxHashSet::default(), Vec::new(), true);
+        let mut picker = MovePicker::new(request.most);
+        let mut is_sure = true;
         let mut ticker = budget.ticker();
         turn.walk(&mut |found| {
             ticker.spend(16)?;
             match self.serves(request, &found.effect)? {
-                Some(true)
-                    if seen.insert(identity(&found.effect)) && listed.len() < request.most =>
-                {
-                    listed.push(found)
-                }
-                Some(_) => {}
+                Some(true) => picker.list(PartMove { part: 0, action: found }),
+                Some(false) => {}
                 None => is_sure = false,
             }
-            Ok(request.is_counted || listed.len() < request.most)
+            Ok(request.is_counted || !picker.is_full())
         })?;
-        Ok(Options { listed, count: (turn.is_whole && is_sure).then(|| seen.len().into()) })
+        let (count, listed) = picker.finish();
+        let listed = listed.into_iter().map(|found| found.action).collect();
+        Ok(Options { listed, count: (turn.is_whole && is_sure).then(|| count.into()) })
     }
 
     /// Whether a move is wanted, or `None` if the law does not cover where it leads.
