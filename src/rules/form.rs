@@ -6,6 +6,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::format::Format;
 use super::syntax::Definition;
 use super::{Declared, Domain, Expr, ExprKind, Loop, Type, Value};
 use crate::error::{Error, Source, Span, abridged};
@@ -33,6 +34,8 @@ pub struct Rules {
     pub misere: bool,
     pub solo: bool,
     pub ask: Option<Quantity>,
+    /// How a judge writes its input and wants its output, if the rules say.
+    pub format: Option<Format>,
     pub traits: Traits,
     pub warnings: Vec<Error>,
     /// Kept so that a claim or a query given later can call them.
@@ -245,14 +248,18 @@ impl fmt::Display for Outcome {
     }
 }
 
+/// One of the two players.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Player {
+    /// She moves first, unless a question says otherwise.
     #[default]
     Alice,
+    /// Her opponent.
     Bob,
 }
 
 impl Player {
+    /// The opponent.
     pub fn other(self) -> Self {
         if self == Self::Alice { Self::Bob } else { Self::Alice }
     }

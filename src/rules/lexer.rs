@@ -200,7 +200,7 @@ fn token(text: &str) -> (Result<Kind>, usize) {
     (kind, bytes_of(1))
 }
 
-fn straight_quote(c: char) -> char {
+pub(super) fn straight_quote(c: char) -> char {
     match c {
         '‘' | '’' | '＇' => '\'',
         '“' | '”' | '＂' => '"',

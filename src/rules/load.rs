@@ -31,6 +31,7 @@ impl Rules {
             misere: false,
             solo: false,
             ask: None,
+            format: None,
             traits: Traits::default(),
             warnings: parser.warnings,
             definitions: Vec::new(),

@@ -5,6 +5,8 @@ mod checker;
 mod declared;
 mod expr;
 mod form;
+#[allow(dead_code, reason = "its readers come next")]
+pub mod format;
 mod interpreter;
 mod legality;
 mod lexer;

@@ -30,9 +30,6 @@ impl Checker<'_> {
                     self.deeper(1, span, |this| this.built_in_call(name, arguments, span));
                 arguments = [node(earlier?)].into_iter().chain(last).collect();
             }
-            ("text", 1) | ("decimal" | "residue", 2) if self.in_output => {
-                return formatted(name, arguments);
-            }
             _ => {}
         }
         let Some(on_cell) = prelude::on_cell(&name.text, arguments.len()) else {
@@ -110,8 +107,8 @@ impl Checker<'_> {
             "ceil" => "write `(a + b - 1) / b` to round up",
             "sqrt" => "write `isqrt`, which rounds down",
             "ratio" => "`ratio(p, q)` is the whole value in a claim, or a branch of its `if`",
-            "text" | "decimal" | "residue" => {
-                "`text(n)`, `decimal(value, d)` and `residue(value, m)` are for `output` lines"
+            "decimal" | "residue" => {
+                "`decimal` and `residue` are for `output` lines: alone, or under `++` or `if`"
             }
             other if self.variables.iter().any(|variable| variable.name == other) => {
                 "it is a variable: write `a * (b)` for a product, and `list[i]` for an item"
@@ -125,13 +122,4 @@ impl Checker<'_> {
         };
         error.help(fix)
     }
-}
-
-/// `text`, `decimal` or `residue`. An `output` line is only checked, so only the type matters.
-fn formatted(name: &Name, arguments: Vec<Expr>) -> Result<Lowered> {
-    if let Some(wrong) = arguments.iter().find(|each| each.ty.join(&Type::Int).is_none()) {
-        return Err(mismatch(&Type::Int.in_words(), wrong, Some(&Type::Int)));
-    }
-    let ty = if name.text == "residue" { Type::Int } else { Type::list(Type::Int) };
-    Ok((ExprKind::List(arguments), ty))
 }

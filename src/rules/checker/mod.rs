@@ -8,8 +8,10 @@ mod built_in;
 mod calls;
 mod claims;
 mod expressions;
-mod format;
+mod input;
+mod output;
 mod statements;
+mod styles;
 mod vectors;
 
 pub use statements::{lone_claim, lower};
@@ -29,8 +31,6 @@ pub struct Checker<'a> {
     locals: Vec<(String, Type)>,
     /// The function being checked, whose definition comes right after `definitions`.
     function: Option<Signature<'a>>,
-    /// Whether the functions that format an answer may be called.
-    in_output: bool,
     depth: usize,
     operations: usize,
 }
@@ -56,7 +56,6 @@ impl<'a> Checker<'a> {
             extras: &[],
             locals,
             function: None,
-            in_output: false,
             depth: 0,
             operations: 0,
         }

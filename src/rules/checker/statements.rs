@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::format::check_format;
+use super::input::lower_format;
 use super::{Checker, declared_twice, mismatch};
 use crate::error::{Error, Result, Span};
 use crate::rules::limits::TYPE_SIZE;
@@ -87,7 +87,8 @@ pub fn lower(mut rules: Rules, statements: Vec<(syntax::Statement, Span)>) -> Re
     rules.traits = rules.find_traits();
     check_payoffs(&rules)?;
     check_defined(&rules, asked_at.as_ref())?;
-    check_format(&rules, &format, operations).map(|()| rules)
+    rules.format = lower_format(&rules, &format, operations)?;
+    Ok(rules)
 }
 
 /// Refuses every other way to end or to score in rules that have a payoff.
