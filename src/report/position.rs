@@ -5,7 +5,7 @@ use super::markup::{Text, code, text};
 use crate::error::abridged;
 use crate::exact::Int;
 use crate::plan::Start;
-use crate::rules::{Effect, Player, Position, Rules, Slot, Value};
+use crate::rules::{Domain, Effect, Player, Position, Rules, Slot, Value};
 use crate::search::PartMove;
 
 /// How many parts of a sum are written out.
@@ -72,10 +72,36 @@ pub fn as_bindings(rules: &Rules, parts: &[Position]) -> String {
 pub fn start(rules: &Rules, start: &Start, mover: Player) -> Text {
     let mut text = sum_of(start.parts.iter().map(|slots| state(rules, slots)));
     if start.parts.len() > 1 {
-        let noun = if rules.state.len() == 1 { "heaps" } else { "parts" };
+        let is_heap =
+            rules.state.len() == 1 && rules.variables[rules.state[0]].domain == Domain::Int;
+        let noun = if is_heap { "heaps" } else { "parts" };
         text = text![format!("a sum of {} {noun}: ", start.parts.len()), text];
     }
     text![text, clause(", with ", &parameters(rules, &start.parts[0])), to_move(rules, mover)]
+}
+
+/// The start as people know it: with its strings and boards written out, if `parts` has them, and
+/// without the default of a parameter that only sizes an opening position that is not in use.
+pub fn written_out(rules: &Rules, start: &Start, parts: &[Position]) -> Start {
+    let mut start = start.clone();
+    let is_open = |at: usize| start.parts.iter().any(|slots| slots[at] == Slot::Default);
+    let defaults = rules.variables.iter().enumerate().filter(|&(at, _)| is_open(at));
+    let mut used = rules.expressions();
+    used.extend(defaults.filter_map(|(_, variable)| variable.default.as_ref()).chain(&rules.given));
+    for (slots, part) in start.parts.iter_mut().zip(parts) {
+        for (&at, value) in rules.state.iter().zip(part) {
+            if rules.variables[at].declared.text().is_some() {
+                slots[at] = Slot::Fixed(value.clone());
+            }
+        }
+    }
+    for (at, slot) in start.parts[0].iter_mut().enumerate() {
+        let is_idle = !rules.variables[at].is_state && !used.iter().any(|expr| expr.mentions(at));
+        if is_idle && *slot == Slot::Default {
+            *slot = Slot::Free;
+        }
+    }
+    start
 }
 
 /// The words and the bindings, or nothing if there are no bindings.

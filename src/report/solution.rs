@@ -58,7 +58,8 @@ impl Report for Solution {
             page.fact(heading, text);
         }
         page.fact("How", words::how(&answer.basis));
-        let start = position::start(rules, &self.start, query.scope.mover);
+        let start = position::written_out(rules, &self.start, &answer.parts);
+        let start = position::start(rules, &start, query.scope.mover);
         page.fact("Position", text![start, position::boards(rules, &answer.parts)]);
         words::add_game(&mut page, rules);
         Ok(page)

@@ -59,6 +59,9 @@ pub enum Extra {
     Is(Outcome),
     /// The outcome as text, the scores as a pair, or any other value if it is an integer.
     Value(Quantity),
+    /// Whether this value is a number, and not `none` or `infinite`. It is the game's own value,
+    /// or the length if that is an outcome.
+    Finite(Quantity),
     /// The position after a best move. In a sum it is the list of the parts' positions.
     Best,
     /// The list of the positions after each winning move.
@@ -72,6 +75,7 @@ impl Extra {
             Self::Case => "case",
             Self::Is(outcome) => ["lose", "draw", "win"][*outcome as usize],
             Self::Value(quantity) => quantity.name(),
+            Self::Finite(_) => "finite",
             Self::Best => "best",
             Self::WinningMoves => "winning_moves",
         }

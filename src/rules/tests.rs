@@ -61,6 +61,94 @@ fn expressions_mean_what_the_manual_says() {
 }
 
 #[test]
+fn strings_vectors_and_local_names_mean_what_the_manual_says() {
+    for (expression, value) in [
+        (r#"('a', "b#" ++ [], '7' - '0', “x”, ‘石’)"#, "(97, [98, 35], 7, [120], 30707)"),
+        (r#""\\\'\"\n\t""#, "[92, 39, 34, 10, 9]"),
+        (r#"("ab" < "b", 'b' in "abc", "abc"[1..] == "bc", "" == [])"#, "(true, true, true, true)"),
+        ("((1, 2) + (n, 1), (1, 2) - 2 * (n, 1), -(1, 2, 3))", "((6, 3), (-9, 0), (-1, -2, -3))"),
+        ("[(i, y) for i in 1..2, x = i * n, y = x + 1]", "[(1, 6), (2, 11)]"),
+        ("[a - b for (a, b) = (n, 1)]", "[4]"),
+    ] {
+        assert_eq!(value_of("", expression).unwrap(), value, "{expression}");
+    }
+}
+
+#[test]
+fn list_functions_mean_what_the_manual_says() {
+    for (expression, value) in [
+        ("(first(a), last(a), count(a, 4), count(a, 9))", "(4, 6, 2, 0)"),
+        ("(product(a), product([]), gcd(a), gcd([]), gcd(8, -12, 6))", "(192, 1, 2, 0, 2)"),
+        ("(mex(a), mex([1, 0, 3, -1]), mex([]), alternating_sum(a))", "(0, 2, 0, 0)"),
+        ("(at(a, -1), at(a, 3), at(a, 4), at(a, 1e30))", "(-1, 6, -1, -1)"),
+        ("(distinct(a), remove(a, 0), remove(a, 3))", "([4, 2, 6], [2, 4, 6], [4, 2, 4])"),
+        ("(insert([1], 0, 9), insert([1], 1, 9), insert([], 0, 9))", "([9, 1], [1, 9], [9])"),
+        ("(set(a, 0, 1, 3, 2, 0, 3), zip(a, [true]))", "([3, 2, 4, 2], [(4, true)])"),
+        ("(prefix_sums(a), differences(a), differences([]))", "([4, 6, 10, 16], [-2, 2, 2], [])"),
+        ("(enumerate([true]), flatten([[1], [], a[2..]]))", "([(0, true)], [1, 4, 6])"),
+        ("(from_digits(a, 10), from_digits([], 2))", "(4246, 0)"),
+        ("(runs([1, 1, 2, 1]), runs([]))", "([(1, 2), (2, 1), (1, 1)], [])"),
+        ("(repeat([1], 2), repeat(1, 0))", "([[1], [1]], [])"),
+        ("(len(repeat(3, 1e18)) - sum(repeat(1, 1e18)), nimsum(repeat(3, 1e18 + 1)))", "(0, 3)"),
+        (
+            "(subsets(1..3, 2), subsets(a, 0), subsets(a, 5))",
+            "([[1, 2], [1, 3], [2, 3]], [[]], [])",
+        ),
+        ("(digits(0, 10), digits(6, 2), text(-50) == \"-50\")", "([0], [1, 1, 0], true)"),
+        ("(prime_factors(1), prime_factors(360))", "([], [2, 2, 2, 3, 3, 5])"),
+        ("(binomial(5, 2), binomial(2, 5), binomial(5, -1), binomial(1e20, 0))", "(10, 0, 0, 1)"),
+    ] {
+        assert_eq!(value_of("let a = [4, 2, 4, 6]", expression).unwrap(), value, "{expression}");
+    }
+}
+
+#[test]
+fn grid_functions_mean_what_the_manual_says() {
+    for (expression, value) in [
+        ("cells([[7], [], [7, 7]])", "[(0, 0), (2, 0), (2, 1)]"),
+        ("neighbours(g, (0, 0))", "[(0, 1), (1, 0)]"),
+        ("neighbours(g, (1, 1))", "[(0, 1), (1, 0), (1, 2)]"),
+        ("(g[(1, 2)], at(g, (1, 2)), at(g, (-1, 0)), at(g, (0, 3)))", "(1, 1, -1, -1)"),
+        ("set(g, (0, 0), 7, (1, 0), 8, (0, 0), 9)", "[[9, 1, 0], [8, 0, 1]]"),
+        ("transposed(g)", "[[1, 0], [1, 0], [0, 1]]"),
+        ("region(g, (0, 1))", "[(0, 0), (0, 1)]"),
+        ("region(g, (0, 1), [(1, 1)])", "[(0, 1), (1, 2)]"),
+    ] {
+        let found = value_of("let g = [[1, 1, 0], [0, 0, 1]]", expression);
+        assert_eq!(found.unwrap(), value, "{expression}");
+    }
+}
+
+#[test]
+fn a_move_that_breaks_the_bounds_of_an_item_is_no_move() {
+    for (declared, start, moves) in [
+        ("[1..3]", "[1, 3]", 2),
+        ("[1..]", "[1, 3]", 3),
+        ("[k..2 * k]", "[2, 3]", 3),
+        ("[\"abd\"]", "\"abd\"", 2),
+        ("['a'..'c']", "\"ab\"", 3),
+    ] {
+        let text = format!(
+            "param k = 2; state a: {declared} = {start}; \
+             move set(a, i, a[i] + d) for i in indices(a), d in [-1, 1]"
+        );
+        let rules = Rules::parse("test", &text).unwrap();
+        let mut interpreter = Interpreter::new(&Budget::new());
+        let setting = rules.fill(&[Slot::Default, Slot::Default], &[], &mut interpreter).unwrap();
+        let found = interpreter.moves(&rules, &setting, Player::Alice).unwrap();
+        assert_eq!(found.len(), moves, "{declared}");
+    }
+}
+
+#[test]
+fn what_is_given_binds_a_start_and_not_a_move() {
+    let rules = Rules::parse("test", "state n; given n % 2 == 0; move n - 1").unwrap();
+    let mut interpreter = Interpreter::new(&Budget::new());
+    assert!(interpreter.check_given(&rules, &[Value::from(3)]).is_err());
+    assert_eq!(interpreter.moves(&rules, &[Value::from(4)], Player::Alice).unwrap().len(), 1);
+}
+
+#[test]
 fn functions_take_any_types_may_recurse_and_hide_built_ins() {
     let definitions = "let first(l) = l[0]\nlet sum(x) = x + n\n\
         let up(k, acc) = if k == 0 then acc else up(k - 1, [k] ++ acc)\n\
@@ -86,6 +174,16 @@ fn failures_at_run_time_name_their_cause() {
         ("min([x for x in 1..0])", "empty"),
         ("isqrt(-1)", "negative"),
         ("divisors(0)", "from 1"),
+        ("digits(5, 1)", "from 2"),
+        ("last([x for x in 1..0])", "out of range"),
+        ("remove([1], 1)", "out of range"),
+        ("remove([1], -1)", "out of range"),
+        ("insert([1], 2, 0)", "out of range"),
+        ("[[1]][(0, -1)]", "out of range"),
+        ("transposed([[1], [1, 2]])", "out of range"),
+        ("region([[1]], (1, 0))", "out of range"),
+        ("len(repeat(1, -1))", "negative"),
+        ("repeat(1, 1e18)", "limit"),
         ("10 ** 10 ** 10", "limit"),
         ("sorted(0..1e12)", "limit"),
     ] {

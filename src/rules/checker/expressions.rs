@@ -96,6 +96,10 @@ impl Checker<'_> {
         if self.is_function(name) {
             return Err(error.help(format!("`{name}` is a function: call it as `{name}(...)`")));
         }
+        if matches!(name, "none" | "infinite") && self.extras.iter().any(|each| each.0 == "finite")
+        {
+            return Err(error.help("test `finite`, as in `if finite then score else -1`"));
+        }
         let constants = self.definitions.iter().filter(|each| each.arguments.is_none());
         let known = (self.locals.iter().map(|(local, _)| local.as_str()))
             .chain(self.variables.iter().map(|variable| variable.name.as_str()))

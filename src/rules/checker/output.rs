@@ -28,6 +28,8 @@ pub(super) fn lower_outputs(
     format.extras.push(Extra::Case);
     format.extras.extend([Outcome::Win, Outcome::Lose, Outcome::Draw].map(Extra::Is));
     format.extras.extend(Quantity::ALL.map(Extra::Value));
+    let own = Some(rules.own_quantity()).filter(|&own| own != Quantity::Outcome);
+    format.extras.push(Extra::Finite(own.unwrap_or(Quantity::Length)));
     format.extras.extend([Extra::Best, Extra::WinningMoves]);
     let (types, extra_styles): (Vec<_>, Vec<_>) = (format.extras.iter())
         .map(|extra| {
@@ -66,7 +68,7 @@ fn described(extra: &Extra, rules: &Rules, is_sum: bool) -> (Type, Style) {
         if is_sum { listed(one) } else { one }
     };
     match extra {
-        Extra::Is(_) => (Type::Bool, Style::Plain),
+        Extra::Is(_) | Extra::Finite(_) => (Type::Bool, Style::Plain),
         Extra::Value(Quantity::Outcome) => (Type::list(Type::Int), Style::string()),
         Extra::Value(Quantity::Scores) => (Type::pair(), Style::Plain),
         Extra::Input(_) | Extra::Case | Extra::Value(_) => (Type::Int, Style::Plain),
@@ -89,7 +91,7 @@ impl OutputChecker<'_> {
         lowered.walk(&mut |node| nodes.push(node));
         for node in nodes {
             let quantity = match self.extra(node) {
-                Some(Extra::Value(quantity)) => *quantity,
+                Some(Extra::Value(quantity) | Extra::Finite(quantity)) => *quantity,
                 Some(Extra::Is(_) | Extra::WinningMoves) => Quantity::Outcome,
                 _ => continue,
             };
