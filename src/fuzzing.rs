@@ -120,6 +120,11 @@ fn no_beginning_of_a_sound_input_makes_a_reader_panic() {
             rules,
             "state g: [[\".#\"]]\ngiven len(g) > 0\nmove set(g, p, '#') for p in cells(g), c = at(g, p) if c == '.'",
         ),
+        (
+            rules,
+            "state s: ['a'..'c'], a: [1..9]\nminimize from_digits(a, 10) if s == \"\"\n\
+             move (remove(s, i), a ++ [c - 'a' + 1]) for (i, c) in enumerate(s)\nclaim payoff == 1",
+        ),
         (bindings, "word=01 board=.#/.. any=石 x=+ bits=01 named=(\"a\",1) n=1 + n=2"),
         (files, "\u{4}word,n,board\n01,3,\"#.|..\"\n"),
         (files, "\u{5}3 a石 [(\"b\", 2)]\n"),

@@ -33,10 +33,10 @@ impl Game {
             22..42 => Style::Rays,
             42..52 => Style::Leaps,
             52..62 => Style::Heaps,
-            62..74 => Style::Wild,
-            74..81 => return with_points(writer),
-            81..89 => return on_a_list(writer),
-            89..96 => return on_text(writer),
+            62..73 => Style::Wild,
+            73..80 => return with_points(writer),
+            80..87 => return on_a_list(writer),
+            87..94 => return on_text(writer),
             _ => return near_a_classic(writer),
         };
         Draft { writer, style, game: Self::default(), state: Vec::new() }.finish()

@@ -95,6 +95,7 @@ fn bad_text_is_refused_with_its_place_and_cause() {
         (r#"[[".#"]]"#, "x=@file", "..\n.o", "line 2: column 2: 'o'"),
         (r#"[[".#"]]"#, "x=@file", "1 2\n..", "gives the size"),
         (r#"[[".#"]]"#, "x=@file", "..\n\n..", "line 2: this line is blank"),
+        (r#"[[".#"]]"#, "x=@file", "\n", "has no text"),
         ("str", "x=@file", "caf\u{fffd}", "UTF-8"),
         ("[0..1]", "x=0010", "", "x=0,0,1,0"),
     ] {

@@ -14,6 +14,10 @@ pub fn alphabet_of(variable: &Variable) -> Option<&Alphabet> {
 /// The value of the variable `name` in a file that has a row on each line.
 pub fn read(file: &str, text: &str, name: &str, form: Text) -> Result<Value> {
     let (Text::String(alphabet) | Text::Rows(alphabet)) = form;
+    if text.trim().is_empty() && !text.contains(|c| c != '\n' && alphabet.contains(c)) {
+        return Err(Error::input(format!("{file} has no text for `{name}`"))
+            .help(format!("if it is meant to be empty, write `{name}=`")));
+    }
     let mut rows = Vec::new();
     for (text, line) in text.lines().zip(1..) {
         let row = row_of_text(name, text, alphabet).map_err(|error| {

@@ -35,7 +35,7 @@ fn a_seed_makes_chance_repeatable() {
     assert_ne!(play(1), play(2));
 }
 
-const PAIRS: &str = r#"-e "state board: [[\".o\"]]
+const PAIRS: &str = r#"-e "state board: [[\".o\"]];
     move set(board, p, '.', q, '.') for p in cells(board), q in neighbours(board, p)
         if board[p] == 'o' and board[q] == 'o'" board=oo./.oo"#;
 
@@ -60,7 +60,7 @@ fn a_string_of_digits_is_not_taken_for_the_number_of_a_move() {
 
 #[test]
 fn play_may_leave_what_is_given_of_the_start_and_ends_with_the_payoff() {
-    let game = "-e 'state x: [nat]; given len(x) % 2 == 0; minimize x[1] - x[0] if len(x) == 2
+    let game = "-e 'state x: [nat]; given len(x) % 2 == 0; minimize x[1] - x[0] if len(x) == 2; \
         move remove(x, i) for i in indices(x)' x=0,1,3,7";
     let text = transcript(game, "x=0,1,3\n");
     assert!(text.ends_with("the payoff is 3.\n"), "{text}");

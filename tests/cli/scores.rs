@@ -41,14 +41,16 @@ fn optimal_stopping_is_exact_or_has_guaranteed_digits() {
 
 #[test]
 fn a_lone_player_makes_the_expected_length_least() {
-    let rules = "-e 'solo; state x = 1; win if x == 400; move x % 399 + 1; \
-                 move random d in 1..400: d if x % 100 == 1'";
-    let found = json(&format!("solve {rules} --value length --digits 6"));
-    let exact = answer(&format!("solve {rules} --value length --digits 300 -q"));
-    assert_eq!(found["status"], "bounded");
-    let [found, exact] =
-        [found["value"].as_str().unwrap(), &exact].map(|x| x.parse::<f64>().unwrap());
-    assert!((found - exact).abs() < 1e-6, "{found} {exact}");
+    // Each of the n tries on average costs a jump, and all but the last a walk to the next one.
+    for (n, length, status) in [(400, "20101", "computed"), (4000, "201901", "bounded")] {
+        let rules = format!(
+            "solo; state x = 1; win if x == {n}; move x % ({n} - 1) + 1; \
+             move random d in 1..{n}: d if x % 100 == 1"
+        );
+        let found = json(&format!("solve -e '{rules}' --value length --digits 6"));
+        assert_eq!(found["value"], format!("{length}.000000"));
+        assert_eq!(found["status"], status);
+    }
 }
 
 #[test]
@@ -56,7 +58,9 @@ fn a_payoff_has_its_own_sign() {
     let points = "-e 'state x: [nat]; minimize x[1] - x[0] if len(x) == 2; \
                   move remove(x, i) for i in indices(x)' x=0,1,3,7,15,31";
     assert_eq!(answer(&format!("solve {points} -q")), "7");
-    assert_eq!(answer(&format!("solve {points} --mover bob -q")), "4");
+    let three = points.replace(",7,15,31", "");
+    assert_eq!(answer(&format!("solve {three} -q")), "1");
+    assert_eq!(answer(&format!("solve {three} --mover bob -q")), "3");
     assert_eq!(answer(&format!("table -e '{RUIN}' x=0..4 -q")), "0 4 8 12 16");
     refused(&format!("solve -e '{RUIN}; move x' x=2"), 2, "may never end");
     assert_eq!(answer(&format!("solve -e 'solo; {RUIN}; move x' x=2 -q")), "8");
