@@ -34,6 +34,11 @@ impl Scope {
         (0..self.slots.len()).filter(|&at| self.slots[at] == Slot::Free).collect()
     }
 
+    /// Whether a free variable is a list or holds one.
+    pub fn has_free_list(&self) -> bool {
+        self.free().into_iter().any(|at| self.rules.variables[at].domain.has_list())
+    }
+
     /// The setting in which the free variables have these values. It need not be legal.
     pub fn setting(&self, free: &[Value], interpreter: &mut Interpreter) -> Result<Vec<Value>> {
         self.rules.fill(&self.slots, free, interpreter)

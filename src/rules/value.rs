@@ -58,6 +58,16 @@ impl Value {
         self.items().iter().map(Self::to_char).collect()
     }
 
+    /// How many values it is made of, itself included.
+    pub fn size(&self) -> usize {
+        match self {
+            Self::Int(_) | Self::Bool(_) => 1,
+            Self::List(items) | Self::Tuple(items) => {
+                1 + items.iter().map(Self::size).sum::<usize>()
+            }
+        }
+    }
+
     /// The value, if it is an integer that fits a machine word.
     pub fn to_i64(&self) -> Option<i64> {
         match self {
@@ -187,6 +197,14 @@ impl Domain {
             Self::Bool => Type::Bool,
             Self::List(item) => Type::list(item.ty()),
             Self::Tuple(fields) => Type::Tuple(fields.iter().map(Self::ty).collect()),
+        }
+    }
+
+    pub fn has_list(&self) -> bool {
+        match self {
+            Self::Nat | Self::Int | Self::Bool => false,
+            Self::List(_) => true,
+            Self::Tuple(fields) => fields.iter().any(Self::has_list),
         }
     }
 

@@ -7,7 +7,7 @@ use dashu_base::Abs;
 use crate::budget::Budget;
 use crate::exact::Int;
 use crate::rules::{
-    ArithOp, CompareOp, Expr, ExprKind, Interpreter, MoveResult, Scope, Slot, Type, Value,
+    ArithOp, Builtin, CompareOp, Expr, ExprKind, Interpreter, MoveResult, Scope, Slot, Type, Value,
 };
 
 /// The steps for evaluating all constant expressions.
@@ -60,7 +60,9 @@ impl Constants {
         for expr in rules.expressions() {
             let is_among = |all: &[&Expr]| all.iter().any(|&each| std::ptr::eq(each, expr));
             reader.add_written(expr);
-            if is_among(&amounts) {
+            if rules.variables.iter().any(|each| each.item_condition.as_ref() == Some(expr)) {
+                continue;
+            } else if is_among(&amounts) {
                 reader.add_amount(expr);
             } else if rules.conditions.iter().any(|each| std::ptr::eq(each, expr)) {
                 reader.add_condition(expr);
@@ -114,6 +116,18 @@ impl Reader {
     fn add_thresholds(&mut self, expr: &Expr) {
         let numbers = self.numbers(expr, |_| true);
         self.found.thresholds.extend(numbers);
+        // `n / 1000 == 555` changes at the product.
+        expr.walk(&mut |part| {
+            let ExprKind::Compare(_, left, right) = &part.kind else { return };
+            for (quotient, bound) in [(left, right), (right, left)] {
+                if let ExprKind::Arith(ArithOp::Div, _, divisor) = &quotient.kind
+                    && let Some((divisor, bound)) = self.value(divisor).zip(self.value(bound))
+                {
+                    let product = divisor.int() * bound.int();
+                    self.found.thresholds.extend([(&product + divisor.int()).abs(), product.abs()]);
+                }
+            }
+        });
     }
 
     /// A number that is only added to a score or a weight, or multiplies it, is no threshold.
@@ -141,7 +155,10 @@ impl Reader {
                 self.add_condition(second);
             }
             ExprKind::Compare(CompareOp::Le | CompareOp::Lt, left, right)
-                if matches!(left.kind, ExprKind::Var(_)) && self.value(right).is_some() => {}
+                if matches!(
+                    left.kind,
+                    ExprKind::Var(_) | ExprKind::Builtin(Builtin::Len | Builtin::Max, _)
+                ) && self.value(right).is_some() => {}
             _ => self.add_thresholds(expr),
         }
     }

@@ -5,7 +5,10 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::starts::{Corner, Limits, Listing, is_start};
+use super::allowed::Allowed;
+use super::sampler::Size;
+use super::starts::{Corner, Listing, is_start};
+use super::survey::Survey;
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result, Shortage};
 use crate::exact::{Fraction, Int};
@@ -23,8 +26,6 @@ const POSITIONS: usize = 60_000;
 const GROWTH: usize = 4;
 /// The steps after which the search of each level is broken off.
 const STEPS: [u64; 3] = [20_000_000, 60_000_000, 150_000_000];
-/// Lists are this long at first, and get longer only where their items have few values.
-const FIRST_LENGTH: usize = 4;
 /// Beside free state, one, two or more parameters take at least this many values each.
 const PARAMETER_SIDES: [usize; 3] = [9, 6, 4];
 /// Of fewer examples than this the last is held back, since a larger table may be out of reach.
@@ -42,7 +43,7 @@ pub struct Examples {
     pub(super) quantity: Quantity,
     /// A law of a wider scope, which spares the search.
     pub(super) known: Option<Law>,
-    /// In dictionary order.
+    /// In dictionary order, unless they are a [`Survey`].
     pub(super) rows: Vec<Example>,
     /// Whether the scope has no other start.
     is_complete: bool,
@@ -50,6 +51,8 @@ pub struct Examples {
     /// The last corner that was solved in full, and the side of the next.
     pub(super) corner: Corner,
     next_side: usize,
+    /// The sizes that a survey reached.
+    pub(super) sizes: Vec<Size>,
     larger: OnceLock<Option<Arc<Self>>>,
 }
 
@@ -67,15 +70,16 @@ impl Examples {
             rows: Vec::new(),
             is_complete: false,
             level: 0,
-            corner: Corner { side: 1, parameter_side: 1, longest_list: FIRST_LENGTH },
+            corner: Corner { side: 1, parameter_side: 1 },
             next_side: 2,
+            sizes: Vec::new(),
             larger: OnceLock::new(),
         };
         examples.fill(budget)?;
         Ok(examples)
     }
 
-    /// These examples and about three times as many more, if there are any within reach.
+    /// These examples and as many more or several times as many, if there are any within reach.
     pub fn larger(&self, budget: &Budget) -> Result<Option<&Arc<Self>>> {
         if self.is_complete || self.level + 1 == STEPS.len() {
             return Ok(None);
@@ -88,6 +92,7 @@ impl Examples {
             known: self.known.clone(),
             rows: self.rows.clone(),
             level: self.level + 1,
+            sizes: self.sizes.clone(),
             larger: OnceLock::new(),
             ..*self
         };
@@ -114,12 +119,8 @@ impl Examples {
         }
         let last = &self.rows.last()?.setting;
         let mut interpreter = Interpreter::new(budget);
-        let count = |at: usize| match &self.scope.rules.variables[at] {
-            variable if variable.domain == Domain::Bool => Some(Int::from(2)),
-            variable if variable.domain == Domain::Int => {
-                Limits::of(variable, last, &mut interpreter).ok()?.count()
-            }
-            _ => None,
+        let count = |at: usize| {
+            Allowed::of(&self.scope.rules.variables[at], last, &mut interpreter).ok()?.count()
         };
         self.scope.free().into_iter().map(count).product()
     }
@@ -145,6 +146,15 @@ impl Examples {
     }
 
     fn fill(&mut self, budget: &Budget) -> Result<()> {
+        if self.scope.has_free_list() {
+            let earlier =
+                Survey { rows: std::mem::take(&mut self.rows), sizes: self.sizes.clone() };
+            let earlier = Some(&earlier).filter(|_| self.level > 0);
+            let survey =
+                Survey::new(&self.scope, self.quantity, self.known.as_ref(), earlier, budget)?;
+            (self.rows, self.sizes) = (survey.rows, survey.sizes);
+            return Ok(());
+        }
         match self.widen(&budget.counted(STEPS[self.level])) {
             Err(error) if error.kind() != ErrorKind::OutOfReach || is_interruption(&error) => {
                 Err(error)
@@ -161,12 +171,10 @@ impl Examples {
         let mut tabulator = Tabulator::new(&scope.rules, self.quantity, known.as_ref(), budget);
         let scale = GROWTH.pow(self.level as u32);
         let wanted = scale * SETTINGS * if self.free_parameters() > 0 { 2 } else { 1 };
-        let mut earlier_count = 0;
         let mut earlier_positions = 0;
-        let mut longest_list = self.corner.longest_list;
         loop {
             let side = self.next_side;
-            let corner = Corner { side, parameter_side: self.parameter_side(side), longest_list };
+            let corner = Corner { side, parameter_side: self.parameter_side(side) };
             let listing = Listing::new(&scope, corner, 3 * wanted, &mut tabulator.interpreter)?;
             let count = listing.settings.len();
             let is_dear = count > 3 * wanted
@@ -183,8 +191,6 @@ impl Examples {
             let is_steep = positions > 2 * earlier_positions && positions > 50 * count;
             let divisor = if scope.free().len() == 1 { 2 } else { 4 };
             self.next_side += if is_steep { 1 } else { 1 + side / divisor };
-            longest_list += usize::from(count == earlier_count);
-            earlier_count = count;
             earlier_positions = positions;
             let is_deep = positions > (scale * POSITIONS).max(4 * count);
             if self.is_complete || is_deep || count >= wanted || side > wanted {

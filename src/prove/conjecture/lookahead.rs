@@ -54,7 +54,7 @@ impl<'a> Lookahead<'a> {
     ) -> Option<Self> {
         let rules = &scope.rules;
         let follows_from_moves = match quantity {
-            Quantity::Grundy | Quantity::Length | Quantity::Score => true,
+            Quantity::Grundy | Quantity::Length | Quantity::Score | Quantity::Payoff => true,
             Quantity::Outcome => !rules.traits.scored,
             _ => false,
         };
@@ -94,8 +94,9 @@ impl<'a> Lookahead<'a> {
         };
         let verdict = |is_right| if is_right { Check::Confirmed } else { Check::Contradicted };
         if let Some(outcome) = ending {
-            return claimed
-                .map_or(Check::Open, |claimed| verdict(self.at_end(outcome) == Some(claimed)));
+            return claimed.map_or(Check::Open, |claimed| {
+                verdict(self.ended(outcome, setting, mover) == Some(claimed))
+            });
         }
         let mut options = self.options(setting, mover, DEPTH);
         self.next = options.best.take();
@@ -124,8 +125,25 @@ impl<'a> Lookahead<'a> {
         let number = value.into_parts().0;
         match self.predictor.quantity {
             Quantity::Outcome => self.at_end(table::outcome(u32::try_from(number).ok()?)),
+            Quantity::Payoff => Some(self.for_mover(number, self.predictor.scope.mover)),
             _ => Some(number),
         }
+    }
+
+    /// A payoff with the sign that makes the mover want it large.
+    fn for_mover(&self, payoff: Int, mover: Player) -> Int {
+        let goal = self.predictor.scope.rules.goal;
+        if goal.is_some_and(|goal| goal.is_maximizer(mover)) { payoff } else { -payoff }
+    }
+
+    /// The value of a position in which an end line holds.
+    fn ended(&mut self, outcome: Outcome, setting: &[Value], mover: Player) -> Option<Int> {
+        if self.predictor.quantity != Quantity::Payoff {
+            return self.at_end(outcome);
+        }
+        let payoff =
+            self.interpreter.payoff(&self.predictor.scope.rules, setting, mover).ok()??;
+        Some(self.for_mover(payoff, mover))
     }
 
     /// The value of a position that is over with this outcome. A draw has no length.
@@ -133,7 +151,7 @@ impl<'a> Lookahead<'a> {
         match (self.predictor.quantity, outcome) {
             (Quantity::Outcome, Outcome::Win) => Some(Int::ONE),
             (Quantity::Outcome, Outcome::Lose) => Some(Int::NEG_ONE),
-            (Quantity::Length, Outcome::Draw) => None,
+            (Quantity::Length, Outcome::Draw) | (Quantity::Payoff, _) => None,
             _ => Some(Int::ZERO),
         }
     }
@@ -163,7 +181,7 @@ impl<'a> Lookahead<'a> {
             return self.claimed(setting);
         }
         match self.interpreter.ending(&self.predictor.scope.rules, setting, mover).ok()? {
-            Some(outcome) => self.at_end(outcome),
+            Some(outcome) => self.ended(outcome, setting, mover),
             None if depth == 0 => None,
             None => {
                 let options = self.options(setting, mover, depth);
@@ -209,7 +227,7 @@ impl<'a> Lookahead<'a> {
                 has_values = false;
                 return Ok(!self.is_undefined);
             };
-            let is_ranked = matches!(quantity, Quantity::Outcome | Quantity::Score);
+            let is_ranked = !matches!(quantity, Quantity::Grundy | Quantity::Length);
             let order =
                 if is_ranked { Some(&value).cmp(&options.values.last()) } else { 0.cmp(&0) };
             ties = if order.is_gt() { 1 } else { ties + usize::from(order.is_eq()) };
@@ -257,7 +275,8 @@ impl<'a> Lookahead<'a> {
                     Some(sum ^ self.value_at(&rules.setting_at(setting, part), mover, depth)?)
                 })
             }
-            (Effect::End(outcome, ..), _) => self.at_end(*outcome),
+            (Effect::End(_, score), Quantity::Score) => Some(score.clone()),
+            (Effect::End(outcome, _), _) => self.at_end(*outcome),
             (Effect::Split(_) | Effect::Random(_), _) => None,
         }
     }

@@ -3,13 +3,17 @@
 //! All their work is counted and their random starts are seeded, so a law passes on every machine
 //! or on none. If the time ends first there is no conjecture.
 
+mod allowed;
+mod chooser;
 mod constants;
 mod examples;
 mod lookahead;
 mod near;
 mod prediction;
+mod repair;
 mod sampler;
 mod starts;
+mod survey;
 #[cfg(test)]
 mod tests;
 mod trial;
@@ -18,6 +22,7 @@ mod weighing;
 pub use constants::Constants;
 pub use examples::{Example, Examples};
 pub use sampler::{Sampler, Size};
+pub use starts::Reach;
 pub use trial::Rejection;
 use trial::{Trial, Verdict};
 

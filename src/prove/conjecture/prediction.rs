@@ -3,7 +3,7 @@
 use super::examples::{Example, is_interruption};
 use super::starts::is_start;
 use crate::budget::Budget;
-use crate::error::{ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::exact::{Fraction, Int};
 use crate::law::{Form, Sequence};
 use crate::prove::{Law, Tabulator};
@@ -117,6 +117,8 @@ pub struct LimitedSearch<'a> {
     /// The steps for one start, and those that are left for all.
     steps_each: u64,
     steps_left: u64,
+    /// The last error in the rules that a search met.
+    fault: Option<Error>,
 }
 
 impl<'a> LimitedSearch<'a> {
@@ -136,7 +138,25 @@ impl<'a> LimitedSearch<'a> {
         let budget = budget.counted(0);
         let tabulator = Tabulator::new(&scope.rules, quantity, known, &budget);
         let steps_each = steps / Self::SHARES;
-        Self { scope, quantity, known, tabulator, budget, steps_each, steps_left: steps }
+        Self {
+            scope,
+            quantity,
+            known,
+            tabulator,
+            budget,
+            steps_each,
+            steps_left: steps,
+            fault: None,
+        }
+    }
+
+    /// Allows this many steps again, and keeps what has been found.
+    pub fn renew(&mut self, steps: u64) {
+        self.steps_left = steps;
+    }
+
+    pub fn take_fault(&mut self) -> Option<Error> {
+        self.fault.take()
     }
 
     pub fn is_spent(&self) -> bool {
@@ -162,7 +182,8 @@ impl<'a> LimitedSearch<'a> {
         match value {
             Ok(value) => Ok(Some(Example { setting: setting.to_vec(), value })),
             Err(error) if is_interruption(&error) => Err(error),
-            Err(_) => {
+            Err(error) => {
+                self.fault = Some(error).filter(|error| error.kind() != ErrorKind::OutOfReach);
                 // A search that was broken off cannot go on.
                 self.tabulator =
                     Tabulator::new(&self.scope.rules, self.quantity, self.known, &self.budget);

@@ -1,57 +1,28 @@
 //! The starts of a scope: building one, and listing all small ones.
 
+use super::allowed::Allowed;
 use crate::error::Result;
 use crate::exact::Int;
-use crate::rules::{Domain, Interpreter, Scope, Slot, Value, Variable};
-
-/// The least and greatest value of an integer, where it has them.
-#[derive(Clone, Default)]
-pub struct Limits {
-    pub low: Option<Int>,
-    pub high: Option<Int>,
-}
-
-impl Limits {
-    /// Those of a variable, given the values of the variables before it.
-    pub fn of(
-        variable: &Variable,
-        earlier: &[Value],
-        interpreter: &mut Interpreter,
-    ) -> Result<Self> {
-        let mut limit = |bound| interpreter.eval(bound, earlier).map(|n| n.int().clone());
-        let low = variable.low.as_ref().map(&mut limit).transpose()?;
-        let high = variable.high.as_ref().map(&mut limit).transpose()?;
-        Ok(Self { low, high })
-    }
-
-    /// The same, and for a `nat` at least 0.
-    pub fn within(&self, domain: &Domain) -> Self {
-        let zero = (*domain == Domain::Nat).then_some(Int::ZERO);
-        Self { low: self.low.clone().max(zero), high: self.high.clone() }
-    }
-
-    pub fn count(&self) -> Option<Int> {
-        Some((self.high.as_ref()? - self.low.as_ref()? + Int::ONE).max(Int::ZERO))
-    }
-}
+use crate::rules::{Interpreter, Scope, Slot, Value};
 
 /// Whether a law about this scope has to speak of the setting, whose slots are taken to match.
 pub fn is_start(scope: &Scope, setting: &[Value], interpreter: &mut Interpreter) -> Result<bool> {
-    interpreter.is_legal(&scope.rules, setting)
+    Ok(interpreter.is_legal(&scope.rules, setting)?
+        && interpreter.is_given(&scope.rules, setting)?)
 }
 
-/// The start whose free variables `choose` gives, by their places. `None` if it is not legal.
+/// The start whose free variables `choose` gives, by their places. `None` if it is no start.
 pub fn build(
     scope: &Scope,
     interpreter: &mut Interpreter,
-    mut choose: impl FnMut(usize, &Limits) -> Value,
+    mut choose: impl FnMut(usize, &Allowed) -> Value,
 ) -> Option<Vec<Value>> {
     let mut setting = Vec::new();
     for (at, (slot, variable)) in scope.slots.iter().zip(&scope.rules.variables).enumerate() {
         setting.push(match (slot, &variable.default) {
             (Slot::Fixed(value), _) => value.clone(),
             (Slot::Default, Some(default)) => interpreter.eval(default, &setting).ok()?,
-            _ => choose(at, &Limits::of(variable, &setting, interpreter).ok()?),
+            _ => choose(at, &Allowed::of(variable, &setting, interpreter).ok()?),
         });
     }
     is_start(scope, &setting, interpreter).ok()?.then_some(setting)
@@ -106,10 +77,9 @@ pub struct Corner {
     pub side: usize,
     /// How many it takes if it is a parameter.
     pub parameter_side: usize,
-    pub longest_list: usize,
 }
 
-/// The settings of a corner in dictionary order, legal or not.
+/// The settings of a corner in dictionary order, legal or not. No free variable holds a list.
 pub struct Listing {
     pub settings: Vec<Vec<Value>>,
     /// Whether the scope has no others.
@@ -147,7 +117,7 @@ impl Listing {
             _ => {
                 let side =
                     if variable.is_state { self.corner.side } else { self.corner.parameter_side };
-                self.values(&variable.domain, &Limits::of(variable, setting, interpreter)?, side)
+                self.values(&Allowed::of(variable, setting, interpreter)?, side)
             }
         };
         for value in values {
@@ -162,33 +132,25 @@ impl Listing {
         Ok(())
     }
 
-    fn values(&mut self, domain: &Domain, limits: &Limits, side: usize) -> Vec<Value> {
-        match domain {
-            Domain::Bool => [false, true].map(Value::Bool).into(),
-            Domain::Tuple(fields) => {
-                let fields =
-                    fields.iter().map(|field| self.values(field, &Limits::default(), side));
-                let fields = Vec::from_iter(fields);
+    fn values(&mut self, allowed: &Allowed, side: usize) -> Vec<Value> {
+        if !matches!(allowed, Allowed::Tuple(_)) {
+            self.is_complete &= allowed.count().is_some_and(|count| count <= side.max(2).into());
+        }
+        match allowed {
+            Allowed::Bool => [false, true].map(Value::Bool).into(),
+            Allowed::Tuple(fields) => {
+                let fields = Vec::from_iter(fields.iter().map(|field| self.values(field, side)));
                 self.rows(fields.iter()).into_iter().map(Value::tuple).collect()
             }
-            Domain::List(item) => {
-                self.is_complete = false;
-                let items = self.values(item, &Limits::default(), side);
-                let lengths = 0..=self.corner.longest_list;
-                let lists =
-                    lengths.flat_map(|length| self.rows(std::iter::repeat_n(&items, length)));
-                lists.map(Value::list).collect()
+            Allowed::Letter(letters, _) => {
+                letters.iter().take(side).cloned().map(Value::Int).collect()
             }
-            Domain::Nat | Domain::Int => {
-                let limits = limits.within(domain);
-                self.is_complete &= limits.count().is_some_and(|count| count <= side.into());
-                let first = limits.low.unwrap_or_else(|| -Int::from(side / 2));
+            Allowed::Integer(limits) => {
+                let first = limits.low.clone().unwrap_or_else(|| -Int::from(side / 2));
                 let numbers = (0..side).map(|step| &first + step);
-                numbers
-                    .take_while(|n| limits.high.as_ref().is_none_or(|high| n <= high))
-                    .map(Value::Int)
-                    .collect()
+                numbers.take_while(|n| allowed.admits(n)).map(Value::Int).collect()
             }
+            Allowed::List(_) => unreachable!("lists are sampled"),
         }
     }
 

@@ -63,7 +63,7 @@ fn a_true_law_passes_and_reports_what_was_solved() {
     let law = verdict(&scope, "lose iff len(a) % 2 == 0", &Budget::new()).unwrap();
     let checks = &law.evidence().unwrap().checks;
     assert!(
-        checks[0].contains("len(a) in 0..4") && checks[1].contains("lists of up to"),
+        checks[0].contains("len(a) in 0..11") && checks[1].contains("lists of up to"),
         "{checks:?}"
     );
     let long = Value::list((0..1001).map(Value::from).collect());

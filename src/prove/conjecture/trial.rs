@@ -20,9 +20,9 @@ const SEARCH_STEPS: u64 = 18_000_000;
 const BATCHES: usize = 50;
 const BATCH: usize = 40;
 const LARGEST_NUMBER: u64 = 1 << 60;
-const LONGEST_LIST: usize = 24;
-/// The items of long lists are about this small, so that the lists can be solved.
-const LONG_LIST_ITEMS: u64 = 5;
+const LONGEST_LIST: usize = 48;
+/// The lists that are tested by their moves are at most this long.
+const LONGEST_UNSOLVED: usize = 14;
 /// Random starts that are tested by their moves, and the moves tried at each.
 const LARGE_STARTS: usize = 600;
 const START_MOVES: usize = 1500;
@@ -170,12 +170,15 @@ impl<'a> Trial<'a> {
         for row in table.rows.iter().rev().step_by(1 + table.rows.len() / BATCH) {
             self.sampler.remember(&row.setting);
         }
-        let number = table.corner.side as u64;
-        let length = table.corner.longest_list;
-        if self.record.in_table.reach.length.is_some() {
-            let size = Size { number: LONG_LIST_ITEMS, length: length + 1, is_skewed: false };
+        // Longer lists have the items of the longest ones so far, and larger items their own length.
+        if let Some(longest) = table.sizes.iter().max_by_key(|size| size.length) {
+            let size = Size { length: longest.length + 1, ..*longest };
             self.climb(Ladder { size, first_length: Some(size.length), is_at_top: false })?;
         }
+        let (number, length) = table
+            .sizes
+            .last()
+            .map_or((table.corner.side as u64, 0), |size| (size.number, size.length));
         for is_skewed in [true, false].into_iter().take(self.scope.free().len()) {
             let size = Size { number, length, is_skewed };
             self.climb(Ladder { size, first_length: None, is_at_top: false })?;
@@ -218,7 +221,7 @@ impl<'a> Trial<'a> {
         let mut most_bits = LARGEST_NUMBER.ilog2();
         for attempt in 0..LARGE_STARTS {
             let bits = 3 + attempt as u32 % (most_bits - 2);
-            let length = self.random.usize(1..=LONGEST_LIST / 2);
+            let length = self.random.usize(1..=LONGEST_UNSOLVED);
             let size = Size { number: 1 << bits, length, is_skewed: self.random.bool() };
             let Some(setting) = self.draw(size) else { continue };
             if self.by_moves(&setting, START_MOVES)? == Check::Open {

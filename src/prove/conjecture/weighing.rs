@@ -10,7 +10,7 @@ use crate::exact::Int;
 use crate::exact::integer::bit_length;
 use crate::law::Form;
 use crate::prove::Evidence;
-use crate::rules::{ExprKind, Value};
+use crate::rules::{Expr, ExprKind, Origin, Value};
 
 /// A formula of at most this many operators and operands, such as `n % 2 == 0`, needs to predict
 /// only one value. That is for games of which only a handful of sizes can be solved.
@@ -131,15 +131,26 @@ pub fn weigh(
 fn parts(form: &Form) -> usize {
     match form {
         Form::Formula(_) | Form::WithDraws { .. } => {
-            let mut count = 0;
-            form.claims().iter().for_each(|claim| claim.formula().walk(&mut |_| count += 1));
-            count
+            form.claims().iter().map(|claim| written_parts(claim.formula())).sum()
         }
         Form::Period(period, _) => period.cycle.len() + period.exceptions().count(),
         Form::Automaton(machine, _) => machine.outputs().len(),
         // Its terms are counted as fitted.
         Form::Recurrence(_) => 0,
     }
+}
+
+/// The operators and operands that a reader sees.
+fn written_parts(formula: &Expr) -> usize {
+    formula.fold(&mut |expr, inner: Vec<usize>| {
+        let definition = match &expr.kind {
+            ExprKind::Call(function, _) if function.origin == Origin::Claim => {
+                written_parts(&function.body)
+            }
+            _ => 0,
+        };
+        1 + definition + inner.iter().sum::<usize>()
+    })
 }
 
 /// The largest number that a law singles out, and that is not next to a constant of the rules.
