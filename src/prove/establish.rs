@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::exhaustion::Exhaustion;
 use super::goal::{Goal, Hypothesis};
 use super::law::Law;
-use super::proof::Judgement;
+use super::proof::{Judgement, Proof};
 use super::prover::Prover;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
@@ -17,6 +17,9 @@ use crate::table::{DRAW, ILLEGAL};
 #[derive(Clone, Copy)]
 pub enum By<'a> {
     Induction,
+    /// For a partisan game on a list: induction together with this claim for the other player's
+    /// turns, which becomes the new law's support.
+    BothTurns(&'a Claim),
     /// From a proved law of the same rules, in any scope. It becomes the new law's support.
     Deduction(&'a Law),
     /// By a search of every setting, for as long as the budget lasts.
@@ -32,13 +35,35 @@ impl Prover {
         by: By<'_>,
         budget: &Budget,
     ) -> Judgement<Law> {
-        let support = if let By::Deduction(known) = by { vec![known.clone()] } else { Vec::new() };
         match obligations(self.scope(), quantity, &form, budget) {
             Ok(hypotheses) => self.discharge(&hypotheses, form.has_draws(quantity), by, budget),
             Err(error) => Judgement::Unknown(error.message().to_owned()),
         }
         .and_then(|proof| {
-            Judgement::Proved(Law::proved(self.scope(), quantity, form, proof, support))
+            let support = match by {
+                By::Deduction(known) => Some(known.clone()),
+                By::BothTurns(claim) => self.other_turn(claim, &proof),
+                By::Induction | By::Exhaustion => None,
+            };
+            Judgement::Proved(Law::proved(
+                self.scope(),
+                quantity,
+                form,
+                proof,
+                Vec::from_iter(support),
+            ))
+        })
+    }
+
+    /// The law for the other player's turns, which the induction has proved along with its own.
+    fn other_turn(&self, claim: &Claim, proof: &Proof) -> Option<Law> {
+        let scope = Scope { mover: self.scope().mover.other(), ..self.scope().clone() };
+        let lines =
+            vec!["It is proved together with the law for the other player's turns.".to_owned()];
+        let own = Proof::new(proof.method(), lines).showing_end(true).within(proof);
+        let is_proved = scope.has_free_list() && scope.rules.has_two_turns();
+        is_proved.then(|| {
+            Law::proved(&scope, claim.quantity(), Form::Formula(claim.clone()), own, Vec::new())
         })
     }
 
@@ -74,7 +99,8 @@ impl Prover {
     fn judge_by(&self, hypothesis: &Hypothesis, by: By<'_>, budget: &Budget) -> Judgement {
         let goal = Goal::new(self.scope(), hypothesis.clone());
         match (by, hypothesis) {
-            (By::Induction, _) => self.by_induction(&goal, budget),
+            (By::Induction, _) => self.by_induction(&goal, None, budget),
+            (By::BothTurns(other), _) => self.by_induction(&goal, Some(other), budget),
             (By::Deduction(known), _) => Self::by_deduction(known, &goal, budget),
             (By::Exhaustion, Hypothesis::Claim(claim)) => {
                 match Exhaustion::new(self.scope(), claim).advance(usize::MAX, budget) {

@@ -12,6 +12,7 @@ mod family;
 mod goal;
 mod induction;
 mod law;
+mod lists;
 mod moves;
 mod numbers;
 mod outcomes;

@@ -4,10 +4,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::goal::{Goal, Hypothesis};
 use super::law::Law;
-use super::proof::{Judgement, Proof};
+use super::proof::Judgement;
 use super::symbolic::{Model, numeration_for, or_without_limits};
 use super::termination::Ranking;
-use super::{deduction, induction};
+use super::{deduction, induction, lists};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::rules::{Claim, Interpreter, Scope, Slot};
@@ -36,7 +36,10 @@ impl Prover {
 
     /// Fails with the reason why no law of these rules can be proved by induction.
     pub fn reach(&self, budget: &Budget) -> Result<()> {
-        self.ranking(&self.scope, budget).map(drop)
+        match self.scope.has_free_list() {
+            true => lists::read_moves(&self.scope, budget).map(drop),
+            false => self.ranking(&self.scope, budget).map(drop),
+        }
     }
 
     /// Why play ends: weights of the state variables, whose sums fall in dictionary order.
@@ -49,10 +52,11 @@ impl Prover {
     }
 
     pub fn prove(&self, claim: &Claim, budget: &Budget) -> Judgement {
-        self.by_induction(&Goal::new(&self.scope, Hypothesis::Claim(claim.clone())), budget)
+        self.by_induction(&Goal::new(&self.scope, Hypothesis::Claim(claim.clone())), None, budget)
     }
 
-    pub fn deduce(&self, known: &Proof, claim: &Claim, budget: &Budget) -> Judgement {
+    #[cfg(test)]
+    pub fn deduce(&self, known: &super::Proof, claim: &Claim, budget: &Budget) -> Judgement {
         match Law::of_claim(known) {
             Some(law) => self.infer(&law, claim, budget),
             None => Judgement::Unknown("the known law is about another game".to_owned()),
@@ -65,11 +69,27 @@ impl Prover {
     }
 
     pub(super) fn by_deduction(known: &Law, goal: &Goal, budget: &Budget) -> Judgement {
+        if goal.scope.has_free_list() {
+            return conclude(goal, budget, &|goal, _, budget| {
+                lists::by_deduction(known, goal, budget)
+            });
+        }
         conclude(goal, budget, &|goal, scope, budget| deduction::judge(known, goal, scope, budget))
     }
 
-    pub(super) fn by_induction(&self, goal: &Goal, budget: &Budget) -> Judgement {
+    /// `other` is a claim for the other player's turns, which a game on a list may need.
+    pub(super) fn by_induction(
+        &self,
+        goal: &Goal,
+        other: Option<&Claim>,
+        budget: &Budget,
+    ) -> Judgement {
         let scope = &goal.scope;
+        if scope.has_free_list() {
+            return conclude(goal, budget, &|goal, _, budget| {
+                lists::by_induction(goal, other, budget)
+            });
+        }
         let ranking =
             scope.rules.check_quantity(goal.quantity()).and_then(|()| self.ranking(scope, budget));
         conclude(goal, budget, &|goal, scope, budget| {

@@ -9,6 +9,7 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use super::law::Law;
+use super::lists::good_move;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::exact::Int;
@@ -16,7 +17,7 @@ use crate::exact::integer::floor_div_rem;
 use crate::ir::TakeAndBreak;
 use crate::law::turn::Turn;
 use crate::law::{Form, Period};
-use crate::rules::{Effect, Interpreter, Move, Outcome, Player, Quantity, Value};
+use crate::rules::{Effect, Interpreter, Move, Outcome, Player, Quantity, Scope, Value};
 use crate::search::{MovePicker, PartMove};
 use crate::value::GameValue;
 use automaton::Moves;
@@ -26,6 +27,9 @@ use progress::{Progress, quickest_move};
 const FEW_MOVES: usize = 64;
 /// As many are tried where nothing cleverer applies.
 const MANY_MOVES: usize = 1 << 20;
+/// In lists, moves are tried until about this many items have been read, but no fewer than these.
+const LIST_WORK: usize = 1 << 22;
+const FEWEST_MOVES: usize = 8;
 
 /// Which moves are wanted.
 #[derive(Clone, Debug)]
@@ -109,6 +113,9 @@ impl Guide {
         if self.interpreter.ending(rules, request.setting, request.mover)?.is_some() {
             return Ok(Options { listed: Vec::new(), count: Some(Int::ZERO) });
         }
+        if law.scope.has_free_list() {
+            return self.on_lists(request);
+        }
         let few = self.walk(request, FEW_MOVES, FEW_MOVES / 4)?;
         if few.count.is_some() || !request.is_counted && few.listed.len() >= request.most {
             return Ok(few);
@@ -122,6 +129,49 @@ impl Guide {
         match self.by_automaton(request)? {
             Some(options) => Ok(options),
             None => self.walk(request, MANY_MOVES, MANY_MOVES / 8),
+        }
+    }
+
+    /// Reading the law takes as long as the lists are, so the longer they are the fewer moves are tried.
+    fn on_lists(&mut self, request: Request<'_>) -> Result<Options> {
+        let size = request.setting.iter().map(Value::size).sum::<usize>();
+        let allowance = (LIST_WORK / size).clamp(FEWEST_MOVES, MANY_MOVES);
+        if request.is_counted {
+            return self.walk(request, allowance, allowance / 2);
+        }
+        if request.most == 1
+            && let Some(found) = self.by_folds(request)?
+        {
+            return Ok(Options { listed: vec![found], count: None });
+        }
+        let first = self.walk(request, allowance / 2, 2)?;
+        if first.count.is_some() || first.listed.len() >= request.most {
+            return Ok(first);
+        }
+        self.walk(request, allowance, allowance / 2)
+    }
+
+    fn by_folds(&mut self, request: Request<'_>) -> Result<Option<Move>> {
+        let law = self.law.clone();
+        let claim = |mover: Player| {
+            law.family().into_iter().find_map(|law| match &law.form {
+                Form::Formula(claim) if law.is_for(mover) => Some(claim),
+                _ => None,
+            })
+        };
+        let target = match request.aim {
+            Aim::Grundy(target) => target,
+            Aim::Outcome(Outcome::Win) => &Int::ZERO,
+            Aim::Outcome(_) | Aim::Any => return Ok(None),
+        };
+        let Some(own) = claim(request.mover) else { return Ok(None) };
+        let scope = Scope { mover: request.mover, ..law.scope.clone() };
+        let claims = (own, claim(request.mover.other()));
+        let found = good_move(&scope, claims, request.setting, target, self.interpreter.budget());
+        // The law itself has the last word.
+        match found.ok().flatten() {
+            Some(found) if self.serves(request, &found.effect)? == Some(true) => Ok(Some(found)),
+            _ => Ok(None),
         }
     }
 

@@ -286,6 +286,13 @@ impl Model {
         self.unknowns_of(state).flat_map(Unknown::tracks).collect()
     }
 
+    /// That the formula holds for some values of these free variables, which have no bounds.
+    pub fn exists(&self, variables: impl Iterator<Item = usize>, formula: Formula) -> Formula {
+        let unknowns = Vec::from_iter(variables.flat_map(|at| &self.unknowns[at]));
+        let domains = Formula::all(unknowns.iter().map(|unknown| unknown.domain.clone()));
+        (domains & formula).exists(&Vec::from_iter(unknowns.into_iter().flat_map(Unknown::tracks)))
+    }
+
     pub fn variable(&self, at: usize) -> &Symbol {
         &self.evaluator.setting[at]
     }

@@ -122,7 +122,7 @@ impl Model {
     /// The turn of the scope's mover, and then the other player's if it differs.
     pub fn turns(&mut self) -> Result<Vec<Turn>> {
         let (mover, rules) = (self.scope.mover, self.rules());
-        let count = if rules.traits.partisan && !rules.solo { 2 } else { 1 };
+        let count = if rules.has_two_turns() { 2 } else { 1 };
         [mover, mover.other()].into_iter().take(count).map(|mover| self.turn(mover)).collect()
     }
 }
