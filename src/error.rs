@@ -240,13 +240,6 @@ impl Error {
         (self.0.kind == ErrorKind::OutOfReach).then_some(self.0.shortage)
     }
 
-    /// Drops all that the error says to try, for a caller that knows better.
-    pub(crate) fn without_advice(mut self) -> Self {
-        self.0.helps.clear();
-        self.0.advice.clear();
-        self
-    }
-
     /// Names the place, unless a more exact one is known already.
     pub(crate) fn at(mut self, span: &Span) -> Self {
         self.0.span.get_or_insert_with(|| span.clone());

@@ -2,9 +2,9 @@
 
 use super::formula::Data;
 use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::prove::conjecture::{Constants, Example};
-use crate::rules::{Builtin, CompareOp, Domain, Expr, ExprKind, Interpreter, Scope};
+use crate::rules::{Domain, Expr, Interpreter, Scope};
 
 pub struct Columns {
     pub expressions: Vec<Expr>,
@@ -13,7 +13,8 @@ pub struct Columns {
 }
 
 impl Columns {
-    pub fn of(scope: &Scope, budget: &Budget) -> Result<Self> {
+    /// Lists give none.
+    pub fn of(scope: &Scope, budget: &Budget) -> Self {
         let written = Constants::of(scope, budget).written;
         let mut columns = Self {
             expressions: Vec::new(),
@@ -26,19 +27,11 @@ impl Columns {
         };
         for at in scope.free() {
             let variable = &scope.rules.variables[at];
-            let name = &variable.name;
-            let numbers =
-                numbers_in(scope.rules.variable(at), &variable.domain).ok_or_else(|| {
-                    let ty = variable.domain.ty().in_words();
-                    Error::out_of_reach(format!(
-                        "no law is sought over all values of `{name}`, which is {ty}"
-                    ))
-                    .help(format!("give `{name}` a value"))
-                })?;
+            let numbers = numbers_in(scope.rules.variable(at), &variable.domain);
             columns.is_parameter.extend(numbers.iter().map(|_| !variable.is_state));
             columns.expressions.extend(numbers);
         }
-        Ok(columns)
+        columns
     }
 
     /// The table of the examples whose numbers and value are small integers.
@@ -65,38 +58,14 @@ impl Columns {
     }
 }
 
-fn numbers_in(value: Expr, domain: &Domain) -> Option<Vec<Expr>> {
+fn numbers_in(value: Expr, domain: &Domain) -> Vec<Expr> {
     match domain {
-        Domain::Nat | Domain::Int => Some(vec![value]),
-        Domain::Bool => Some(vec![Expr::choice(value, 1.into(), 0.into())]),
-        Domain::List(item) => (**item == Domain::Nat).then(|| summaries(&value)),
+        Domain::Nat | Domain::Int => vec![value],
+        Domain::Bool => vec![Expr::choice(value, 1.into(), 0.into())],
+        Domain::List(_) => Vec::new(),
         Domain::Tuple(fields) => {
             let fields = fields.iter().enumerate();
-            let numbers = fields.map(|(at, field)| numbers_in(value.clone().field(at), field));
-            Some(numbers.collect::<Option<Vec<_>>>()?.concat())
+            fields.flat_map(|(at, field)| numbers_in(value.clone().field(at), field)).collect()
         }
     }
-}
-
-/// Numbers that sum up a list of heaps.
-fn summaries(heaps: &Expr) -> Vec<Expr> {
-    let fold = |builtin, list| Expr::builtin(builtin, [list]);
-    let sum_of = |item: fn(Expr) -> Expr| {
-        fold(Builtin::Sum, heaps.clone().comprehension(|heap| (item(heap), None)))
-    };
-    let every_other = |first: i64| {
-        let indices = fold(Builtin::Indices, heaps.clone());
-        indices.comprehension(|at| (heaps.clone().item(at.clone()), Some((at % 2).equals(first))))
-    };
-    let with_zero = ExprKind::Concat(heaps.clone().into(), Expr::list([0.into()]).into());
-    vec![
-        fold(Builtin::Nimsum, heaps.clone()),
-        fold(Builtin::Sum, heaps.clone()),
-        fold(Builtin::Len, heaps.clone()),
-        fold(Builtin::Max, Expr::new(with_zero, heaps.ty.clone())),
-        sum_of(|heap| heap.compare(CompareOp::Gt, 0)),
-        sum_of(|heap| heap % 2),
-        fold(Builtin::Nimsum, every_other(0)),
-        fold(Builtin::Nimsum, every_other(1)),
-    ]
 }

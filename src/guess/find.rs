@@ -7,7 +7,7 @@ use super::formula::Effort;
 use super::formulas::{self, QUICK_ROUNDS};
 use super::miss::{Found, Miss, logged};
 use super::verifier::Verifier;
-use super::{automata, periods, recurrences, restate, scopes, stretches};
+use super::{automata, lists, periods, recurrences, restate, scopes, stretches};
 use crate::budget::Budget;
 use crate::error::{Advice, Error, ErrorKind, Result};
 use crate::law::Form;
@@ -27,6 +27,8 @@ const LATE_CELLS: u64 = 64;
 /// it is smaller, since the user should not wait long for what may never come.
 const AUTOMATON_SHARE: u32 = 3;
 const AUTOMATON_SHARE_AFTER_CONJECTURE: u32 = 6;
+/// The part of the time for the law of one item, in a list of independent ones.
+const HEAP_SHARE: u32 = 3;
 /// A length that is above the second number at the first index grows too fast for a formula.
 const EXPONENTIAL: (u8, u32) = (60, 1 << 24);
 
@@ -46,7 +48,12 @@ pub fn find(scope: &Scope, quantity: Quantity, goal: Goal, budget: &Budget) -> R
     let budget = &budget.for_laws();
     let mut finder = Finder { scope, quantity, goal, budget, misses: Vec::new(), conjecture: None };
     let is_numeric = !matches!(quantity, Quantity::Outcome | Quantity::Grundy);
-    let proved = match if is_numeric { finder.numbers() } else { finder.outcomes() } {
+    let found = match is_numeric {
+        _ if scope.has_free_list() => finder.lists(),
+        true => finder.numbers(),
+        false => finder.outcomes(),
+    };
+    let proved = match found {
         Err(error) if error.kind() == ErrorKind::OutOfReach => {
             finder.note(error.into());
             None
@@ -159,6 +166,30 @@ impl Finder<'_> {
         }
         self.conjecture = self.conjecture.take().or(recurrence);
         proved
+    }
+
+    /// A law of any quantity, where a list is free.
+    fn lists(&mut self) -> Result<Option<Law>> {
+        let Self { scope, quantity, budget, .. } = *self;
+        if matches!(quantity, Quantity::Outcome | Quantity::Grundy) {
+            let goal = Goal { formula: true, conjecture: false };
+            let of_heap =
+                |scope: &Scope, budget: &Budget| find(scope, Quantity::Grundy, goal, budget);
+            let guess = || lists::sums::guess(scope, &budget.share(HEAP_SHARE), of_heap);
+            if let Some(law) = self.run("a law for each item", guess)? {
+                return Ok(Some(law));
+            }
+        }
+        let verifiers = &mut self.verifiers(quantity);
+        for round in lists::Round::ALL {
+            let guess = |verifier: &mut Verifier, budget: &_| lists::guess(verifier, round, budget);
+            let law = self.each(verifiers, "a formula over lists", budget, guess)?;
+            // What can be proved is sought first, so later rounds bring nothing better.
+            if law.is_some() || self.conjecture.is_some() {
+                return Ok(law);
+            }
+        }
+        Ok(None)
     }
 
     /// A period that a theorem proves from the first `heaps` values.

@@ -21,7 +21,7 @@ const NONLINEAR_ROUNDS: [usize; 2] = [1, 2];
 
 /// Runs one of [`Effort::ROUNDS`].
 pub fn guess(verifier: &mut Verifier, round: usize, budget: &Budget) -> Found {
-    let columns = Columns::of(&verifier.scope, budget)?;
+    let columns = Columns::of(&verifier.scope, budget);
     if round >= QUICK_ROUNDS && verifier.examples(budget)?.level() == 0 {
         verifier.enlarge(budget)?;
     }
@@ -59,7 +59,8 @@ fn candidates(
     let rules = &verifier.scope.rules;
     let claims = |data: &Data, statement: &dyn Fn(_) -> Statement| -> Result<Vec<Claim>> {
         let found = shortest(data, round, verifier.obstacle.is_none(), budget)?;
-        let formulas = found.iter().map(|each| each.term.expr(&columns.expressions));
+        let formulas =
+            found.iter().map(|each| each.term.expr(&|at| columns.expressions[at].clone()));
         Ok(formulas.map(|formula| Claim::new(rules, statement(formula), None)).collect())
     };
     let claims_of = |outcome| {

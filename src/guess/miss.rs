@@ -23,6 +23,8 @@ pub enum Miss {
     },
     /// With the extent of the table.
     NoFormula(String),
+    /// The items of a list are independent, but the Grundy value of one has no proved formula.
+    NoHeapLaw,
     NoStretches,
     NoRecurrence,
     NoAutomaton,
@@ -63,11 +65,17 @@ impl fmt::Display for Miss {
             Self::NotApplicable => write!(out, "no method applies to these free names"),
             Self::BeyondProver(reason) => write!(out, "{reason}"),
             Self::NoValue => {
-                write!(out, "some positions have no such value, as when they are drawn")
+                write!(
+                    out,
+                    "some positions have no such value, as when they are drawn, or it is no integer"
+                )
             }
             Self::NoPeriod { heaps } => write!(out, "no period shows in the first {heaps} heaps"),
             Self::NoFormula(extent) => {
                 write!(out, "no formula that holds further out fits the {extent}")
+            }
+            Self::NoHeapLaw => {
+                write!(out, "the items are independent, but no formula for one was proved")
             }
             Self::NoStretches => write!(out, "the losing positions do not recur at growing scales"),
             Self::NoRecurrence => {

@@ -7,6 +7,7 @@ mod find;
 mod formula;
 mod formulas;
 mod learner;
+mod lists;
 mod miss;
 mod periods;
 mod recurrences;

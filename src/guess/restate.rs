@@ -19,6 +19,9 @@ const SIMPLE_EXCEPTIONS: usize = 2;
 
 /// The best statement of the law that time allows. It has the same standing.
 pub fn for_reader(mut law: Law, asked: &Scope, quantity: Quantity, budget: &Budget) -> Law {
+    if law.scope.has_free_list() {
+        return if law.quantity == quantity { law } else { law.outcomes().unwrap_or(law) };
+    }
     let scope = narrowed(&law.scope, asked);
     if law.quantity != quantity || scope.slots != law.scope.slots {
         law = short_formula(&law, scope, quantity, budget).unwrap_or(law);

@@ -5,15 +5,19 @@ use crate::rules::{Domain, Interpreter, Scope, Slot, Value};
 
 /// With a parameter larger than this, a pattern does not show in a small table.
 const SMALL_PARAMETER: u64 = 24;
+const SMALL_PARAMETER_OF_LISTS: u64 = 3;
 
 /// The scope with all state free, as a proof needs, and with the parameters free too, which serves
 /// for large ones. A conjecture may also be about the opening position alone.
 pub fn worth_trying(asked: &Scope, allows_conjecture: bool, budget: &Budget) -> Vec<Scope> {
+    if asked.has_free_list() {
+        return with_lists(asked, budget);
+    }
     let general = freed(asked, true);
     let mut scopes = Vec::new();
     if asked.rules.state.iter().all(|&at| general.slots[at] == Slot::Free) {
         scopes = vec![general.clone(), freed(&general, false)];
-        if has_large_parameter(asked, budget) {
+        if has_parameter_above(asked, SMALL_PARAMETER, budget) {
             scopes.reverse();
         }
         scopes.dedup_by(|a, b| a.slots == b.slots);
@@ -22,6 +26,17 @@ pub fn worth_trying(asked: &Scope, allows_conjecture: bool, budget: &Budget) -> 
     if allows_conjecture && is_new && !asked.free().is_empty() {
         scopes.push(asked.clone());
     }
+    scopes
+}
+
+/// Short lists show a pattern only if the parameters are small, so they are free unless they are.
+/// State that starts at its default stays there, since a law for all of play is far longer.
+fn with_lists(asked: &Scope, budget: &Budget) -> Vec<Scope> {
+    let mut scopes = vec![asked.clone(), freed(asked, false)];
+    if has_parameter_above(asked, SMALL_PARAMETER_OF_LISTS, budget) {
+        scopes.reverse();
+    }
+    scopes.dedup_by(|a, b| a.slots == b.slots);
     scopes
 }
 
@@ -38,10 +53,9 @@ fn freed(scope: &Scope, is_state: bool) -> Scope {
     scope
 }
 
-fn has_large_parameter(scope: &Scope, budget: &Budget) -> bool {
+fn has_parameter_above(scope: &Scope, small: u64, budget: &Budget) -> bool {
     let mut interpreter = Interpreter::new(budget);
-    let is_large =
-        |value: &Value| value.to_i64().is_none_or(|n| n.unsigned_abs() > SMALL_PARAMETER);
+    let is_large = |value: &Value| value.to_i64().is_none_or(|n| n.unsigned_abs() > small);
     let variables = scope.rules.variables.iter().zip(&scope.slots);
     variables.filter(|(variable, _)| !variable.is_state && variable.domain == Domain::Int).any(
         |(variable, slot)| match (slot, &variable.default) {

@@ -171,7 +171,7 @@ fn losing_stretches_at_growing_scales_become_a_conjecture() {
     let scope = scope("param n >= 2; state p >= 1 = 1; lose if p >= n; move p * t for t in 2..3");
     let mut verifier = Verifier::new(scope, Quantity::Outcome, true, &patient());
     assert!(matches!(stretches::guess(&mut verifier, &patient()), Err(Miss::Unproved(_))));
-    let expected = "lose iff any([3 * 6 ** i + 1 <= n <= 6 ** (i + 1) for i in 0..bitlen(n) + 1])";
+    let expected = "lose iff any([3 * 6 ** x + 1 <= n <= 6 ** (x + 1) for x in 0..bitlen(n) + 1])";
     assert_eq!(verifier.conjecture.unwrap().claim_texts(), [expected]);
 }
 

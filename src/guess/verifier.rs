@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::law::Form;
 use crate::prove::conjecture::{Candidate, Example, Examples, Rejection};
 use crate::prove::{By, Judgement, Law, Prover};
-use crate::rules::{Interpreter, Quantity, Scope, Statement, Value};
+use crate::rules::{Claim, Interpreter, Quantity, Scope, Statement, Value};
 use crate::table::{LOSE, WIN};
 
 /// A scope with at most this many settings is searched in full to prove a law.
@@ -25,6 +25,8 @@ pub struct Verifier<'a> {
     pub obstacle: Option<String>,
     /// Whether a guess without a proof is to be tested as a conjecture.
     seeks_conjecture: bool,
+    /// A guess for the other player's turn, without which a partisan game on a list has no proof.
+    pub other_turn: Option<Claim>,
     examples: Option<Arc<Examples>>,
     /// Starts at which earlier guesses were false.
     counterexamples: Vec<Example>,
@@ -82,6 +84,7 @@ impl<'a> Verifier<'a> {
             known: None,
             obstacle,
             seeks_conjecture,
+            other_turn: None,
             examples: None,
             counterexamples: Vec::new(),
             judged: Vec::new(),
@@ -187,11 +190,8 @@ impl<'a> Verifier<'a> {
             Some(obstacle) => obstacle,
             None => {
                 candidate.screen(budget)?;
-                match self.prove(
-                    candidate,
-                    self.known.map_or(By::Induction, By::Deduction),
-                    budget,
-                )? {
+                let induction = self.other_turn.as_ref().map_or(By::Induction, By::BothTurns);
+                match self.prove(candidate, self.known.map_or(induction, By::Deduction), budget)? {
                     Ok(law) => return Ok(Some(law)),
                     Err(obstacle) => obstacle,
                 }

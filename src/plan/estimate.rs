@@ -19,6 +19,8 @@ const MANY_MOVES: usize = 1000;
 const SMALL_STEP: f64 = 100.0;
 /// Parameters with this many numbers are bulk data, such as a graph.
 const BULK: usize = 1000;
+/// A position with more items has too many moves, each of which copies it, to be searched.
+const LONG_LIST: usize = 2000;
 
 pub struct Estimator {
     query: Query,
@@ -45,10 +47,18 @@ impl Estimator {
             return Forecast::default();
         }
         let quantity = law_quantity(query, placed.parts.len());
-        let seconds = search_seconds(query, placed, quantity.unwrap_or(query.quantity));
+        let seconds = match quantity {
+            Some(quantity) => search_seconds(query, placed, quantity),
+            // Without Grundy values the parts are searched together.
+            None => search_seconds(query, placed, query.quantity)
+                .map(|seconds| seconds * others(placed)),
+        };
         let is_long = seconds.is_some_and(|seconds| seconds > WORTH_WAITING);
-        let is_reliable = is_long && takes_small_steps(query, placed);
-        let forecast = Forecast { seconds, is_reliable, law_may_help: quantity.is_some() };
+        let has_list = placed.parts.iter().flatten().any(|value| matches!(value, Value::List(_)));
+        let is_reliable = is_long && (has_list || takes_small_steps(query, placed));
+        let is_list_of_heaps = quantity.is_none() && is_long;
+        let forecast =
+            Forecast { seconds, is_reliable, law_may_help: quantity.is_some(), is_list_of_heaps };
         if is_bulk && !forecast.is_hopeless(query) {
             self.unestimated = Some((parameters, (2.0 * positions(placed)).min(f64::MAX)));
         }
@@ -68,6 +78,7 @@ impl Estimator {
             is_reliable: of_corner.is_reliable || is_too_large,
             law_may_help: of_corner.law_may_help
                 && reading < seconds.unwrap_or(HOPELESS).min(HOPELESS),
+            is_list_of_heaps: false,
         }
     }
 }
@@ -82,12 +93,22 @@ fn positions(placed: &Placed) -> f64 {
     parts.chain(placed.setting.chunks(1).map(volume)).fold(1.0, f64::max)
 }
 
-/// Rough seconds for a search that visits all smaller positions, if they are integers.
+/// How many multisets of positions the parts but the largest have, at least.
+fn others(placed: &Placed) -> f64 {
+    let mut volumes = Vec::from_iter(placed.parts.iter().map(|part| volume(part)));
+    volumes.sort_by(f64::total_cmp);
+    volumes.pop();
+    volumes.iter().zip(1..).map(|(volume, count)| (volume / f64::from(count)).max(1.0)).product()
+}
+
+/// Rough seconds for a search that visits all smaller positions, if that can be told.
 fn search_seconds(query: &Query, placed: &Placed, quantity: Quantity) -> Option<f64> {
     let (rules, budget) = (query.rules(), &query.budget);
     let largest = placed.parts.iter().max_by(|a, b| volume(a).total_cmp(&volume(b)))?;
     if largest.iter().any(|value| matches!(value, Value::List(_))) {
-        return None;
+        // Only of a long list is it safe to say that a search has no hope.
+        let size = largest.iter().map(Value::size).sum::<usize>();
+        return (size > LONG_LIST).then(|| (size as f64).powi(3) * MOVE_TIME);
     }
     let setting = rules.setting_at(&placed.setting, largest);
     let range = |value: &Value| value.to_i64().map(|n| n.min(0)..=n.max(0));

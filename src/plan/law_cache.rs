@@ -145,7 +145,8 @@ impl LawCache {
                 *slot = Slot::Free;
             }
         }
-        if shared.free().is_empty() || !matches!(quantity, Quantity::Outcome | Quantity::Grundy) {
+        let is_amount = !matches!(quantity, Quantity::Outcome | Quantity::Grundy);
+        if shared.free().is_empty() || is_amount && !shared.has_free_list() {
             shared.slots.clone_from(&self.query.scope.slots);
             if let (true, Some((at, _))) = (shared.free().is_empty(), largest_integer(own)) {
                 shared.slots[at] = Slot::Free;

@@ -9,6 +9,7 @@ mod computation;
 mod count;
 mod estimate;
 mod grid;
+mod heaps;
 mod kernels;
 mod law_cache;
 mod laws;

@@ -4,6 +4,7 @@ use super::answer::Want;
 use super::chance::ChanceSolver;
 use super::computation::Computation;
 use super::estimate::Estimator;
+use super::heaps::Heaps;
 use super::law_cache::LawCache;
 use super::parts::{Ask, Parts, sum_for};
 use super::query::{Method, Query};
@@ -34,6 +35,10 @@ pub trait Task {
 
     fn by_parts(&mut self, _: &mut Parts) -> Result<Option<Self::Output>>;
 
+    fn by_heaps(&mut self, _: &mut Heaps) -> Result<Option<Self::Output>> {
+        Ok(None)
+    }
+
     fn by_known_law(&mut self, _: &mut LawCache) -> Result<Option<Self::Output>> {
         Ok(None)
     }
@@ -58,6 +63,7 @@ pub struct Methods {
     laws: LawCache,
     /// Made when the first question needs it, if the rules are a sum.
     parts: Option<Option<Parts>>,
+    heaps: Option<Option<Heaps>>,
     first: Shared,
     short: Shared,
     full: Shared,
@@ -92,6 +98,7 @@ impl Planner {
             chance: query.rules().traits.chance.then(|| ChanceSolver::new(query)),
             laws: LawCache::new(query),
             parts: None,
+            heaps: None,
             first: Shared::NotBegun,
             short: Shared::NotBegun,
             full: Shared::NotBegun,
@@ -134,7 +141,9 @@ impl Methods {
             match (self.attempt(query, task, step)?, step) {
                 (Attempt::Done(output), _) => return Ok(output),
                 (Attempt::NotApplicable, _) => {}
-                (Attempt::Exhausted(error), Step::Law(_)) => failures.law = Some(error),
+                (Attempt::Exhausted(error), Step::Law(_) | Step::Heaps) => {
+                    failures.law = Some(error)
+                }
                 (Attempt::Exhausted(error), Step::Parts) => failures.parts = Some(error),
                 (Attempt::Exhausted(error), _) => failures.search = Some(error),
             }
@@ -148,13 +157,17 @@ impl Methods {
         task: &mut T,
         step: Step,
     ) -> Result<Attempt<T::Output>> {
-        let Self { theorems, chance, laws, parts, first, short, full, .. } = self;
+        let Self { theorems, chance, laws, parts, heaps, first, short, full, .. } = self;
         query.budget.attempt(step.name(), || match step {
             Step::Theorem => task.by_theorem(theorems),
             Step::Chance => chance.as_ref().map_or(Ok(None), |chance| task.by_chance(chance)),
             Step::Parts => {
                 parts.iter_mut().flatten().next().map_or(Ok(None), |parts| task.by_parts(parts))
             }
+            Step::Heaps => heaps
+                .get_or_insert_with(|| Heaps::new(query))
+                .as_mut()
+                .map_or(Ok(None), |heaps| task.by_heaps(heaps)),
             Step::KnownLaw => task.by_known_law(laws),
             Step::Law(search) => task.by_law(laws, search),
             Step::Search(round @ Round::First) => first.search(task, round, query),

@@ -4,6 +4,7 @@ use super::answer::{Answer, Basis, Want};
 use super::chance::ChanceSolver;
 use super::computation::Computation;
 use super::estimate::Estimator;
+use super::heaps::{Heaps, in_parts};
 use super::law_cache::{Candidate, LawCache, SMALL, largest_integer};
 use super::laws::{self, Reading, law_quantity};
 use super::parts::{Parts, unless_undefined};
@@ -120,6 +121,28 @@ impl Task for PositionTask<'_> {
     fn by_parts(&mut self, parts: &mut Parts) -> Result<Option<Answer>> {
         let want = self.want;
         unless_undefined(parts.answer(self.placed()?, want)).map(Option::flatten)
+    }
+
+    fn by_heaps(&mut self, heaps: &mut Heaps) -> Result<Option<Answer>> {
+        // A move that changes no heap would belong to no part, so moves are not counted this way.
+        if self.want == Want::WinningMoves {
+            return Ok(None);
+        }
+        let sum = self.placed()?.clone();
+        let start = &heaps.start(&sum);
+        let Heaps { query, laws } = heaps;
+        let mut task = PositionTask {
+            query,
+            start,
+            want: self.want,
+            interpreter: &mut Interpreter::new(&query.budget),
+            placed: None,
+        };
+        let search = LawSearch { time: None, conjecture: query.conjecture };
+        let answer = task
+            .by_known_law(laws)?
+            .map_or_else(|| task.by_law(laws, search), |known| Ok(Some(known)))?;
+        Ok(answer.map(|answer| in_parts(answer, &sum)))
     }
 
     fn by_known_law(&mut self, laws: &mut LawCache) -> Result<Option<Answer>> {

@@ -23,6 +23,8 @@ pub enum Step {
     Search(Round),
     /// The Grundy values of the independent parts that a position consists of.
     Parts,
+    /// A law over lists, for a sum of heaps that have no Grundy values.
+    Heaps,
     /// The law that answered the last question.
     KnownLaw,
     Law(LawSearch),
@@ -54,6 +56,8 @@ pub struct Forecast {
     pub is_reliable: bool,
     /// Whether a law, if there is one, would answer sooner.
     pub law_may_help: bool,
+    /// Whether it is a sum for which only a law over lists could.
+    pub is_list_of_heaps: bool,
 }
 
 impl Step {
@@ -67,6 +71,7 @@ impl Step {
             Self::Search(Round::Full) => "full search",
             Self::Search(Round::LastTry) => "last try at a search",
             Self::Parts => "a sum of independent parts",
+            Self::Heaps => "a law for a list of such heaps",
             Self::KnownLaw => "the law in use",
             Self::Law(LawSearch { conjecture: false, .. }) => "a proved law",
             Self::Law(LawSearch { conjecture: true, .. }) => "a law or a conjecture",
@@ -115,7 +120,9 @@ pub fn opening(query: &Query) -> &'static [Step] {
 /// search. Otherwise more questions are likely to come, and a law may answer them all.
 pub fn sequel(query: &Query, forecast: &Forecast, sum: Option<&Sum>, is_alone: bool) -> Vec<Step> {
     let last = Step::Search(if forecast.is_hopeless(query) { Round::LastTry } else { Round::Full });
-    if query.method != Method::Auto || !forecast.law_may_help {
+    if forecast.is_list_of_heaps {
+        return vec![Step::Heaps, last];
+    } else if query.method != Method::Auto || !forecast.law_may_help {
         return vec![last];
     }
     let brief = Step::Law(LawSearch { time: Some(BRIEF_LAW), conjecture: false });

@@ -112,6 +112,18 @@ impl Expr {
         Self::new(ExprKind::Index(self.into(), Box::new(index.into())), ty)
     }
 
+    /// The items of this list from `first` to `last`, where those are given.
+    pub fn slice(self, first: Option<Self>, last: Option<Self>) -> Self {
+        let ty = self.ty.clone();
+        Self::new(ExprKind::Slice(self.into(), first.map(Box::new), last.map(Box::new)), ty)
+    }
+
+    /// `self ++ other`.
+    pub fn concat(self, other: Self) -> Self {
+        let ty = joined(&self.ty, &other.ty);
+        Self::new(ExprKind::Concat(self.into(), other.into()), ty)
+    }
+
     /// A field of this tuple.
     pub fn field(self, at: usize) -> Self {
         let ty = match &self.ty {
@@ -148,6 +160,26 @@ impl Expr {
         Self::new(ExprKind::Comprehension(Comprehension { item, loops, guard }.into()), ty)
     }
 
+    /// `[item for x in self, y in inner]`, where `inner` gives a list for `x` and `item` sees both.
+    pub fn nested_comprehension(
+        self,
+        inner: impl FnOnce(Self) -> Self,
+        item: impl FnOnce(Self, Self) -> (Self, Option<Self>),
+    ) -> Self {
+        let slots = [open_slot(), open_slot()];
+        let outer = Self::new(ExprKind::Local(slots[0]), self.ty.item());
+        let list = inner(outer.clone());
+        let (item, guard) = item(outer, Self::new(ExprKind::Local(slots[1]), list.ty.item()));
+        let loops = vec![
+            Loop { pattern: Pattern::Slot(0), list: self },
+            Loop { pattern: Pattern::Slot(1), list: list.closed(&slots[..1]) },
+        ];
+        let ty = Type::list(item.ty.clone());
+        let guard = guard.map(|guard| guard.closed(&slots));
+        let inner = Comprehension { item: item.closed(&slots), loops, guard };
+        Self::new(ExprKind::Comprehension(inner.into()), ty)
+    }
+
     /// Gives these open slots the numbers from 0, and moves the slots of inner loops up past them.
     fn closed(mut self, open: &[usize]) -> Self {
         self.close(open);
@@ -168,7 +200,7 @@ impl Expr {
 }
 
 impl Pattern {
-    fn shift(&mut self, by: usize) {
+    pub(super) fn shift(&mut self, by: usize) {
         match self {
             Self::Slot(slot) => *slot += by,
             Self::Tuple(fields) => fields.iter_mut().for_each(|field| field.shift(by)),

@@ -341,6 +341,11 @@ impl Rules {
         if again || self.solo { mover } else { mover.other() }
     }
 
+    /// Whether two players take turns, and the rules tell them apart.
+    pub fn has_two_turns(&self) -> bool {
+        self.traits.partisan && !self.solo
+    }
+
     /// The result for a player who has no legal move.
     pub fn stuck(&self) -> Outcome {
         if self.misere { Outcome::Win } else { Outcome::Lose }

@@ -1,5 +1,6 @@
 //! The ways in: rules, and the claims, queries and bindings that are read against them.
 
+use super::ExprKind;
 use super::checker::{self, Checker};
 use super::parser::Parser;
 use super::{Claim, Domain, Expr, Interpreter, Rules, Traits, Type};
@@ -97,4 +98,22 @@ fn opening_comment(text: &str) -> String {
     let lines = text.lines().map(str::trim).skip_while(|line| line.is_empty());
     let comments = lines.map_while(|line| line.strip_prefix(['#', '＃']));
     comments.map(str::trim).collect::<Vec<_>>().join(" ").trim().to_owned()
+}
+
+impl Expr {
+    /// A call of a function of the prelude, which gives a value of the type `ty`.
+    pub fn prelude(name: &str, arguments: impl IntoIterator<Item = Self>, ty: &Type) -> Self {
+        let arguments = Vec::from_iter(arguments);
+        let names = &["a", "b", "c"][..arguments.len()];
+        let types = Vec::from_iter(
+            names.iter().zip(&arguments).map(|(&name, each)| (name, each.ty.clone())),
+        );
+        let source = Source::new("formula", &format!("{name}({})", names.join(", ")));
+        let written = Parser::new(&source).and_then(|mut parser| parser.expression());
+        let checker = || Checker::new(&[], &[]).with_extras(&types);
+        match written.and_then(|written| checker().impartial(&written, ty)).map(|call| call.kind) {
+            Ok(ExprKind::Call(function, _)) => Self::call(&function, arguments),
+            _ => unreachable!("the prelude has `{name}` for these types"),
+        }
+    }
 }

@@ -41,7 +41,7 @@ pub use operations::{ArithOp, Builtin, CompareOp};
 pub use parameters::Parameters;
 pub use play::{Effect, Move};
 pub use scope::{Scope, Slot};
-pub use sum::{Part, Sum, Summand};
+pub use sum::{Part, Sum, Summand, on_list};
 pub use value::{Domain, Type, Value};
 
 /// Runs a step of a recursion that the user controls, on a fresh stack if this one is nearly full.

@@ -120,6 +120,14 @@ impl<'a> Printer<'a> {
             ExprKind::Compare(op, a, b) => {
                 (Comparison, self.infix((Concat, a), relation(*op), (Concat, b)))
             }
+            ExprKind::And(a, b)
+                if let ExprKind::Compare(CompareOp::Le | CompareOp::Lt, _, middle) = &a.kind
+                    && let ExprKind::Compare(op @ (CompareOp::Le | CompareOp::Lt), same, last) =
+                        &b.kind
+                    && middle == same =>
+            {
+                (Comparison, self.infix((Comparison, a), relation(*op), (Concat, last)))
+            }
             ExprKind::And(a, b) => (And, self.infix((And, a), " and ", (Not, b))),
             ExprKind::Or(a, b) => {
                 let left = if matches!(a.kind, ExprKind::Or(..)) { Or } else { Not };

@@ -71,7 +71,7 @@ fn edges_of_ranges() {
 fn bad_questions_name_their_cause() {
     refused("count nim", 2, "a range is needed for `n`");
     refused("count nim n=1..3 --parts 0", 2, "at least 1");
-    refused("count nim n=1..3 --parts 2 --where 'n > 1'", 2, "each part has its own `n`");
+    refused("count nim n=1..3 --parts 2 --where 'n > 1'", 2, "each part of a sum has its own `n`");
     refused("count bash n=1..3 k=n --parts 2", 2, "share their parameters");
     refused("count misere-nim3 a=1 b=1 c=0..3 --where 'grundy == 1'", 2, "misere");
     refused("count nim n=0..5 --where win --sum '1 / (n - 3)'", 2, "division by zero");

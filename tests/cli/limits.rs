@@ -23,7 +23,7 @@ fn each_limit_of_the_language_is_a_refusal_that_names_it() {
 
 #[test]
 fn a_table_that_cannot_fit_is_refused_before_any_work() {
-    refused("table wythoff a=0..30000 b=0..30000 --memory 100M -q", 3, "`--summary`");
+    refused("table wythoff a=0..30000 b=0..30000 --memory 100M -q", 3, "table --summary`");
 }
 
 #[test]

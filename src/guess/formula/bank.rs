@@ -37,11 +37,13 @@ pub struct Bank<'a> {
     /// The entries of each cost.
     levels: Vec<Range<usize>>,
     capacity: usize,
+    /// How many of the entries are features.
+    features: usize,
     ticker: Ticker,
 }
 
 impl<'a> Bank<'a> {
-    /// The `capacity` cheapest terms.
+    /// All features of the table, and the `capacity` cheapest other terms.
     pub fn new(
         data: &'a Data,
         sample: &'a [usize],
@@ -49,18 +51,19 @@ impl<'a> Bank<'a> {
         capacity: usize,
         budget: &Budget,
     ) -> Result<Self> {
-        budget.fits_items::<i32>(2 * capacity * sample.len())?;
+        budget.fits_items::<i32>(2 * (capacity + data.features.len()) * sample.len())?;
         let mut bank = Self {
             data,
             grammar,
             sample,
             entries: Vec::new(),
-            cells: Vec::with_capacity((capacity + 1) * sample.len()),
+            cells: Vec::with_capacity((capacity + data.features.len() + 1) * sample.len()),
             operands: Vec::new(),
             target: sample.iter().map(|&row| narrow(Some(data.values[row]))).collect(),
             seen: FxHashSet::default(),
             levels: Vec::new(),
             capacity,
+            features: 0,
             ticker: budget.ticker(),
         };
         let operand = |(step, _): &(Step, u32)| match step {
@@ -71,6 +74,7 @@ impl<'a> Bank<'a> {
         for cost in 0..=DEAREST {
             let start = bank.entries.len();
             bank.add_names(cost)?;
+            bank.add_features(cost)?;
             bank.add_folds(cost)?;
             for is_tangled in [false, true] {
                 bank.add_steps(cost, is_tangled)?;
@@ -110,12 +114,12 @@ impl<'a> Bank<'a> {
     }
 
     pub fn evaluate(&self, term: &TableExpr) -> Vec<i32> {
-        self.sample.iter().map(|&row| narrow(term.eval(&self.data.points[row]))).collect()
+        self.sample.iter().map(|&row| narrow(self.data.eval(term, row))).collect()
     }
 
     /// Whether only folds may still be added: the last tenth is kept for them.
     fn is_full(&self) -> bool {
-        10 * self.entries.len() >= 9 * self.capacity
+        10 * (self.entries.len() - self.features) >= 9 * self.capacity
     }
 
     /// The entries that cost `price` less than `cost`, while there is room for more.
@@ -137,7 +141,7 @@ impl<'a> Bank<'a> {
             column.iter().fold((i32::MAX, VOID), |(low, high), &n| (low.min(n), high.max(n)));
         if low > VOID
             && low < high
-            && self.entries.len() < self.capacity
+            && self.entries.len() - self.features < self.capacity
             && self.seen.insert(FxBuildHasher.hash_one(column))
         {
             let term = Arc::new(term(self));
@@ -163,6 +167,21 @@ impl<'a> Bank<'a> {
             for &offset in offsets {
                 self.add_term(TableExpr::Column(at).plus(offset), cost, state)?;
             }
+        }
+        Ok(())
+    }
+
+    fn add_features(&mut self, cost: u32) -> Result<()> {
+        let data = self.data;
+        for (at, feature) in
+            (data.width()..).zip(&data.features).filter(|(_, each)| each.cost == cost)
+        {
+            let column = Vec::from_iter(self.sample.iter().map(|&row| feature.values[row]));
+            // The dear features share the last bit, so two of them in one term count as tangled.
+            let state = u64::from(!feature.is_size) << at.min(63);
+            let before = self.entries.len();
+            self.add(&column, cost, state, |_| TableExpr::Column(at))?;
+            self.features += self.entries.len() - before;
         }
         Ok(())
     }

@@ -58,7 +58,11 @@ impl FormulaSearch<'_> {
     fn explain(&self, region: Rows, cases: usize, limit: u32) -> Result<Option<Priced>> {
         self.budget.check()?;
         let mut cheapest = Cheapest::below(limit);
-        cheapest.consider(self.without_cases(region, self.effort.terms, limit));
+        cheapest.consider(self.without_cases(
+            region,
+            self.effort.terms + self.bank.data.features.len(),
+            limit,
+        ));
         if cases == 1 || cheapest.limit <= 3 * CASE_COST {
             return Ok(cheapest.best);
         }
@@ -185,7 +189,7 @@ impl FormulaSearch<'_> {
         if wrong.is_empty() || 4 * wrong.len() > 3 * region.len() {
             return Ok(());
         }
-        if wrong.len() <= MOST_EXCEPTIONS {
+        if wrong.len() <= MOST_EXCEPTIONS && self.bank.data.features.is_empty() {
             cheapest.consider(Some(self.with_exceptions(common, wrong)));
         }
         let spent = common.cost + CASE_COST;

@@ -25,6 +25,18 @@ pub struct Data {
     pub is_condition: bool,
     pub points: Vec<Vec<i64>>,
     pub values: Vec<i64>,
+    /// Further columns, the cheapest first. They are numbered on from those of the points.
+    pub features: Vec<Feature>,
+}
+
+/// A column that is computed from the variables, as the sum of a list is.
+#[derive(Clone, Debug)]
+pub struct Feature {
+    pub cost: u32,
+    /// Whether it is made of lengths and parameters, on which laws often split into cases.
+    pub is_size: bool,
+    /// For each row. None is above [`LARGEST`].
+    pub values: Vec<i32>,
 }
 
 impl Data {
@@ -40,13 +52,24 @@ impl Data {
         self.is_parameter.len()
     }
 
+    /// The term's value in a row.
+    pub fn eval(&self, term: &TableExpr, row: usize) -> Option<i64> {
+        let point = &self.points[row];
+        term.eval(&|at| {
+            point
+                .get(at)
+                .copied()
+                .unwrap_or_else(|| self.features[at - point.len()].values[row].into())
+        })
+    }
+
     pub fn columns(&self, parameters: bool) -> Vec<usize> {
         (0..self.width()).filter(|&at| self.is_parameter[at] == parameters).collect()
     }
 
     /// The rows on which the term is wrong or has no value.
     pub fn misses(&self, term: &TableExpr) -> Vec<usize> {
-        let is_wrong = |&row: &usize| term.eval(&self.points[row]) != Some(self.values[row]);
+        let is_wrong = |&row: &usize| self.eval(term, row) != Some(self.values[row]);
         (0..self.points.len()).filter(is_wrong).collect()
     }
 

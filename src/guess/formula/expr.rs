@@ -5,13 +5,14 @@ use crate::rules::{ArithOp, Builtin, CompareOp, Expr, ExprKind};
 
 impl TableExpr {
     /// The expression, given one for each column.
-    pub fn expr(&self, columns: &[Expr]) -> Expr {
+    pub fn expr(&self, columns: &dyn Fn(usize) -> Expr) -> Expr {
         let expr = |formula: &Self| formula.expr(columns);
         let list = |numbers: &[i64]| Expr::list(numbers.iter().map(|&n| n.into()));
         match self {
-            Self::Column(at) => columns[*at].clone(),
+            Self::Column(at) => columns(*at),
             Self::Number(n) => Expr::int(*n),
             Self::Truth(truth) => Expr::bool(*truth),
+            Self::Binary(Binary::Sub, zero, term) if **zero == Self::Number(0) => -expr(term),
             Self::Unary(op, inner) => unary(*op, expr(inner)),
             Self::Binary(
                 op @ (Binary::Sub

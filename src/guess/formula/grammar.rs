@@ -8,7 +8,7 @@ use super::term::{Binary, TableExpr, Unary};
 /// The cost of a variable, which sets the scale.
 pub const NAME_COST: u32 = 2;
 
-/// A family of operations. Each but the last is one that the prover can decide, and searching
+/// A family of operations. The first three are ones that the prover can decide, and searching
 /// them apart reaches larger terms than searching them together would.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Vocabulary {
@@ -17,6 +17,8 @@ pub enum Vocabulary {
     Golden,
     /// Also products, quotients of variables, `gcd` and `isqrt`.
     Nonlinear,
+    /// A few plain operations, for a table with thousands of features.
+    Features,
 }
 
 /// A term that has been listed, with the range of its values on the sample.
@@ -100,6 +102,21 @@ impl Grammar {
             Vocabulary::Golden => {
                 divisors.truncate(1);
                 steps.extend([call(Unary::FloorPhi, 2), call(Unary::LowFib, 2)]);
+            }
+            Vocabulary::Features => {
+                steps = vec![
+                    number(Mul, 2, 2),
+                    number(Add, 1, 3),
+                    number(Sub, 1, 3),
+                    call(Unary::Abs, 3),
+                ];
+                operators = vec![(Add, 2), (Sub, 2), (Min, 1), (Max, 1), (Xor, 4), (Mul, 4)];
+                divisors.truncate(1);
+                let others =
+                    constant_divisors(data, periods).into_iter().chain(parameter_divisors(data));
+                divisors.extend(
+                    others.filter(|(_, cost)| *cost <= 3).skip(1).map(|(d, cost)| (d, cost + 1)),
+                );
             }
             Vocabulary::Nonlinear => {
                 divisors.extend(parameter_divisors(data));

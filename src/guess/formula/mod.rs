@@ -20,11 +20,11 @@ mod term;
 #[cfg(test)]
 mod tests;
 
-pub use data::Data;
+pub use data::{Data, Feature, LARGEST};
 pub use effort::Effort;
 pub use grammar::Vocabulary;
-pub use term::Priced;
-use term::TableExpr;
+pub use rows::SAMPLE_ROWS;
+pub use term::{Binary, Priced, TableExpr, Unary};
 
 use crate::budget::Budget;
 use crate::error::Result;
@@ -51,6 +51,12 @@ impl<'a> Guesser<'a> {
     pub fn new(data: &'a Data) -> Self {
         let mut random = fastrand::Rng::with_seed(1);
         Self { data, periods: data.periods(), sample: data.first_sample(&mut random), random }
+    }
+
+    /// For a table that is a sample already, in random order and of at most [`SAMPLE_ROWS`] rows.
+    pub fn of_sample(data: &'a Data) -> Self {
+        let sample = Vec::from_iter(0..data.points.len());
+        Self { data, periods: Vec::new(), sample, random: fastrand::Rng::with_seed(1) }
     }
 
     /// The formula less its first cases, where one branch fits the whole table alone.

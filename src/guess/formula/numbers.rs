@@ -77,6 +77,13 @@ impl Fit<'_> {
                 self.cheapest
                     .offer(entry.cost + offset_cost(offset), || bank.term(at).plus(offset));
             }
+            if let Some(offset) = self.constant(|row| bank.target[row] + column[row])
+                && !bank.data.features.is_empty()
+            {
+                let negated =
+                    || TableExpr::binary(Binary::Sub, TableExpr::Number(offset), bank.term(at));
+                self.cheapest.offer(entry.cost + 1 + offset_cost(offset), negated);
+            }
             for ((step, price), operand) in bank.grammar.steps.iter().zip(&bank.operands) {
                 let shifts: &[i64] = if matches!(step, Step::Call(_)) { &[0, 1, -1] } else { &[0] };
                 for &shift in shifts {
@@ -108,8 +115,11 @@ impl Fit<'_> {
         let hash =
             |value: &dyn Fn(usize) -> i32| signature(probes.iter().map(|&row| value(row)), modulus);
         let mut first_with: FxHashMap<u64, (usize, i32)> = FxHashMap::default();
+        // An item that goes to one player and not the other counts twice in a score.
+        let signs: &[i32] =
+            if modulus == 0 && !bank.data.features.is_empty() { &[1, -1, 2, -2] } else { &[1, -1] };
         for at in 0..self.reach() {
-            for sign in [1, -1] {
+            for &sign in signs {
                 first_with.entry(hash(&|row| sign * bank.column(at)[row])).or_insert((at, sign));
             }
         }
@@ -117,7 +127,7 @@ impl Fit<'_> {
             for factor in 1..=if at < LEADING_TERMS && modulus == 0 { 4 } else { 1 } {
                 let rest = |row: usize| bank.target[row] - factor * bank.column(at)[row];
                 let Some(&(other, sign)) = first_with.get(&hash(&rest)) else { continue };
-                let operands = bank.cost_of_both(at, other);
+                let operands = bank.cost_of_both(at, other) + sign.unsigned_abs() - 1;
                 let cost = operands
                     + 1
                     + offset_cost((factor - 1).into())
@@ -128,13 +138,10 @@ impl Fit<'_> {
                 {
                     self.cheapest.offer(cost + offset_cost(offset), || {
                         let first = bank.term(at).times(factor.into());
+                        let second = bank.term(other).times(sign.abs().into());
                         let sum = match sign {
-                            1 => {
-                                TableExpr::binary(Binary::Add, first, bank.term(other)).plus(offset)
-                            }
-                            _ => {
-                                TableExpr::binary(Binary::Sub, first.plus(offset), bank.term(other))
-                            }
+                            1.. => TableExpr::binary(Binary::Add, first, second).plus(offset),
+                            _ => TableExpr::binary(Binary::Sub, first.plus(offset), second),
                         };
                         if modulus == 0 { sum } else { sum.modulo(modulus.into()) }
                     });

@@ -10,6 +10,7 @@ use crate::error::Result;
 
 /// The most terms that are compared, and the most that are looked through for remainders.
 const COMPARED_TERMS: usize = 6000;
+const COMPARED_FEATURES: usize = 14_000;
 const RESIDUE_TERMS: usize = 1000;
 /// The atoms to split on are chosen from this many times as many of the cheapest.
 const ATOMS_PER_SPLIT: usize = 40;
@@ -30,7 +31,9 @@ pub struct FormulaSearch<'a> {
 
 impl<'a> FormulaSearch<'a> {
     pub fn new(bank: &'a Bank<'a>, effort: Effort, budget: &'a Budget) -> Result<Self> {
-        let atoms = atoms::comparisons(bank, effort.terms.min(COMPARED_TERMS), budget)?;
+        let most = if bank.data.features.is_empty() { COMPARED_TERMS } else { COMPARED_FEATURES };
+        let atoms =
+            atoms::comparisons(bank, (effort.terms + bank.data.features.len()).min(most), budget)?;
         let mut splits: Vec<usize> =
             (0..atoms.len().min(ATOMS_PER_SPLIT * effort.splits)).collect();
         splits.sort_by_key(|&at| {

@@ -310,9 +310,9 @@ impl TableExpr {
     }
 
     /// `None` where the language gives an error, or a value would not fit.
-    pub fn eval(&self, point: &[i64]) -> Option<i64> {
+    pub fn eval(&self, point: &impl Fn(usize) -> i64) -> Option<i64> {
         match self {
-            Self::Column(at) => Some(point[*at]),
+            Self::Column(at) => Some(point(*at)),
             Self::Number(n) => Some(*n),
             Self::Truth(truth) => Some(i64::from(*truth)),
             Self::Unary(op, inner) => op.apply(inner.eval(point)?),

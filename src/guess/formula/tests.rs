@@ -25,7 +25,7 @@ fn guess(data: &Data, names: &str, vocabulary: Vocabulary) -> Option<String> {
     let found = Effort::ROUNDS[..2].iter().find_map(&mut round)?;
     let rules = Rules::parse("test", &format!("state {names}; move win")).unwrap();
     let columns = Vec::from_iter((0..data.width()).map(|at| rules.variable(at)));
-    Some(rules.print(&found.term.expr(&columns)))
+    Some(rules.print(&found.term.expr(&|at| Vec::clone(&columns).swap_remove(at))))
 }
 
 #[test]

@@ -99,6 +99,11 @@ impl<'a> Task for CountTask<'_, 'a> {
     /// Without a kernel only the least time is known, since play may go far beyond the ranges.
     fn forecast(&mut self, _: &mut Estimator) -> Result<Forecast> {
         let least = Some(self.effort.search).filter(|&seconds| seconds > HOPELESS);
-        Ok(Forecast { seconds: self.effort.table.or(least), is_reliable: true, law_may_help: true })
+        Ok(Forecast {
+            seconds: self.effort.table.or(least),
+            is_reliable: true,
+            law_may_help: true,
+            is_list_of_heaps: false,
+        })
     }
 }

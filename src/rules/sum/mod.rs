@@ -5,6 +5,7 @@
 //! trusted: the Sprague-Grundy theorem is applied to it without a further check.
 
 mod items;
+mod listed;
 mod summand;
 #[cfg(test)]
 mod tests;
@@ -13,6 +14,7 @@ mod variables;
 use std::sync::Arc;
 
 use super::{Effect, Move, Position, Rules, Value};
+pub use listed::on_list;
 pub use summand::Summand;
 use summand::{Holder, Layout};
 

@@ -15,7 +15,7 @@ const SUMS: [&str; 12] = [
     "state h: [nat]; move (if h[i] == t then remove(h, i) else set(h, i, h[i] - t))
         for i in indices(h), t in 1..2",
     "state h: [nat]; move remove(h, i) ++ [sum([d for d in 1..t])] for i in indices(h), t in 0..h[i] / 2",
-    "state h: [nat]; where len(h) >= 2; where all([x != 2 for x in h])
+    "state h: [nat]; where len(h) >= 2; where all([x != 2 for x in h]); \
      move set(h, i, h[i] - 1) for i in indices(h) if alice or h[i] > 3",
     "state a, b, c; move (a - 1, b, c); move (a, b - t, c) for t in 1..c; move (a, b, c / 2) if c > 0",
     "state a; param k; state b in 0..k + 2; where a != 2 and b != 1; move (a - k, b); move (a, b + 1)",

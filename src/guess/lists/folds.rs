@@ -1,0 +1,245 @@
+//! The operations from a list to a number, each on machine words and as an expression.
+//!
+//! A fold that has no value for an empty list gives 0 there.
+
+use super::column::Lists;
+use super::operands::Test;
+use super::steps::{Step, by_index, call, length, named};
+use crate::exact::integer::gcd_u64;
+use crate::guess::formula::{Binary, TableExpr};
+use crate::rules::{Builtin, CompareOp, Expr, ExprKind, Function, Type};
+
+#[derive(Clone)]
+pub enum Fold {
+    Len,
+    Sum,
+    Xor,
+    Min,
+    Max,
+    First,
+    Last,
+    Gcd,
+    Mex,
+    AlternatingSum,
+    /// The first index of the least item, or with `true` of the greatest.
+    IndexOfExtreme(bool),
+    Count(Test),
+    /// How many more items pass than fail.
+    Balance(Test),
+    /// How many items pass before one fails.
+    Leading(Test),
+    /// From the last item backwards, a term in the item (column 0) and the result so far (column 1).
+    Backwards(TableExpr),
+    /// The least value of a fold, or with `true` the greatest, over all ways to cut the list.
+    Best(bool, Cut, Option<Step>, Box<Fold>),
+}
+
+/// What becomes of a list at an index.
+#[derive(Clone, Copy)]
+pub enum Cut {
+    Rotation,
+    Removal,
+}
+
+impl Fold {
+    pub fn cost(&self) -> u32 {
+        match self {
+            Self::Len
+            | Self::Sum
+            | Self::Xor
+            | Self::Min
+            | Self::Max
+            | Self::First
+            | Self::Last => 2,
+            Self::AlternatingSum => 3,
+            Self::Gcd | Self::Mex | Self::IndexOfExtreme(_) => 4,
+            Self::Count(test) | Self::Leading(test) => 3 + test.cost(),
+            Self::Balance(test) => 4 + test.cost(),
+            Self::Backwards(_) => 4,
+            Self::Best(..) => 7,
+        }
+    }
+
+    pub fn reads_order(&self) -> bool {
+        use Fold::*;
+        !matches!(self, Len | Sum | Xor | Min | Max | Gcd | Mex | Count(_) | Balance(_))
+    }
+
+    /// Whether it reads more of the items than its test does.
+    pub fn reads_values(&self) -> bool {
+        !matches!(self, Self::Len | Self::Count(_) | Self::Balance(_) | Self::Leading(_))
+    }
+
+    /// The terms with two operators that [`Self::Backwards`] may have.
+    pub fn backward_terms() -> Vec<TableExpr> {
+        use Binary::*;
+        let [item, later] = [0, 1].map(TableExpr::Column);
+        let zero = TableExpr::Number(0);
+        let inner = [(Add, &item, &later), (Sub, &item, &later), (Sub, &later, &item)];
+        let mut terms = Vec::new();
+        for inner in inner.map(|(op, a, b)| TableExpr::binary(op, a.clone(), b.clone())) {
+            for (op, other) in [Max, Min]
+                .into_iter()
+                .flat_map(|op| [&later, &item, &zero].map(|other| (op, other)))
+            {
+                terms.push(TableExpr::binary(op, other.clone(), inner.clone()));
+            }
+        }
+        terms.push(TableExpr::binary(Gap, item, later));
+        terms
+    }
+
+    pub fn apply(&self, lists: &Lists) -> Option<Vec<i32>> {
+        lists.fold(|row, list| self.value(row, list))
+    }
+
+    #[inline]
+    fn value(&self, row: usize, list: &[i32]) -> Option<i64> {
+        let items = || list.iter().map(|&n| i64::from(n));
+        let count = |test: &Test| list.iter().filter(|&&n| test.holds(row, n)).count() as i64;
+        Some(match self {
+            Self::Len => list.len() as i64,
+            Self::Sum => items().sum(),
+            Self::Xor => items().fold(0, |sum, n| sum ^ n),
+            Self::Min => items().min().unwrap_or(0),
+            Self::Max => items().max().unwrap_or(0),
+            Self::First => items().next().unwrap_or(0),
+            Self::Last => items().next_back().unwrap_or(0),
+            Self::Gcd => items().fold(0, |gcd, n| gcd_u64(gcd, n.unsigned_abs())) as i64,
+            Self::Mex => (0..).find(|n| !list.contains(n))?.into(),
+            Self::AlternatingSum => items().rfold(0, |later, n| n - later),
+            Self::IndexOfExtreme(is_greatest) => {
+                let extreme = if *is_greatest { items().max() } else { items().min() };
+                items().take_while(|&n| Some(n) != extreme).count() as i64
+            }
+            Self::Count(test) => count(test),
+            Self::Balance(test) => 2 * count(test) - list.len() as i64,
+            Self::Leading(test) => list.iter().take_while(|&&n| test.holds(row, n)).count() as i64,
+            Self::Backwards(term) => {
+                let mut items = items().rev();
+                let last = items.next().unwrap_or(0);
+                items.try_fold(last, |later, n| term.eval(&|at| [n, later][at]))?
+            }
+            Self::Best(is_greatest, cut, step, fold) => {
+                let at_cut = |at: usize| {
+                    let list = cut.apply(list, at);
+                    let Some(step) = step else { return fold.value(row, &list) };
+                    let mut stepped = Vec::new();
+                    step.write(row, &list, &mut stepped)?;
+                    fold.value(row, &Vec::from_iter(stepped.into_iter().map(|n| n as i32)))
+                };
+                let values = (0..list.len()).map(at_cut).collect::<Option<Vec<_>>>()?.into_iter();
+                if *is_greatest { values.max() } else { values.min() }.unwrap_or(0)
+            }
+        })
+    }
+
+    /// `values` are those of the list, which show whether it can be empty.
+    pub fn expr(&self, list: Expr, values: &Lists) -> Expr {
+        if !values.has_empty_row() {
+            return self.of_full(list);
+        }
+        let zero = || Expr::list([0.into()]);
+        let or_zero = |name: &str, list: Expr| {
+            let guarded =
+                |list: Expr| Expr::choice(length(&list).equals(0), 0.into(), self.of_full(list));
+            if matches!(list.kind, ExprKind::Var(_)) {
+                guarded(list)
+            } else {
+                named(name, list, guarded)
+            }
+        };
+        match self {
+            Self::Max if values.range().0 >= 0 => self.of_full(list.concat(zero())),
+            Self::First => self.of_full(list.concat(zero())),
+            Self::Last => self.of_full(zero().concat(list)),
+            Self::Min => or_zero("least", list),
+            Self::Max => or_zero("greatest", list),
+            Self::Backwards(_) | Self::Best(..) | Self::IndexOfExtreme(_) => or_zero("value", list),
+            _ => self.of_full(list),
+        }
+    }
+
+    /// For a list that is not empty.
+    fn of_full(&self, list: Expr) -> Expr {
+        let prelude = |name: &str, list: Expr| Expr::prelude(name, [list], &Type::Int);
+        let extreme = |is_greatest: bool, list| {
+            call(if is_greatest { Builtin::Max } else { Builtin::Min }, list)
+        };
+        match self {
+            Self::Len => call(Builtin::Len, list),
+            Self::Sum => call(Builtin::Sum, list),
+            Self::Xor => call(Builtin::Nimsum, list),
+            Self::Min => extreme(false, list),
+            Self::Max => extreme(true, list),
+            Self::First => list.item(0),
+            Self::Last => prelude("last", list),
+            Self::Gcd => call(Builtin::GcdOfList, list),
+            Self::Mex => call(Builtin::Mex, list),
+            Self::AlternatingSum => prelude("alternating_sum", list),
+            Self::IndexOfExtreme(is_greatest) => {
+                let index = Function::new("index", &[list.ty.clone(), Type::Int], |names| {
+                    let differs =
+                        |item: Expr| (item.compare(CompareOp::Ne, names[1].clone()), None);
+                    prelude("leading", names[0].clone().comprehension(differs))
+                });
+                Expr::call(&index, [list.clone(), extreme(*is_greatest, list)])
+            }
+            Self::Count(Test::Compare(CompareOp::Eq, operand)) => {
+                Expr::prelude("count", [list, operand.expr.clone()], &Type::Int)
+            }
+            Self::Count(Test::Parity(1)) => {
+                call(Builtin::Sum, list.comprehension(|item| (item % 2, None)))
+            }
+            Self::Count(test) => call(Builtin::Sum, test.each(list)),
+            Self::Balance(test) => {
+                let sign = |item| (Expr::choice(test.expr(item), 1.into(), (-1).into()), None);
+                call(Builtin::Sum, list.comprehension(sign))
+            }
+            Self::Leading(test) => prelude("leading", test.each(list)),
+            Self::Backwards(term) => backwards(term, list),
+            Self::Best(is_greatest, cut, step, fold) => named("best", list, |list| {
+                let at_cut = |_, at| {
+                    let list = cut.expr(&list, at);
+                    fold.of_full(step.iter().fold(list, |list, step| step.expr(list)))
+                };
+                extreme(*is_greatest, by_index(&list, at_cut))
+            }),
+        }
+    }
+}
+
+impl Cut {
+    fn apply(self, list: &[i32], at: usize) -> Vec<i32> {
+        match self {
+            Self::Rotation => [&list[at..], &list[..at]].concat(),
+            Self::Removal => [&list[..at], &list[at + 1..]].concat(),
+        }
+    }
+
+    fn expr(self, list: &Expr, at: Expr) -> Expr {
+        match self {
+            Self::Rotation => {
+                let before = list.clone().slice(None, Some(at.clone() - 1));
+                list.clone().slice(Some(at), None).concat(before)
+            }
+            Self::Removal => Expr::prelude("remove", [list.clone(), at], &list.ty),
+        }
+    }
+}
+
+fn backwards(term: &TableExpr, list: Expr) -> Expr {
+    let step =
+        Function::new("step", &[Type::Int, Type::Int], |names| term.expr(&|at| names[at].clone()));
+    let from = Function::new("backwards", &[list.ty.clone(), Type::Int], |names| {
+        let (list, at) = (&names[0], &names[1]);
+        let item = list.clone().item(at.clone());
+        let later = Expr::new(ExprKind::Recurse(vec![list.clone(), at.clone() + 1]), Type::Int);
+        Expr::choice(
+            at.clone().equals(length(list) - 1),
+            item.clone(),
+            Expr::call(&step, [item, later]),
+        )
+    });
+    Expr::call(&from, [list, 0.into()])
+}

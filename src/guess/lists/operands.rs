@@ -1,0 +1,70 @@
+//! The numbers that steps and folds take as arguments, and the tests that they put items to.
+
+use std::rc::Rc;
+
+use crate::rules::{CompareOp, Expr};
+
+/// A number with its value in each row, and what it costs a reader.
+#[derive(Clone)]
+pub struct Operand {
+    pub expr: Expr,
+    pub values: Rc<[i32]>,
+    pub cost: u32,
+}
+
+impl Operand {
+    pub fn constant(n: i32, rows: usize, cost: u32) -> Self {
+        Self { expr: i64::from(n).into(), values: vec![n; rows].into(), cost }
+    }
+
+    #[inline]
+    pub fn at(&self, row: usize) -> i64 {
+        self.values[row].into()
+    }
+}
+
+#[derive(Clone)]
+pub enum Test {
+    /// The remainder by 2 is this.
+    Parity(i32),
+    Compare(CompareOp, Operand),
+}
+
+impl Test {
+    #[inline]
+    pub fn holds(&self, row: usize, item: i32) -> bool {
+        match self {
+            Self::Parity(parity) => item & 1 == *parity,
+            Self::Compare(op, operand) => op.holds(item.cmp(&operand.values[row])),
+        }
+    }
+
+    pub fn expr(&self, item: Expr) -> Expr {
+        match self {
+            Self::Parity(parity) => (item % 2).equals(i64::from(*parity)),
+            Self::Compare(op, operand) => item.compare(*op, operand.expr.clone()),
+        }
+    }
+
+    /// The list of the results for each item.
+    pub fn each(&self, list: Expr) -> Expr {
+        list.comprehension(|item| (self.expr(item), None))
+    }
+
+    pub fn cost(&self) -> u32 {
+        match self {
+            Self::Parity(_) => 0,
+            Self::Compare(_, operand) => operand.cost,
+        }
+    }
+
+    pub fn opposite(&self) -> Self {
+        use CompareOp::*;
+        match self {
+            Self::Parity(parity) => Self::Parity(1 - parity),
+            Self::Compare(op, operand) => {
+                Self::Compare([Ne, Eq, Ge, Gt, Le, Lt][*op as usize], operand.clone())
+            }
+        }
+    }
+}
