@@ -41,7 +41,7 @@ impl Programs {
                 main: true,
                 ..Request::new(proved.scope.clone(), proved.quantity, target)
             };
-            if let Ok(code) = export(&proved.law, &request, &budget()) {
+            if let Ok(code) = export(&request, &mut |_, _| Ok((*proved.law).clone()), &budget()) {
                 let (input, expected, origin) =
                     (input.clone(), expected.clone(), origin.to_owned());
                 self.waiting.push(Program { target, code, input, expected, origin });

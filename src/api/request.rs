@@ -11,7 +11,8 @@ use crate::data::{self, DataFile, NamedText};
 use crate::error::{Advice, Error};
 use crate::export::{self, LIMIT, Target};
 use crate::guess::settle;
-use crate::plan::{self, Bindings, CountQuery, Grid, Method, Planner, Query, Want};
+use crate::plan::{self, Bindings, CountQuery, Grid, Method, Planner, Query, Status, Want};
+use crate::prove::Law;
 use crate::report::{
     Code, CountReport, Groups, LawReport, Losses, NoLaw, Numerals, Screen, Solution, Summary,
     TableReport, Verdicts,
@@ -225,18 +226,27 @@ impl Request {
         };
         let request = export::Request {
             main,
+            search: self.method != Method::Auto,
             conjecture: self.conjecture,
             up_to: up_to.map(limit).transpose()?,
             modulus: self.numbers.format(&self.budget)?.modulus().cloned(),
             ..export::Request::new(self.scope()?, self.quantity, target)
         };
-        request.check()?;
-        let law = plan::law(&request.scope, self.quantity, &self.budget)?;
+        // The weakest of the laws that the code rests on gives it its status.
+        let mut weakest: Option<Law> = None;
+        let mut find = |scope: &Scope, quantity| {
+            let law = plan::law(scope, quantity, &self.budget)?;
+            if weakest.is_none() || law.proof().is_none() {
+                weakest = Some(law.clone());
+            }
+            Ok(law)
+        };
+        let code = export::export(&request, &mut find, &self.budget)?;
         Ok(Code {
-            status: plan::status(&law).to_string(),
-            method: law.method().to_owned(),
-            code: export::export(&law, &request, &self.budget)?,
-            is_proved: law.proof().is_some(),
+            status: weakest.as_ref().map_or(Status::Computed, plan::status).to_string(),
+            method: weakest.as_ref().map_or("search", Law::method).to_owned(),
+            code,
+            is_proved: weakest.is_none_or(|law| law.proof().is_some()),
         })
     }
 

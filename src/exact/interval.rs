@@ -242,10 +242,6 @@ impl Interval {
         }
     }
 
-    pub fn shifted_left(&self, shift: &Self) -> Self {
-        self.times(&Self::point(2).power(shift))
-    }
-
     pub fn shifted_right(&self, shift: &Self) -> Self {
         self.quotient(&Self::point(2).power(shift))
     }
@@ -314,13 +310,12 @@ mod tests {
             if b.is_zero() { Default::default() } else { floor_div_rem(a, b) }
         }
         type Operation = (fn(&Interval, &Interval) -> Interval, fn(&Int, &Int) -> Int);
-        let operations: [Operation; 13] = [
+        let operations: [Operation; 12] = [
             (Interval::minus, |a, b| a - b),
             (Interval::times, |a, b| a * b),
             (Interval::quotient, |a, b| divide(a, b).0),
             (Interval::remainder, |a, b| divide(a, b).1),
             (Interval::power, |a, b| a.pow(count(b))),
-            (Interval::shifted_left, |a, b| a << count(b)),
             (Interval::shifted_right, |a, b| a >> count(b)),
             (Interval::bit_and, |a, b| a & b),
             (|a, b| a.bitwise(b, |a, b| a ^ b), |a, b| a ^ b),

@@ -90,6 +90,12 @@ impl Formula {
         Ok(formula)
     }
 
+    /// Whether it is a recurrence whose terms need not be integers.
+    pub fn has_fractions(&self) -> bool {
+        let Some(Routine::Recurrence(recurrence, _)) = &self.routine else { return false };
+        recurrence.coefficients.iter().chain(&recurrence.initial).any(|each| !each.is_int())
+    }
+
     fn number(term: Term) -> Self {
         Self { term, is_bool: false, routine: None, tables: Vec::new() }
     }

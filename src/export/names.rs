@@ -18,7 +18,7 @@ const RESERVED: &str = "\
     with yield abs bin enumerate hasattr len math max min pow print range sum sys zip \
     abstract become box crate dyn final fn gen i64 i128 impl let loop macro match mod move mut \
     override priv pub ref self super trait type unsafe unsized use usize where \
-    wins outcome grundy length probability score \
+    wins outcome grundy length probability score payoff \
     main is_covered decimal next_rows read_boolean read_integer refuse row words";
 
 /// The C library makes macros of many names that begin so.
@@ -42,6 +42,11 @@ impl Names {
     /// letter with digits, or ends in `_`.
     pub fn for_solvers() -> Self {
         Self { taken: FxHashSet::default(), allows_words: false }
+    }
+
+    /// The first of these that is not taken, or else the first.
+    pub fn first_free<'a>(&self, wanted: &[&'a str]) -> &'a str {
+        wanted.iter().find(|&&name| !self.taken.contains(name)).unwrap_or(&wanted[0])
     }
 
     /// An unused name in lower-case ASCII, as close to `wanted` as can be.

@@ -35,8 +35,12 @@ pub struct Request {
     pub scope: Scope,
     pub quantity: Quantity,
     pub target: Target,
-    /// Whether to add a program that reads rows of arguments and prints their values.
+    /// Whether to add a program: one in the rules' format, or else one that reads rows of arguments.
     pub main: bool,
+    /// Whether to write the rules as a search, in place of a law.
+    pub search: bool,
+    /// Whether a search has a last argument that says if Alice is to move.
+    pub takes_mover: bool,
     /// Whether a law without a proof will do.
     pub conjecture: bool,
     /// The largest size of an argument, if it is less than [`LIMIT`].
@@ -46,7 +50,22 @@ pub struct Request {
 
 impl Request {
     pub fn new(scope: Scope, quantity: Quantity, target: Target) -> Self {
-        Self { scope, quantity, target, main: false, conjecture: false, up_to: None, modulus: None }
+        Self {
+            scope,
+            quantity,
+            target,
+            main: false,
+            search: false,
+            takes_mover: false,
+            conjecture: false,
+            up_to: None,
+            modulus: None,
+        }
+    }
+
+    /// Whether the program is to read and write as the rules' own format says.
+    pub fn is_submission(&self) -> bool {
+        self.main && self.scope.rules.format.as_ref().is_some_and(|format| !format.lines.is_empty())
     }
 
     /// Refuses what no law could satisfy, so that none need be sought.
@@ -56,7 +75,9 @@ impl Request {
             Err(Error::input(
                 "a main program, a limit on the arguments and a modulus are for code, and not for `smtlib`",
             ))
-        } else if is_code && self.scope.free().is_empty() {
+        } else if !is_code && self.search {
+            Err(Error::input("a search is code, and has no proof for `smtlib`"))
+        } else if is_code && self.scope.free().is_empty() && !self.is_submission() {
             Err(Error::input("every name has a value, so the function would have no arguments")
                 .help("leave a name free, as in `n=..`")
                 .advise(Advice::Solve))

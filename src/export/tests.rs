@@ -22,7 +22,7 @@ let both(x, y) = [x, y, x]
 move (a - 1, b, c, flag)";
 
 /// In these, `I` stands for an integer, `S` for a small one, `B` for a boolean and `L` for a list.
-const INTEGERS: &str = "I + I; I - I; I * S; I * I; I / I; I % I; I / S; I % S; S % I; -I; S ** S; \
+pub const INTEGERS: &str = "I + I; I - I; I * S; I * I; I / I; I % I; I / S; I % S; S % I; -I; S ** S; \
     S ** 2; (-1) ** a; I << S; I >> I; I >> S; I & I; I | I; I xor I; abs(I); gcd(I, I); isqrt(I); \
     popcount(I); bitlen(I); ctz(I); floor_phi(I); low_fib(I); min(I, I); max(I, I, I); min(L); \
     max(L); sum(L); nimsum(L); len(L); L[S]; [3, 1e18, -4, 7][I % 4]; [1e30, -5][I % 2]; \
@@ -30,40 +30,48 @@ const INTEGERS: &str = "I + I; I - I; I * S; I * I; I / I; I % I; I / S; I % S; 
     digit_sum(a); len(I..I); if a >= b then (a - b) % 7 else I; if c != 0 then a / c + a / c * 2 else I; \
     max([(I, I), (I, I)])[1]; [L, L][I % 2][0]; product([S, S, I]); gcd(L); mex(L); binomial(a % 99, 3); \
     count(L, S); at(L, S); alternating_sum(L); ((I, S) - (S, I))[1]";
-const BOOLEANS: &str = "I == I; I != S; I < I; S <= S; I > S; I >= I; I % S == 0; B and B; B or B; \
+pub const BOOLEANS: &str = "I == I; I != S; I < I; S <= S; I > S; I >= I; I % S == 0; B and B; B or B; \
     not B; B == B; B < B; is_prime(I); I in L; S in L; I in I..I; L == L; L < L; L >= L; (S, B) <= (S, B); \
     any([x > S for x in L]); all([x % 2 == 0 for x in L]); if B then B else B; [B, true, B][I % 3]";
-const LISTS: &str = "[I, I]; [S, S, S]; c..S; a..a + 2; L ++ L; sorted(L); reversed(L); indices(L); \
+pub const SMALL: &str = "0; 1; 2; 3; -2; 7; c; c; a % 5; b % 3";
+pub const LISTS: &str = "[I, I]; [S, S, S]; c..S; a..a + 2; L ++ L; sorted(L); reversed(L); indices(L); \
     set(L, S, I); L[S..]; L[..S]; L[S..S]; [x + I for x in L if x > S]; [12 / x for x in L if x != 0]; \
     [x * y for x in 1..c / 3, y in x..3]; [x - y for (x, y) in [(I, I), (S, S)]]; if B then L else L; \
     divisors(a % 12 + 1); both(I, S); if B then [] else L; distinct(L); prefix_sums(L); \
     repeat(I, S); digits(a, 1000 + c); [sum(s) for s in subsets(L, 2)]; remove(L, S); differences(L); \
     [y * y for x in [S, S], y = x - 1]";
 
-fn formula(kind: char, depth: usize, rng: &mut Rng) -> String {
-    let forms = match (kind, depth) {
-        ('S', _) => "0; 1; 2; 3; -2; 7; c; c; a % 5; b % 3",
-        ('I', 0) => "a; a; b; b; c; 1; 6; -7; 2e9; 1e18",
-        ('B', 0) => "flag; a < b; c > 2; a % 2 == 0",
-        (_, 0) => "[a, b]; [c, 4, 1]; 0..c / 3",
-        ('I', _) => INTEGERS,
-        ('B', _) => BOOLEANS,
-        _ => LISTS,
-    };
+/// What a formula is made of, for each letter: at its leaves, and above them.
+pub type Grammar<'a> = &'a [(char, &'a str, &'a [&'a str])];
+
+const ON_INTEGERS: Grammar = &[
+    ('S', SMALL, &[SMALL]),
+    ('I', "a; a; b; b; c; 1; 6; -7; 2e9; 1e18", &[INTEGERS]),
+    ('B', "flag; a < b; c > 2; a % 2 == 0", &[BOOLEANS]),
+    ('L', "[a, b]; [c, 4, 1]; 0..c / 3", &[LISTS]),
+];
+
+pub fn formula(grammar: Grammar, kind: char, depth: usize, rng: &mut Rng) -> String {
+    let (_, leaves, inner) = grammar.iter().find(|rule| rule.0 == kind).unwrap();
+    let forms = if depth == 0 { leaves } else { rng.choice(*inner).unwrap() };
     let form = rng.choice(forms.split("; ").collect::<Vec<_>>()).unwrap();
     let fill = |symbol: char| match symbol {
-        'I' | 'S' | 'B' | 'L' => format!("({})", formula(symbol, rng.usize(..depth), rng)),
+        'A'..='Z' => format!("({})", formula(grammar, symbol, rng.usize(..depth), rng)),
         _ => symbol.to_string(),
     };
     form.chars().map(fill).collect()
 }
 
-fn natural(rng: &mut Rng) -> i64 {
+pub fn natural(rng: &mut Rng) -> i64 {
     let size = 10_i64.pow(rng.choice([0, 1, 1, 2, 9, 18, 18]).unwrap());
     if rng.u8(..4) == 0 { size - rng.i64(0..2) } else { rng.i64(0..=size) }
 }
 
-fn made_up(rules: &str, quantity: Quantity, form: impl FnOnce(&Rules) -> Form) -> Law {
+pub fn export(law: &Law, request: &Request, budget: &Budget) -> Result<String> {
+    super::export(request, &mut |_, _| Ok(law.clone()), budget)
+}
+
+pub fn made_up(rules: &str, quantity: Quantity, form: impl FnOnce(&Rules) -> Form) -> Law {
     let rules = Arc::new(Rules::parse("test", rules).unwrap());
     Law::assumed(&Scope::new(&rules), quantity, form(&rules))
 }
@@ -73,7 +81,7 @@ fn claimed(rules: &str, claim: &str) -> Law {
     made_up(rules, quantity, |rules| Form::Formula(rules.claim(claim).unwrap()))
 }
 
-fn request(law: &Law, target: Target) -> Request {
+pub fn request(law: &Law, target: Target) -> Request {
     Request {
         main: true,
         conjecture: true,
@@ -127,7 +135,7 @@ impl Trials {
         for _ in 0..count {
             let (head, kind) =
                 rng.choice([("grundy ==", 'I'), ("grundy ==", 'I'), ("lose iff", 'B')]).unwrap();
-            let law = claimed(RULES, &format!("{head} {}", formula(kind, 3, rng)));
+            let law = claimed(RULES, &format!("{head} {}", formula(ON_INTEGERS, kind, 3, rng)));
             let setting = |_| {
                 let b = natural(rng) * rng.choice([1, -1]).unwrap();
                 vec![natural(rng).into(), b.into(), rng.i64(-3..=9).into(), Value::Bool(rng.bool())]
@@ -245,6 +253,14 @@ impl Trials {
     }
 }
 
+/// Code with loops may stop at a number that does not fit, but may never print a wrong one.
+pub fn agrees_until_it_stops(printed: &str, wanted: &str) -> bool {
+    match printed.strip_suffix("error: a number is too large\n") {
+        Some(before) => wanted.starts_with(before),
+        None => printed == wanted,
+    }
+}
+
 fn agrees_with_the_interpreter(target: Target, formulas: usize) {
     let (mut trials, mut rng) = (Trials::default(), Rng::with_seed(target as u64));
     trials.random_formulas(target, formulas, &mut rng);
@@ -262,7 +278,7 @@ fn agrees_with_the_interpreter(target: Target, formulas: usize) {
     for (((code, input), wanted), printed) in
         trials.programs.iter().zip(&trials.wanted).zip(printed)
     {
-        assert_eq!(printed, *wanted, "{code}\n{input}");
+        assert!(agrees_until_it_stops(&printed, wanted), "{code}\n{input}\n{printed}\n{wanted}");
     }
 }
 
@@ -307,7 +323,6 @@ fn what_cannot_fit_is_refused_with_the_limit_that_would() {
     let complaint = |claim: &str| cpp(claim).unwrap_err().to_string();
     assert!(complaint("grundy == a * a * a").contains("up to 1e12"));
     assert!(complaint("grundy == 2 ** a - 1").contains("up to 126"));
-    assert!(complaint("grundy == len(divisors(a + 1))").contains("more than 512 items"));
 }
 
 #[test]

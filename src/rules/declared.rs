@@ -147,7 +147,7 @@ impl Declared {
     }
 
     /// The condition that `value` keeps the bounds and alphabets, unless there are none.
-    pub(super) fn condition(&self, value: Expr) -> Option<Expr> {
+    pub fn condition(&self, value: Expr) -> Option<Expr> {
         match self {
             Self::Nat | Self::Int | Self::Bool => None,
             Self::Between(low, None) => Some(value.compare(CompareOp::Ge, low.clone())),

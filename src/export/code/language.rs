@@ -71,13 +71,16 @@ impl Language {
     }
 
     /// Each part's title and text.
-    fn parts(self) -> impl Iterator<Item = (&'static str, &'static str)> {
-        let all = self.pick(
+    pub fn parts(self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        Self::parts_of(self.pick(
             include_str!("templates/cpp.txt"),
             include_str!("templates/python.txt"),
             include_str!("templates/rust.txt"),
-        );
-        all.split("@@ ")
+        ))
+    }
+
+    pub fn parts_of(file: &str) -> impl Iterator<Item = (&str, &str)> {
+        file.split("@@ ")
             .filter_map(|part| part.split_once('\n'))
             .map(|(title, text)| (title.trim(), text.trim_end()))
     }
@@ -97,6 +100,10 @@ impl Language {
     pub fn template(self, title: &str, blanks: &[(&str, &str)]) -> String {
         let (_, text) =
             self.parts().find(|part| part.0 == title).expect("a part of every title in use");
+        Self::filled(text, blanks)
+    }
+
+    pub fn filled(text: &str, blanks: &[(&str, &str)]) -> String {
         blanks.iter().fold(text.replace('\r', ""), |text, (blank, filling)| {
             text.replace(&format!("${blank}"), filling)
         })
@@ -112,30 +119,43 @@ impl Language {
     pub fn imports(self, code: &str) -> String {
         let needs: &[(&str, &str)] = self.pick(
             &[
-                ("std::min", "#include <algorithm>"),
-                ("std::max", "#include <algorithm>"),
+                (
+                    "std::min std::max std::sort std::reverse std::find std::count std::prev_",
+                    "#include <algorithm>",
+                ),
+                ("std::array", "#include <array>"),
                 ("errno", "#include <cerrno>"),
-                ("std::exit", "#include <cstdlib>"),
-                ("std::cin", "#include <iostream>"),
+                ("LLONG_", "#include <climits>"),
+                ("INFINITY std::fabs", "#include <cmath>"),
+                ("printf(", "#include <cstdio>"),
+                ("std::exit std::abs", "#include <cstdlib>"),
+                ("std::cin std::cout", "#include <iostream>"),
+                ("std::map", "#include <map>"),
+                ("std::priority_queue", "#include <queue>"),
+                ("std::set", "#include <set>"),
                 ("std::string", "#include <string>"),
+                ("std::tuple std::make_tuple", "#include <tuple>"),
+                ("std::unordered_map", "#include <unordered_map>"),
                 ("std::vector", "#include <vector>"),
             ],
             &[
+                ("heapq.", "import heapq"),
+                ("itertools.", "import itertools"),
                 ("math.", "import math"),
                 ("sys.", "import sys"),
                 ("Fraction(", "from fractions import Fraction"),
             ],
-            &[],
+            &[
+                ("HashMap<", "use std::collections::HashMap;"),
+                ("out.flush()", "use std::io::Write;"),
+            ],
         );
-        let is_used = |word: &str| {
-            code.lines().any(|line| !line.starts_with(self.comment_marker()) && line.contains(word))
-        };
-        let mut lines: Vec<String> = needs
-            .iter()
-            .filter(|need| is_used(need.0))
-            .map(|need| format!("{}\n", need.1))
-            .collect();
-        lines.dedup();
-        if lines.is_empty() { String::new() } else { lines.concat() + self.gap() }
+        // A user's text stands in comments and between quotes.
+        let lines = code.lines().filter(|line| !line.starts_with(self.comment_marker()));
+        let bare = String::from_iter(lines.flat_map(|line| line.split('"').step_by(2)));
+        let is_needed = |need: &&(&str, &str)| need.0.split(' ').any(|word| bare.contains(word));
+        let lines =
+            String::from_iter(needs.iter().filter(is_needed).flat_map(|need| [need.1, "\n"]));
+        if lines.is_empty() { lines } else { lines + self.gap() }
     }
 }

@@ -1,4 +1,4 @@
-//! A law as source code: its heading, its function, and on request a program around it.
+//! A law of integers as one self-contained function, and on request a program that reads rows.
 
 mod expression;
 mod function;
@@ -6,25 +6,30 @@ mod language;
 mod text;
 
 use function::{Argument, Function};
-pub use language::Language;
-use language::Width;
+pub use language::{Language, Width};
+pub use text::{Level, Text};
 
-use super::comment::{comment, heading};
+use super::comment::{contract, heading, size};
 use super::formula::{Arithmetic, Formula};
 use super::inputs::Inputs;
 use super::names::Names;
+use super::program::{Exported, Returns};
 use super::request::{LIMIT, Request};
 use crate::budget::Budget;
-use crate::error::{Advice, Error, ErrorKind, Result};
+use crate::error::{Advice, ErrorKind, Result};
+use crate::exact::Interval;
 use crate::ir::{Term, Terms};
 use crate::law::Form;
 use crate::prove::Law;
-use crate::rules::{Domain, Expr, Quantity};
+use crate::rules::{Domain, Quantity};
 
-pub fn source(law: &Law, request: &Request, language: Language, budget: &Budget) -> Result<String> {
-    let law = law.covering(&request.scope, request.quantity).ok_or_else(|| {
-        Error::out_of_reach("the law that was found does not cover all these positions")
-    })?;
+/// The law covers the request's scope and quantity.
+pub fn source(
+    law: &Law,
+    request: &Request,
+    language: Language,
+    budget: &Budget,
+) -> Result<Exported> {
     let write = |limit: Option<u64>| Program::new(law, request, language, limit).write(budget);
     if language == Language::Python
         && request.up_to.is_none()
@@ -49,14 +54,6 @@ pub fn source(law: &Law, request: &Request, language: Language, budget: &Budget)
     })
 }
 
-/// As in `126` or `1e18`.
-fn size(limit: u64) -> String {
-    match limit.checked_ilog10() {
-        Some(zeros) if zeros > 3 && limit == 10_u64.pow(zeros) => format!("1e{zeros}"),
-        _ => limit.to_string(),
-    }
-}
-
 struct Program<'a> {
     law: &'a Law,
     request: &'a Request,
@@ -78,7 +75,7 @@ impl<'a> Program<'a> {
         Self { law, request, language, limit, names, arguments }
     }
 
-    fn write(&self, budget: &Budget) -> Result<String> {
+    fn write(&self, budget: &Budget) -> Result<Exported> {
         let Self { request, language, .. } = *self;
         let mut inputs = Inputs::new(&request.scope, self.limit, budget)?;
         inputs.demand_all(&request.scope.rules.given);
@@ -93,8 +90,15 @@ impl<'a> Program<'a> {
         };
         let (mut code, width) = function(&inputs.ir.terms).write(name)?;
         let mut heading = heading(self.law, &request.scope);
-        heading.extend(self.contract(width));
-        code.insert_str(0, &comment(language.comment_marker(), &heading));
+        let returns = match (request.quantity, width) {
+            (_, Width::Bool) => Returns::Wins,
+            (Quantity::Outcome, _) => Returns::Outcome,
+            _ if formula.has_fractions() => Returns::Real,
+            (_, Width::Wide) => Returns::Integer(Interval::between(-i128::MAX, i128::MAX)),
+            _ => Returns::Integer(language.storable()),
+        };
+        let names = Vec::from_iter(self.arguments.iter().map(|each| each.name.clone()));
+        heading.extend(contract(request, Some(self.law), &names, self.limit, &returns));
         if request.main {
             // A condition that cannot be written out goes untested, and so do those that rest on it.
             let mut terms = inputs.ir.terms.unconditional();
@@ -109,63 +113,12 @@ impl<'a> Program<'a> {
             let test = function(&terms).write_test("is_covered", is_covered)?;
             code = [code, test, self.main(name, width)].join(language.gap());
         }
-        Ok(language.imports(&code) + &code)
-    }
-
-    /// What the function returns, and for which arguments.
-    fn contract(&self, width: Width) -> Vec<String> {
-        let Request { scope, quantity, modulus, .. } = self.request;
-        let rules = &scope.rules;
-        let (mut renamed, mut demands) = (Vec::new(), Vec::new());
-        for (at, argument) in scope.free().into_iter().zip(&self.arguments) {
-            let variable = &rules.variables[at];
-            let name = &variable.name;
-            renamed.extend(
-                (*name != argument.name).then(|| format!("{name} is called {}", argument.name)),
-            );
-            let low = variable
-                .low
-                .as_ref()
-                .map(|low| if low.span.text() == name { "0" } else { low.span.text() });
-            demands.extend(low.map(|low| format!("{name} >= {low}")));
-            demands.extend(
-                variable.high.as_ref().map(|high| format!("{name} <= {}", high.span.text())),
-            );
-        }
-        if let Form::Recurrence(sequence) = &self.law.form {
-            let demand =
-                format!("{} >= {}", rules.variables[sequence.variable].name, sequence.first);
-            demands.extend((!demands.contains(&demand)).then_some(demand));
-        }
-        let is_declared = |condition: &&Expr| {
-            rules
-                .variables
-                .iter()
-                .any(|variable| variable.item_condition.as_ref() == Some(condition))
-        };
-        let conditions =
-            rules.conditions.iter().filter(|each| !is_declared(each)).chain(&rules.given);
-        demands.extend(conditions.map(|condition| condition.span.text().to_owned()));
-        demands.extend(self.limit.map(|limit| format!("no argument beyond {}", size(limit))));
-        let mover = if rules.traits.partisan {
-            format!("{}, who is to move,", scope.mover)
-        } else {
-            "the player to move".to_owned()
-        };
-        let result = match (quantity, width) {
-            (_, Width::Bool) => format!("whether {mover} wins"),
-            (Quantity::Outcome, _) => format!("1 if {mover} wins, -1 for a loss and 0 for a draw"),
-            (Quantity::Grundy, _) => "the Grundy value".to_owned(),
-            (Quantity::Length, _) => "the number of moves".to_owned(),
-            _ => format!("the {} for {}", quantity.name(), mover.trim_end_matches(',')),
-        };
-        let modulo =
-            modulus.as_ref().map(|modulus| format!(", modulo {modulus}")).unwrap_or_default();
-        let mut lines = vec![format!("Returns {result}{modulo}.")];
-        for (title, list) in [("Needs", demands), ("Here", renamed)] {
-            lines.extend((!list.is_empty()).then(|| format!("{title} {}.", list.join(", "))));
-        }
-        lines
+        Ok(Exported {
+            heading,
+            code,
+            is_self_contained: true,
+            ..Exported::new(name, request, returns, self.limit)
+        })
     }
 
     fn main(&self, function: &str, width: Width) -> String {

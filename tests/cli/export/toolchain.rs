@@ -22,7 +22,8 @@ pub fn output(folder: &Path, command: &str, input: &str) -> String {
     out.into_owned()
 }
 
-/// What each program prints for its input. All are built together, each in a module of its own.
+/// What each program prints for its input, and then its complaint if it stops.
+/// All are built together, each in a module of its own.
 pub fn run_all(language: &str, programs: &[(String, String)]) -> Vec<String> {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
@@ -58,22 +59,26 @@ pub fn run_all(language: &str, programs: &[(String, String)]) -> Vec<String> {
         _ => return run_python(folder, programs),
     }
     let run = |(at, (_, input)): (usize, &(String, String))| {
-        output(folder, &format!("./all {at}"), input)
+        let done = run(folder, &format!("./all {at}"), input.as_bytes());
+        let printed = String::from_utf8_lossy(&[done.stdout, done.stderr].concat()).into_owned();
+        let is_orderly = matches!(done.status.code(), Some(0 | 2));
+        assert!(is_orderly, "{}\n{input}\n{printed}", programs[at].0);
+        printed
     };
     programs.iter().enumerate().map(run).collect()
 }
 
 fn run_python(folder: &Path, programs: &[(String, String)]) -> Vec<String> {
-    let mut driver = "import runpy, sys\n".to_owned();
+    let mut driver = "import contextlib, runpy, sys\nsys.stderr = sys.stdout\n".to_owned();
     for (at, (code, input)) in programs.iter().enumerate() {
         fs::write(folder.join(format!("{at}.py")), code).unwrap();
         fs::write(folder.join(format!("{at}.in")), input).unwrap();
         driver += &format!(
-            "with open('{at}.in') as sys.stdin: runpy.run_path('{at}.py', run_name='__main__')\n"
+            "with open('{at}.in') as sys.stdin, contextlib.suppress(SystemExit): runpy.run_path('{at}.py', run_name='__main__')\n"
         );
-        driver += "print(end='|')\n";
+        driver += "print(end='\\0')\n";
     }
     fs::write(folder.join("all.py"), driver).unwrap();
     let printed = output(folder, "python3 -W error all.py", "").replace('\r', "");
-    printed.split_terminator('|').map(str::to_owned).collect()
+    printed.split_terminator('\0').map(str::to_owned).collect()
 }

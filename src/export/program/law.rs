@@ -1,0 +1,88 @@
+//! A law as a function.
+
+use super::arguments::Function;
+use super::{Exported, Returns};
+use crate::budget::Budget;
+use crate::error::{Error, ErrorKind, Result};
+use crate::export::code::{self, Language};
+use crate::export::comment::{contract, heading};
+use crate::export::translate::Code;
+use crate::export::{Request, formula};
+use crate::prove::Law;
+use crate::rules::{ArithOp, Claim, CompareOp, ExprKind, Outcome, Quantity, Statement, Type};
+
+/// A law of integers is one expression if it can be. Any other claim is translated with its loops.
+pub fn function(
+    law: &Law,
+    request: &Request,
+    language: Language,
+    budget: &Budget,
+) -> Result<Exported> {
+    let scope = &request.scope;
+    let law = law.covering(scope, request.quantity).ok_or_else(|| {
+        Error::out_of_reach("the law that was found does not cover all these positions")
+    })?;
+    let is_scalar = |at: usize| matches!(scope.rules.variable(at).ty, Type::Int | Type::Bool);
+    let claims = formula::claims(&law.form).unwrap_or_else(|| law.form.claims());
+    if claims.is_empty() || scope.free().into_iter().all(is_scalar) {
+        let has_loops = |claim: &&Claim| {
+            claim.formula().contains(|kind| match kind {
+                ExprKind::Builtin(function, _) => {
+                    function.growth().is_none() && !matches!(function.name(), "min" | "max")
+                }
+                _ => matches!(kind, ExprKind::Range(..) | ExprKind::Recurse(_)),
+            })
+        };
+        match code::source(law, request, language, budget) {
+            Err(error) if error.kind() == ErrorKind::OutOfReach && claims.iter().any(has_loops) => {
+            }
+            result => return result,
+        }
+    }
+    let mut function = Function::new(request, language, budget)?;
+    let (value, returns) = claimed(&claims, request, &mut function)?;
+    let mut heading = heading(law, scope);
+    heading.extend(contract(request, Some(law), &function.names, function.limit, &returns));
+    Ok(Exported { heading, ..function.finish(request, returns, &value) })
+}
+
+fn claimed(
+    claims: &[&Claim],
+    request: &Request,
+    function: &mut Function,
+) -> Result<(Code, Returns)> {
+    let body = &mut function.body;
+    let language = body.language;
+    let value = body.expression(claims[0].formula())?;
+    Ok(match (&claims[0].statement, claims.get(1)) {
+        (_, Some(win)) => {
+            let outcome = body.choose(&value, &mut |_| Ok(language.small(-1)), &mut |body| {
+                let wins = body.expression(win.formula())?;
+                body.counted(wins)
+            })?;
+            (outcome, Returns::Outcome)
+        }
+        (Statement::Iff(Outcome::Lose, _), None) => (body.not(&value), Returns::Wins),
+        (Statement::Iff(..), None) => (value, Returns::Wins),
+        (statement, None) if statement.formula().ty != Type::Int => {
+            return Err(Error::out_of_reach("a law with `ratio` cannot be exported"));
+        }
+        _ if request.quantity == Quantity::Outcome => {
+            (body.compare(CompareOp::Ne, value, language.small(0))?, Returns::Wins)
+        }
+        _ => reduced(request, function, value)?,
+    })
+}
+
+/// An integer to return, modulo the request's modulus.
+pub fn reduced(request: &Request, function: &mut Function, value: Code) -> Result<(Code, Returns)> {
+    let body = &mut function.body;
+    let value = match &request.modulus {
+        Some(modulus) => {
+            body.arith(ArithOp::Rem, value, body.language.integer(modulus.clone())?)?
+        }
+        None => value,
+    };
+    let returns = Returns::Integer(value.range());
+    Ok((value, returns))
+}
