@@ -3,6 +3,7 @@
 //! Brackets stand where the grammar needs them, and in two places where few readers know the
 //! precedence: around an operation inside a bitwise one, and around an `and` inside an `or`.
 
+use super::declared::{Text, quoted};
 use super::lexer::RESERVED;
 use super::prelude::is_built_in;
 use super::{
@@ -31,6 +32,7 @@ enum Level {
 
 impl Rules {
     /// The expression as text, after a `let` for each function that the rules do not define.
+    #[cfg(test)]
     pub fn print(&self, expr: &Expr) -> String {
         let mut printer = Printer::new(self);
         let text = printer.at(Level::Choice, expr);
@@ -117,6 +119,9 @@ impl<'a> Printer<'a> {
                 _ => (Not, format!("not {}", self.at(Comparison, a))),
             },
             ExprKind::Arith(op, a, b) => self.arith(*op, a, b),
+            ExprKind::Compare(op, a, b) if let Some(letter) = self.letter(b) => {
+                (Comparison, self.at(Concat, a) + relation(*op) + &letter)
+            }
             ExprKind::Compare(op, a, b) => {
                 (Comparison, self.infix((Concat, a), relation(*op), (Concat, b)))
             }
@@ -228,7 +233,25 @@ impl<'a> Printer<'a> {
             Origin::Prelude => self.built_in_name(&function.name),
             Origin::Claim => self.define(function, arguments.len()),
         };
-        format!("{name}({})", self.commas(arguments))
+        match arguments {
+            [list, item]
+                if name == "count"
+                    && let Some(letter) = self.letter(item) =>
+            {
+                format!("{name}({}, {letter})", self.at(Level::Choice, list))
+            }
+            _ => format!("{name}({})", self.commas(arguments)),
+        }
+    }
+
+    /// A constant as a character, if it is a visible one in the alphabet of a variable.
+    fn letter(&self, expr: &Expr) -> Option<String> {
+        let ExprKind::Const(value) = &expr.kind else { return None };
+        let letter = value.to_char().filter(char::is_ascii_graphic)?;
+        let mut texts = self.rules.variables.iter().filter_map(|each| each.declared.text());
+        texts
+            .any(|(Text::String(alphabet) | Text::Rows(alphabet))| alphabet.contains(letter))
+            .then(|| quoted(letter))
     }
 
     /// Adds a `let` for the function unless there is one, under a name that hides nothing.

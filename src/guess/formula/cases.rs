@@ -12,8 +12,10 @@ use super::search::FormulaSearch;
 use super::term::{Cheapest, Priced, TableExpr, number_cost};
 use crate::error::Result;
 
-/// The cost of an `if`.
+/// The cost of an `if`. Among thousands of features it is less, since some of them could hide a case
+/// in a trick.
 const CASE_COST: u32 = 4;
+const CASE_COST_AMONG_FEATURES: u32 = 2;
 /// The dearest formula for one case.
 const DEAREST_CASE: u32 = 34;
 /// The most positions that are listed one by one.
@@ -45,6 +47,10 @@ impl FormulaSearch<'_> {
         self.explain(self.bank.all_rows(), self.effort.cases, limit)
     }
 
+    fn case_cost(&self) -> u32 {
+        if self.bank.data.features.is_empty() { CASE_COST } else { CASE_COST_AMONG_FEATURES }
+    }
+
     fn without_cases(&self, region: Rows, width: usize, limit: u32) -> Option<Priced> {
         // Any few rows fit some dear formula by chance.
         let limit = limit.min(DEAREST_CASE).min(8 + 2 * region.len());
@@ -63,7 +69,7 @@ impl FormulaSearch<'_> {
             self.effort.terms + self.bank.data.features.len(),
             limit,
         ));
-        if cases == 1 || cheapest.limit <= 3 * CASE_COST {
+        if cases == 1 || cheapest.limit <= 3 * self.case_cost() {
             return Ok(cheapest.best);
         }
         let mut partial = self.split(region, &mut cheapest)?;
@@ -112,7 +118,7 @@ impl FormulaSearch<'_> {
                 if let Some(case) = solved.take() {
                     cheapest.consider(Some(case.followed_by(found)));
                 } else {
-                    let cost = atom.cost + CASE_COST + found.cost;
+                    let cost = atom.cost + self.case_cost() + found.cost;
                     solved = Some(Case { test, formula: found, rows, cost });
                 }
             }
@@ -192,7 +198,7 @@ impl FormulaSearch<'_> {
         if wrong.len() <= MOST_EXCEPTIONS && self.bank.data.features.is_empty() {
             cheapest.consider(Some(self.with_exceptions(common, wrong)));
         }
-        let spent = common.cost + CASE_COST;
+        let spent = common.cost + self.case_cost();
         let deeper = if self.bank.data.is_condition { 1 } else { cases - 1 };
         let Some(rest) = self.explain(wrong, deeper, cheapest.limit.saturating_sub(spent))? else {
             return Ok(());
@@ -215,7 +221,7 @@ impl FormulaSearch<'_> {
         }
         let Priced { mut term, mut cost } = common.clone();
         for (value, points) in by_value.into_iter().rev() {
-            cost += CASE_COST
+            cost += self.case_cost()
                 + points.iter().copied().flatten().map(|&n| 2 + number_cost(n) / 2).sum::<u32>();
             let test = if self.bank.data.width() == 1 {
                 TableExpr::Column(0).among(points.iter().map(|point| point[0]).collect())

@@ -25,7 +25,7 @@ pub struct Data {
     pub is_condition: bool,
     pub points: Vec<Vec<i64>>,
     pub values: Vec<i64>,
-    /// Further columns, the cheapest first. They are numbered on from those of the points.
+    /// Further columns, which are numbered on from those of the points.
     pub features: Vec<Feature>,
 }
 

@@ -68,6 +68,21 @@ impl<'a> Guesser<'a> {
         }
     }
 
+    /// The condition less those parts of its outermost `and` or `or` that the others make idle.
+    fn without_idle_parts(&self, term: &TableExpr) -> TableExpr {
+        let (parts, join): (_, fn(_) -> _) = match term {
+            TableExpr::All(parts) if parts.len() > 1 => (parts, TableExpr::All),
+            TableExpr::Any(parts) if parts.len() > 1 => (parts, TableExpr::Any),
+            _ => return term.clone(),
+        };
+        let mut shorter =
+            (0..parts.len()).map(|at| join([&parts[..at], &parts[at + 1..]].concat()));
+        match shorter.find(|shorter| self.data.misses(shorter).is_empty()) {
+            Some(shorter) => self.without_idle_parts(&shorter),
+            None => term.clone(),
+        }
+    }
+
     /// The cheapest formula found that fits every row of the table.
     pub fn guess(
         &mut self,
@@ -89,7 +104,7 @@ impl<'a> Guesser<'a> {
                 let cost = found.cost
                     + if vocabulary == Vocabulary::Nonlinear { UNPROVABLE_COST } else { 0 };
                 return Ok(Some(Priced {
-                    term: self.without_idle_case(&found.term).tidied(),
+                    term: self.without_idle_parts(self.without_idle_case(&found.term)).tidied(),
                     cost,
                 }));
             }

@@ -3,7 +3,7 @@
 
 use std::hash::BuildHasher;
 
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::column::Lists;
 use super::folds::Fold;
@@ -12,7 +12,7 @@ use super::sources::Source;
 use super::steps::Step;
 use crate::budget::{Budget, Ticker};
 use crate::error::Result;
-use crate::guess::formula::Feature;
+use crate::guess::formula::{Binary, Feature, TableExpr};
 use crate::rules::{Expr, Interpreter};
 
 const CHEAPEST_FOLD: u32 = 2;
@@ -20,6 +20,12 @@ const DEAREST: u32 = 14;
 /// The dearest list that is cut in all ways, or folded backwards. These take the longest.
 const DEAREST_CUT: u32 = 1;
 const DEAREST_BACKWARDS: u32 = 4;
+/// The dearest feature that is joined with its twin, and what that adds.
+const DEAREST_TWIN: u32 = 5;
+const TWIN_COST: u32 = 2;
+
+/// The extra cost of arithmetic on what is already computed, which reads as a trick.
+const TANGLE_COST: u32 = 2;
 
 /// A source, or a step applied to another view.
 struct View {
@@ -27,14 +33,26 @@ struct View {
     origin: Option<(Step, usize)>,
     lists: Lists,
     cost: u32,
-    has_own_items: bool,
+    surcharge: u32,
+    /// How many steps have changed its items.
+    changes: u32,
     /// Whether its order may matter: the source's does, or it has been sorted.
     is_ordered: bool,
 }
 
+impl View {
+    fn has_computed_bits(&self) -> bool {
+        matches!(self.origin, Some((Step::Indicator(_), _)))
+    }
+}
+
+type Twin = (usize, Vec<i32>);
+
 enum Recipe {
     Size(Expr),
     Fold(Fold, usize),
+    /// The same steps and fold on two sources, as on the rows and the columns of a grid.
+    Twins(Binary, [(Fold, usize); 2]),
 }
 
 /// How each feature is computed.
@@ -43,7 +61,11 @@ pub struct Features {
     views: Vec<View>,
     recipes: Vec<Recipe>,
     is_provable: bool,
+    /// The hashes of the views, and of the features with their places.
     seen: FxHashSet<u64>,
+    places: FxHashMap<u64, usize>,
+    /// The cheap features by their cost and [`Self::path`], each with its view and its values.
+    twins: FxHashMap<(u32, String), Vec<Twin>>,
     ticker: Ticker,
 }
 
@@ -63,6 +85,8 @@ impl Features {
             recipes: Vec::new(),
             is_provable: context.purpose.is_provable,
             seen: FxHashSet::default(),
+            places: FxHashMap::default(),
+            twins: FxHashMap::default(),
             ticker: budget.ticker(),
         };
         let interpreter = &mut Interpreter::new(budget);
@@ -76,7 +100,8 @@ impl Features {
                 origin: None,
                 lists,
                 cost: source.cost,
-                has_own_items: true,
+                surcharge: 0,
+                changes: 0,
                 is_ordered: grammar.order_matters,
             });
             this.sources.push((source, grammar));
@@ -102,8 +127,16 @@ impl Features {
     pub fn expr(&self, feature: usize) -> Expr {
         match &self.recipes[feature] {
             Recipe::Size(expr) => expr.clone(),
-            Recipe::Fold(fold, view) => fold.expr(self.view_expr(*view), &self.views[*view].lists),
+            Recipe::Fold(fold, view) => self.fold_expr(fold, *view),
+            Recipe::Twins(op, twins) => {
+                let term = TableExpr::binary(*op, TableExpr::Column(0), TableExpr::Column(1));
+                term.expr(&|at| self.fold_expr(&twins[at].0, twins[at].1))
+            }
         }
+    }
+
+    fn fold_expr(&self, fold: &Fold, view: usize) -> Expr {
+        fold.expr(self.view_expr(view), &self.views[view].lists)
     }
 
     fn view_expr(&self, view: usize) -> Expr {
@@ -115,31 +148,37 @@ impl Features {
 
     fn operations(&self, view: &View) -> &Operations {
         let grammar = &self.sources[view.source].1;
-        if view.has_own_items { &grammar.on_items } else { &grammar.on_numbers }
+        if view.changes == 0 { &grammar.on_items } else { &grammar.on_numbers }
     }
 
     fn add_view(&mut self, view: View) {
         // A view of which more may be read is not made idle by an equal one.
-        if self.seen.insert(FxBuildHasher.hash_one((&view.lists, view.has_own_items))) {
+        if self.seen.insert(FxBuildHasher.hash_one((&view.lists, view.changes == 0))) {
             self.views.push(view);
         }
     }
 
     fn add_steps(&mut self, parent: usize, cost: u32) -> Result<()> {
         let old = &self.views[parent];
+        let has_bits = old.has_computed_bits();
         // The prover reads the parity of a place only in the list itself.
         let is_allowed = |step: &&Step| match step.reads_order() {
+            _ if has_bits && !step.suits_bits() => false,
             true => old.is_ordered && !(self.is_provable && old.origin.is_some()),
             false => true,
         };
-        let steps = self.operations(old).steps.iter().filter(|step| old.cost + step.cost() == cost);
+        let price =
+            |step: &Step| step.cost() + TANGLE_COST * old.changes * u32::from(step.is_arithmetic());
+        let steps = self.operations(old).steps.iter().filter(|step| old.cost + price(step) == cost);
         let view = |step: &Step| {
             Some(View {
                 source: old.source,
                 lists: step.apply(&old.lists)?,
                 origin: Some((step.clone(), parent)),
                 cost,
-                has_own_items: old.has_own_items && step.keeps_items(),
+                // A reader must hold all the steps in mind, so each after the first costs more.
+                surcharge: old.surcharge + step.surcharge() + u32::from(old.origin.is_some()),
+                changes: old.changes + u32::from(!step.keeps_items()),
                 is_ordered: old.is_ordered
                     || matches!(step, Step::Sorted | Step::SortedDown | Step::Multiplicities),
             })
@@ -151,18 +190,32 @@ impl Features {
         Ok(())
     }
 
+    /// Of features with the same values, the cheapest is kept.
+    fn add(&mut self, feature: Feature, recipe: Recipe, features: &mut Vec<Feature>) {
+        if feature.values.iter().all(|&n| n == feature.values[0]) {
+            return;
+        }
+        let at =
+            *self.places.entry(FxBuildHasher.hash_one(&feature.values)).or_insert(features.len());
+        if at == features.len() {
+            features.push(feature);
+            self.recipes.push(recipe);
+        } else if feature.cost < features[at].cost {
+            (features[at], self.recipes[at]) = (feature, recipe);
+        }
+    }
+
     fn add_sizes(&mut self, cost: u32, features: &mut Vec<Feature>) {
-        for (source, grammar) in &self.sources {
-            for size in grammar
-                .sizes
-                .iter()
-                .filter(|size| source.cost + CHEAPEST_FOLD + size.cost == cost && size.cost > 0)
-            {
-                if self.seen.insert(FxBuildHasher.hash_one(&size.values[..])) {
-                    features.push(Feature { cost, is_size: true, values: size.values.to_vec() });
-                    self.recipes.push(Recipe::Size(size.expr.clone()));
-                }
-            }
+        let sizes = self.sources.iter().flat_map(|(source, grammar)| {
+            let sizes = grammar.sizes.iter().filter(|size| size.cost > 0).chain(&grammar.parity);
+            sizes.filter(move |size| source.cost + CHEAPEST_FOLD + size.cost == cost).cloned()
+        });
+        for size in Vec::from_iter(sizes) {
+            self.add(
+                Feature { cost, is_size: true, values: size.values.to_vec() },
+                Recipe::Size(size.expr),
+                features,
+            );
         }
     }
 
@@ -174,8 +227,14 @@ impl Features {
         features: &mut Vec<Feature>,
     ) -> Result<()> {
         let view = &self.views[at];
+        let price = |fold: &Fold| {
+            fold.cost()
+                + TANGLE_COST * view.changes.saturating_sub(1) * u32::from(fold.is_arithmetic())
+        };
+        let has_bits = view.has_computed_bits();
         let is_allowed = |fold: &&Fold| match fold {
-            _ if features.len() >= most || view.cost + fold.cost() != cost => false,
+            _ if has_bits && fold.is_count_of_bits() => false,
+            _ if features.len() >= most || view.cost + price(fold) != cost => false,
             _ if fold.reads_order()
                 && (!view.is_ordered || self.is_provable && view.origin.is_some()) =>
             {
@@ -187,15 +246,41 @@ impl Features {
         };
         for fold in Vec::from_iter(self.operations(view).folds.iter().filter(is_allowed).cloned()) {
             self.ticker.spend(512)?;
+            let view = &self.views[at];
             let Some(values) = fold.apply(&view.lists) else { continue };
-            if values.iter().any(|&n| n != values[0])
-                && self.seen.insert(FxBuildHasher.hash_one(&values[..]))
-            {
-                let is_size = matches!(fold, Fold::Len) && view.origin.is_none();
-                features.push(Feature { cost, is_size, values });
-                self.recipes.push(Recipe::Fold(fold, at));
+            let is_size = matches!(fold, Fold::Len) && view.origin.is_none();
+            let cost = cost + view.surcharge + fold.surcharge();
+            if cost <= DEAREST_TWIN && self.sources.len() > 1 && !self.is_provable {
+                self.add_twins((at, values.clone()), &fold, cost, features);
             }
+            self.add(Feature { cost, is_size, values }, Recipe::Fold(fold, at), features);
         }
         Ok(())
+    }
+
+    fn add_twins(&mut self, twin: Twin, fold: &Fold, cost: u32, features: &mut Vec<Feature>) {
+        let key = (cost, format!("{}{fold:?}", self.path(twin.0)));
+        let mut earlier = self.twins.remove(&key).unwrap_or_default();
+        for (view, values) in &earlier {
+            for (op, join) in
+                [(Binary::Min, Ord::min as fn(i32, i32) -> i32), (Binary::Max, Ord::max)]
+            {
+                let values = values.iter().zip(&twin.1).map(|(&a, &b)| join(a, b)).collect();
+                let recipe = Recipe::Twins(op, [(fold.clone(), *view), (fold.clone(), twin.0)]);
+                self.add(
+                    Feature { cost: cost + TWIN_COST, is_size: false, values },
+                    recipe,
+                    features,
+                );
+            }
+        }
+        earlier.push(twin);
+        self.twins.insert(key, earlier);
+    }
+
+    /// The steps from its source to a view.
+    fn path(&self, view: usize) -> String {
+        let origin = self.views[view].origin.as_ref();
+        origin.map(|(step, parent)| format!("{}{step:?}", self.path(*parent))).unwrap_or_default()
     }
 }

@@ -3,13 +3,13 @@
 //! A fold that has no value for an empty list gives 0 there.
 
 use super::column::Lists;
-use super::operands::Test;
+use super::operands::{Operand, Test};
 use super::steps::{Step, by_index, call, length, named};
 use crate::exact::integer::gcd_u64;
 use crate::guess::formula::{Binary, TableExpr};
 use crate::rules::{Builtin, CompareOp, Expr, ExprKind, Function, Type};
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub enum Fold {
     Len,
     Sum,
@@ -18,6 +18,8 @@ pub enum Fold {
     Max,
     First,
     Last,
+    /// The item at an index, or -1 if there is none.
+    At(Operand),
     Gcd,
     Mex,
     AlternatingSum,
@@ -35,7 +37,7 @@ pub enum Fold {
 }
 
 /// What becomes of a list at an index.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum Cut {
     Rotation,
     Removal,
@@ -51,12 +53,23 @@ impl Fold {
             | Self::Max
             | Self::First
             | Self::Last => 2,
-            Self::AlternatingSum => 3,
-            Self::Gcd | Self::Mex | Self::IndexOfExtreme(_) => 4,
+            Self::AlternatingSum | Self::Gcd | Self::Mex => 3,
+            Self::At(index) => 2 + index.cost,
+            Self::IndexOfExtreme(_) => 4,
             Self::Count(test) | Self::Leading(test) => 3 + test.cost(),
             Self::Balance(test) => 4 + test.cost(),
             Self::Backwards(_) => 4,
             Self::Best(..) => 7,
+        }
+    }
+
+    /// What it costs a reader beyond [`Self::cost`], which also says how soon it is tried.
+    pub fn surcharge(&self) -> u32 {
+        match self {
+            Self::Backwards(_) => 9,
+            Self::Best(..) => 4,
+            Self::IndexOfExtreme(_) => 1,
+            _ => 0,
         }
     }
 
@@ -68,6 +81,19 @@ impl Fold {
     /// Whether it reads more of the items than its test does.
     pub fn reads_values(&self) -> bool {
         !matches!(self, Self::Len | Self::Count(_) | Self::Balance(_) | Self::Leading(_))
+    }
+
+    /// Whether it makes little sense of a list that has been through several steps.
+    pub fn is_arithmetic(&self) -> bool {
+        matches!(
+            self,
+            Self::Xor | Self::AlternatingSum | Self::Gcd | Self::Mex | Self::IndexOfExtreme(_)
+        )
+    }
+
+    /// Whether, for a list of ones and zeros, it says no more than a count does.
+    pub fn is_count_of_bits(&self) -> bool {
+        matches!(self, Self::Max | Self::Min | Self::Xor | Self::Gcd | Self::Mex)
     }
 
     /// The terms with two operators that [`Self::Backwards`] may have.
@@ -105,6 +131,9 @@ impl Fold {
             Self::Max => items().max().unwrap_or(0),
             Self::First => items().next().unwrap_or(0),
             Self::Last => items().next_back().unwrap_or(0),
+            Self::At(index) => {
+                usize::try_from(index.at(row)).ok().and_then(|at| items().nth(at)).unwrap_or(-1)
+            }
             Self::Gcd => items().fold(0, |gcd, n| gcd_u64(gcd, n.unsigned_abs())) as i64,
             Self::Mex => (0..).find(|n| !list.contains(n))?.into(),
             Self::AlternatingSum => items().rfold(0, |later, n| n - later),
@@ -136,7 +165,14 @@ impl Fold {
 
     /// `values` are those of the list, which show whether it can be empty.
     pub fn expr(&self, list: Expr, values: &Lists) -> Expr {
-        if !values.has_empty_row() {
+        let has = |index: &Operand, row: usize, list: &[i32]| {
+            (0..list.len() as i64).contains(&index.at(row))
+        };
+        if let Self::At(index) = self
+            && values.rows().enumerate().all(|(row, list)| has(index, row, list))
+        {
+            return list.item(index.expr.clone());
+        } else if !values.has_empty_row() {
             return self.of_full(list);
         }
         let zero = || Expr::list([0.into()]);
@@ -167,7 +203,8 @@ impl Fold {
             call(if is_greatest { Builtin::Max } else { Builtin::Min }, list)
         };
         match self {
-            Self::Len => call(Builtin::Len, list),
+            Self::Len => length(&list),
+            Self::At(index) => Expr::prelude("at", [list, index.expr.clone()], &Type::Int),
             Self::Sum => call(Builtin::Sum, list),
             Self::Xor => call(Builtin::Nimsum, list),
             Self::Min => extreme(false, list),

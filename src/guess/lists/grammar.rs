@@ -2,7 +2,7 @@
 
 use super::column::{self, Lists};
 use super::folds::{Cut, Fold};
-use super::invariance::only_matters;
+use super::invariance::{only_matters, order_matters};
 use super::operands::{Operand, Test};
 use super::sources::Source;
 use super::steps::{Step, call, length};
@@ -38,6 +38,8 @@ pub struct Grammar {
     pub order_matters: bool,
     /// Numbers made of its length and the integer variables.
     pub sizes: Vec<Operand>,
+    /// That of its length, which often says who moves last.
+    pub parity: Option<Operand>,
 }
 
 /// The rows that terms are evaluated on, and what else a grammar is made from.
@@ -88,16 +90,10 @@ impl Context<'_> {
         constants.truncate(CONSTANTS);
         let sizes = self.sizes(source, &constants, interpreter);
         let mut tests = self.small_tests(low);
-        for &n in constants.iter().rev() {
-            let constant = self.constant(n, 0);
-            tests.splice(
-                0..0,
-                [CompareOp::Eq, CompareOp::Ne].map(|op| Test::Compare(op, constant.clone())),
-            );
-            tests.extend(
-                [CompareOp::Gt, CompareOp::Ge].map(|op| Test::Compare(op, self.constant(n, 1))),
-            );
-        }
+        let compare =
+            |op, cost| constants.iter().map(move |&n| Test::Compare(op, self.constant(n, cost)));
+        tests.splice(0..0, compare(CompareOp::Eq, 0).chain(compare(CompareOp::Ne, 0)));
+        tests.extend(compare(CompareOp::Gt, 1).chain(compare(CompareOp::Ge, 1)));
         let decisive = source.variable.and_then(|variable| self.decisive_test(variable, &tests));
         let mut others = names
             .iter()
@@ -121,32 +117,34 @@ impl Context<'_> {
         }
         let mut on_items = self.operations(&tests, &sizes, &names);
         on_items.steps.extend(others.into_iter().map(|operand| Step::With(Binary::Sub, operand)));
+        let gcd = [(call(Builtin::GcdOfList, source.expr.clone()), 0)]
+            .into_iter()
+            .filter(|_| !self.purpose.is_provable);
+        on_items.steps.extend(
+            self.operands(gcd, interpreter).into_iter().map(|gcd| Step::With(Binary::Div, gcd)),
+        );
         if let Some(test) = decisive {
-            on_items = self.operations(&[test.opposite(), test], &sizes, &names);
+            on_items = self.operations(&[test.clone(), test.opposite()], &sizes, &names);
             on_items.steps.retain(|step| !step.reads_values());
             on_items.folds.retain(|fold| !fold.reads_values());
         }
-        let sorted = |items: &[Value]| {
-            let mut items = items.to_vec();
-            items.sort();
-            items
-        };
         Grammar {
             on_items,
             on_numbers: self.operations(&self.small_tests(-1), &sizes, &names),
             order_matters: source
                 .variable
-                .is_none_or(|variable| !only_matters(self.examples, variable, sorted)),
+                .is_none_or(|variable| order_matters(self.examples, variable)),
             sizes,
+            parity: self.operands([(length(&source.expr) % 2, 0)], interpreter).pop(),
         }
     }
 
     /// A test such that the value depends only on which items pass it.
     fn decisive_test(&self, variable: usize, tests: &[Test]) -> Option<Test> {
         let is_decisive = |test: &&Test| {
-            let holds =
-                |item: &Value| Value::Bool(item.to_i64().is_some_and(|n| test.holds(0, n as i32)));
-            only_matters(self.examples, variable, |items| items.iter().map(holds).collect())
+            only_matters(self.examples, variable, |item| {
+                item.to_i64().is_some_and(|n| test.holds(0, n as i32))
+            })
         };
         tests.iter().find(is_decisive).cloned()
     }
@@ -181,6 +179,9 @@ impl Context<'_> {
             (all.clone() / 2 - 1, 2),
             ((all.clone() - 1) / 2, 2),
             ((all.clone() + 1) / 2, 2),
+            (all.clone() / 2 + 1, 2),
+            (all.clone() - 2, 1),
+            (Expr::builtin(Builtin::Max, [all.clone() - 2, (-1).into()]), 1),
         ];
         let large =
             self.constants.iter().filter(|&&n| n > 2 && !constants.contains(&(n as i32)) && n < 32);
@@ -238,15 +239,22 @@ impl Context<'_> {
         ]);
         steps.extend([
             Step::From(self.constant(1, 0)),
-            Step::WithoutLast,
+            Step::Increments,
+            Step::BitCounts,
             Step::LessMirror,
             Step::LessIndex,
         ]);
         steps.extend([Unary::Abs, Unary::Ctz, Unary::Popcount, Unary::Bitlen].map(Step::Apply));
-        steps.extend(
-            tests.iter().flat_map(|test| [Step::RunsOf(test.clone()), Step::Indices(test.clone())]),
-        );
+        steps.extend(tests.iter().flat_map(|test| {
+            [
+                Step::RunsOf(test.clone()),
+                Step::Indices(test.clone(), 0),
+                Step::Indices(test.clone(), 1),
+            ]
+        }));
+        folds.push(At(self.constant(1, 1)));
         for size in sizes {
+            folds.push(At(size.clone()));
             steps.extend(
                 [Step::UpTo, Step::From, Step::Gaps, Step::Windows].map(|step| step(size.clone())),
             );

@@ -1,6 +1,10 @@
 //! The numbers that steps and folds take as arguments, and the tests that they put items to.
 
+use std::fmt;
+use std::hash::BuildHasher;
 use std::rc::Rc;
+
+use rustc_hash::FxBuildHasher;
 
 use crate::rules::{CompareOp, Expr};
 
@@ -10,6 +14,13 @@ pub struct Operand {
     pub expr: Expr,
     pub values: Rc<[i32]>,
     pub cost: u32,
+}
+
+/// Short, and the same for operands with the same values.
+impl fmt::Debug for Operand {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{:x}", FxBuildHasher.hash_one(&self.values))
+    }
 }
 
 impl Operand {
@@ -23,7 +34,7 @@ impl Operand {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub enum Test {
     /// The remainder by 2 is this.
     Parity(i32),

@@ -1,7 +1,7 @@
 //! The lists of integers that a position offers, whatever the types of its variables.
 
 use super::column::Lists;
-use super::steps::{by_index, call};
+use super::steps::{by_index, call, length};
 use crate::guess::formula::{Binary, TableExpr};
 use crate::rules::{Builtin, CompareOp, Domain, Expr, ExprKind, Interpreter, Scope, Type, Value};
 
@@ -48,6 +48,8 @@ pub fn sources(scope: &Scope, settings: &[&[Value]], interpreter: &mut Interpret
             sources.push(Source::own(first.clone().concat(second.clone()), 2));
             if first_values.is_in_step_with(second_values) && matches!(first.kind, ExprKind::Var(_))
             {
+                let mirrored = |at: Expr| second.clone().item(length(second) - 1 - at);
+                sources.push(Source::derived(by_index(first, |a, at| a - mirrored(at)), 2));
                 sources.extend(zipped(|item| {
                     by_index(first, |a, at| item(a, second.clone().item(at)))
                 }));
@@ -117,7 +119,7 @@ fn add_grid(
     settings: &[&[Value]],
     interpreter: &mut Interpreter,
 ) {
-    let cells = grid.clone().nested_comprehension(|row| row, |_, cell| (cell, None));
+    let cells = Expr::prelude("flatten", [grid.clone()], &Type::list(Type::Int));
     let of_rows =
         |number: &dyn Fn(Expr) -> Expr| grid.clone().comprehension(|row| (number(row), None));
     let of_columns = |number: &dyn Fn(Expr) -> Expr| {

@@ -3,9 +3,9 @@
 use super::column::Lists;
 use super::operands::{Operand, Test};
 use crate::guess::formula::{Binary, TableExpr, Unary};
-use crate::rules::{Builtin, Expr, Function, Type};
+use crate::rules::{ArithOp, Builtin, CompareOp, Expr, ExprKind, Function, Type};
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub enum Step {
     Sorted,
     SortedDown,
@@ -15,8 +15,9 @@ pub enum Step {
     /// The items up to an index, and those from one on.
     UpTo(Operand),
     From(Operand),
-    WithoutLast,
     Differences,
+    /// The same, with 0 before the first item.
+    Increments,
     /// The differences between items that are so far apart.
     Gaps(Operand),
     PrefixSums,
@@ -29,13 +30,16 @@ pub enum Step {
     Distinct,
     /// What is left when equal ends are taken off for as long as there are any.
     Peeled,
+    /// For each binary digit from the lowest, how many items have it.
+    BitCounts,
     /// Each item less its mirror image, or less its index.
     LessMirror,
     LessIndex,
     /// 1 for each item that passes, and 0 for the others.
     Indicator(Test),
     Keep(Test),
-    Indices(Test),
+    /// The places of the items that pass, counted from this number.
+    Indices(Test, i64),
     Apply(Unary),
     With(Binary, Operand),
 }
@@ -45,22 +49,61 @@ impl Step {
         match self {
             Self::Sorted | Self::SortedDown | Self::Reversed => 1,
             Self::Places(_) | Self::Differences | Self::Runs | Self::Multiplicities => 2,
-            Self::PrefixSums | Self::Distinct | Self::Peeled | Self::WithoutLast => 2,
+            Self::PrefixSums | Self::Distinct | Self::Peeled => 2,
             Self::LessMirror | Self::LessIndex | Self::Apply(_) => 3,
+            Self::BitCounts | Self::Increments => 2,
             Self::UpTo(operand) | Self::From(operand) | Self::With(_, operand) => 2 + operand.cost,
             Self::Gaps(operand) | Self::Windows(operand) => 2 + operand.cost,
             Self::Keep(test) | Self::RunsOf(test) | Self::Indicator(test) => 2 + test.cost(),
-            Self::Indices(test) => 3 + test.cost(),
+            Self::Indices(test, _) => 2 + test.cost(),
         }
     }
 
     /// Whether the items that it gives, in any order, depend on the order of those that it takes.
     pub fn reads_order(&self) -> bool {
-        !matches!(self, Self::Sorted | Self::SortedDown | Self::Multiplicities | Self::Distinct)
-            && !self.is_itemwise()
+        !matches!(
+            self,
+            Self::Sorted
+                | Self::SortedDown
+                | Self::Multiplicities
+                | Self::Distinct
+                | Self::BitCounts
+        ) && !self.is_itemwise()
     }
 
-    pub fn is_itemwise(&self) -> bool {
+    /// Whether it computes with the items in a way that makes little sense of computed ones.
+    pub fn is_arithmetic(&self) -> bool {
+        use Step::*;
+        matches!(
+            self,
+            Gaps(_)
+                | Windows(_)
+                | PrefixSums
+                | LessMirror
+                | LessIndex
+                | BitCounts
+                | Apply(_)
+                | With(..)
+        )
+    }
+
+    /// Whether it is of use on computed ones and zeros, for which tests are better put before.
+    pub fn suits_bits(&self) -> bool {
+        use Step::*;
+        matches!(self, Differences | PrefixSums | Windows(_) | Runs | Peeled | LessMirror)
+    }
+
+    /// What it costs a reader beyond [`Self::cost`], which also says how soon it is tried.
+    pub fn surcharge(&self) -> u32 {
+        match self {
+            Self::Indicator(Test::Parity(_)) => 0,
+            Self::Indicator(_) | Self::Gaps(_) | Self::Windows(_) | Self::Peeled => 1,
+            Self::LessMirror | Self::LessIndex | Self::BitCounts | Self::Indices(..) => 1,
+            _ => 0,
+        }
+    }
+
+    fn is_itemwise(&self) -> bool {
         matches!(self, Self::Indicator(_) | Self::Keep(_) | Self::Apply(_) | Self::With(..))
     }
 
@@ -69,14 +112,7 @@ impl Step {
         use Step::*;
         !matches!(
             self,
-            Reversed
-                | Places(_)
-                | UpTo(_)
-                | From(_)
-                | WithoutLast
-                | RunsOf(_)
-                | Indicator(_)
-                | Indices(_)
+            Reversed | Places(_) | UpTo(_) | From(_) | RunsOf(_) | Indicator(_) | Indices(..)
         )
     }
 
@@ -91,7 +127,6 @@ impl Step {
                 | Places(_)
                 | UpTo(_)
                 | From(_)
-                | WithoutLast
                 | Distinct
                 | Peeled
                 | Keep(_)
@@ -122,7 +157,9 @@ impl Step {
             Self::Places(parity) => new.extend(items().skip(*parity).step_by(2)),
             Self::UpTo(last) => new.extend(items().take(count(last, 1)?)),
             Self::From(first) => new.extend(items().skip(count(first, 0)?)),
-            Self::WithoutLast => new.extend(items().take(old.len().saturating_sub(1))),
+            Self::Increments => {
+                new.extend([0].into_iter().chain(items()).zip(items()).map(|(a, b)| b - a))
+            }
             Self::Differences => new.extend(items().zip(items().skip(1)).map(|(a, b)| b - a)),
             Self::Gaps(lag) => {
                 new.extend(items().zip(items().skip(count(lag, 0)?)).map(|(a, b)| b - a))
@@ -150,14 +187,21 @@ impl Step {
                 let equal = items().zip(items().rev()).take_while(|(a, b)| a == b).count();
                 new.extend(items().take(old.len() - equal).skip(equal));
             }
+            Self::BitCounts => {
+                let all = u32::try_from(old.iter().fold(0, |all, n| all | n)).ok()?;
+                new.extend(
+                    (0..u32::BITS - all.leading_zeros())
+                        .map(|bit| items().map(|n| n >> bit & 1).sum::<i64>()),
+                );
+            }
             Self::LessMirror => new.extend(items().zip(items().rev()).map(|(a, b)| a - b)),
             Self::LessIndex => new.extend(items().zip(0..).map(|(n, at)| n - at)),
             Self::Indicator(test) => new.extend(old.iter().map(|&n| i64::from(test.holds(row, n)))),
             Self::Keep(test) => {
                 new.extend(old.iter().filter(|&&n| test.holds(row, n)).map(|&n| i64::from(n)))
             }
-            Self::Indices(test) => new.extend(
-                (0..).zip(old).filter(|&(_, &n)| test.holds(row, n)).map(|(at, _)| at as i64),
+            Self::Indices(test, first) => new.extend(
+                (*first..).zip(old).filter(|&(_, &n)| test.holds(row, n)).map(|(at, _)| at),
             ),
             Self::Apply(op) => items().try_for_each(|n| op.apply(n).map(|n| new.push(n)))?,
             Self::With(op, operand) => {
@@ -184,9 +228,9 @@ impl Step {
             }
             Self::UpTo(last) => list.slice(None, Some(last.expr.clone())),
             Self::From(first) => list.slice(Some(first.expr.clone()), None),
-            Self::WithoutLast => named("but_last", list, |list| {
-                call(Builtin::Reversed, call(Builtin::Reversed, list).slice(Some(1.into()), None))
-            }),
+            Self::Increments => {
+                Expr::prelude("differences", [Expr::list([0.into()]).concat(list)], ints)
+            }
             Self::Differences => Expr::prelude("differences", [list], ints),
             Self::Gaps(lag) => gaps(list, lag.expr.clone()),
             Self::PrefixSums => call(Builtin::PrefixSums, list),
@@ -194,15 +238,29 @@ impl Step {
                 Expr::list([0.into()]).concat(call(Builtin::PrefixSums, list)),
                 width.expr.clone(),
             ),
-            Self::Runs => call(Builtin::Runs, list),
-            Self::RunsOf(test) => named("true_runs", test.each(list), |truths| {
-                // With `false` in front, the runs that pass are at the odd places.
-                let runs = call(Builtin::Runs, Expr::list([Expr::bool(false)]).concat(truths));
-                Expr::prelude("odd_places", [runs], ints)
-            }),
-            Self::Multiplicities => call(Builtin::Runs, call(Builtin::Sorted, list)),
+            Self::Runs => Expr::prelude("run_lengths", [list], ints),
+            Self::RunsOf(test @ Test::Compare(CompareOp::Eq, _)) => call(Builtin::Runs, list)
+                .comprehension(|run| (run.clone().field(1), Some(test.expr(run.field(0))))),
+            Self::RunsOf(test) => call(Builtin::Runs, test.each(list))
+                .comprehension(|run| (run.clone().field(1), Some(run.field(0)))),
+            Self::Multiplicities => Expr::prelude("multiplicities", [list], ints),
             Self::Distinct => call(Builtin::Distinct, list),
             Self::Peeled => named("peeled", list, peeled),
+            Self::BitCounts => named("bit_counts", list, |list| {
+                let bits = call(
+                    Builtin::Bitlen,
+                    call(Builtin::Max, list.clone().concat(Expr::list([0.into()]))),
+                );
+                Expr::range(0, bits - 1).comprehension(|bit| {
+                    (
+                        call(
+                            Builtin::Sum,
+                            list.comprehension(|item| (item.arith(ArithOp::Shr, bit) % 2, None)),
+                        ),
+                        None,
+                    )
+                })
+            }),
             Self::LessMirror => named("less_mirror", list, |list| {
                 by_index(&list, |item, at| item - list.clone().item(length(&list) - 1 - at))
             }),
@@ -214,10 +272,14 @@ impl Step {
                 list.comprehension(|item| (Expr::choice(test.expr(item), 1.into(), 0.into()), None))
             }
             Self::Keep(test) => list.comprehension(|item| (item.clone(), Some(test.expr(item)))),
-            Self::Indices(test) => named("true_places", test.each(list), |truths| {
-                call(Builtin::Indices, truths.clone())
-                    .comprehension(|at| (at.clone(), Some(truths.item(at))))
-            }),
+            Self::Indices(test, first) => {
+                Expr::prelude("enumerate", [list], &Type::list(Type::pair())).comprehension(
+                    |pair| {
+                        let at = pair.clone().field(0);
+                        (if *first == 0 { at } else { at + *first }, Some(test.expr(pair.field(1))))
+                    },
+                )
+            }
             Self::Apply(op) => each(list, TableExpr::Unary(*op, TableExpr::Column(0).into()), None),
             Self::With(op, operand) => each(
                 list,
@@ -233,7 +295,13 @@ pub fn call(builtin: Builtin, list: Expr) -> Expr {
 }
 
 pub fn length(list: &Expr) -> Expr {
-    call(Builtin::Len, list.clone())
+    match &list.kind {
+        ExprKind::Comprehension(inner) if inner.loops.len() == 1 && inner.guard.is_none() => {
+            length(&inner.loops[0].list)
+        }
+        ExprKind::Builtin(Builtin::Indices, of) => length(&of[0]),
+        _ => call(Builtin::Len, list.clone()),
+    }
 }
 
 /// A call of a `let` function, so that a list which the body reads twice is computed once.

@@ -150,9 +150,9 @@ impl<'a> LimitedSearch<'a> {
         }
     }
 
-    /// Allows this many steps again, and keeps what has been found.
-    pub fn renew(&mut self, steps: u64) {
-        self.steps_left = steps;
+    /// Allows all steps again, and keeps what has been found.
+    pub fn renew(&mut self) {
+        self.steps_left = Self::SHARES * self.steps_each;
     }
 
     pub fn take_fault(&mut self) -> Option<Error> {

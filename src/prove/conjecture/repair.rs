@@ -7,6 +7,8 @@ use crate::rules::Value;
 
 #[derive(Clone, Copy)]
 pub enum Repair {
+    /// Every item is larger by this much.
+    Raised(i64),
     /// No item occurs twice.
     Distinct,
     /// Each list is a permutation of the numbers from this one on.
@@ -22,17 +24,20 @@ pub enum Repair {
 }
 
 impl Repair {
-    pub const ALL: [Self; 10] = [
+    /// Those that change a list the least come first, and the first that gives a start is taken.
+    pub const ALL: [Self; 12] = [
+        Self::InStep,
+        Self::Raised(1),
+        Self::Raised(2),
         Self::Distinct,
+        Self::Ascending,
+        Self::Descending,
         Self::Permutation(0),
         Self::Permutation(1),
         Self::Dealt(0),
         Self::Dealt(1),
         Self::Parents(0),
         Self::Parents(1),
-        Self::InStep,
-        Self::Ascending,
-        Self::Descending,
     ];
 
     /// The setting with the lists of integers at these places changed.
@@ -49,6 +54,7 @@ impl Repair {
         }
         for list in &mut lists {
             match self {
+                Self::Raised(by) => list.iter_mut().for_each(|item| *item += by),
                 Self::Distinct => spread(list, random),
                 Self::Permutation(first) => {
                     (first..)

@@ -96,9 +96,7 @@ impl<'a> Sampler<'a> {
                 && matches!(drawn[*at], Value::List(_))
         };
         let lists = Vec::from_iter(self.free.iter().copied().filter(is_flat));
-        let mut repairs = Repair::ALL;
-        self.chooser.random.shuffle(&mut repairs);
-        repairs.into_iter().find_map(|repair| {
+        Repair::ALL.into_iter().find_map(|repair| {
             let mended = repair.apply(drawn, &lists, &mut self.chooser.random);
             // A bound may have failed before the later variables were drawn.
             self.start(|chooser, at, allowed| match (&mended[at], allowed) {

@@ -39,7 +39,7 @@ pub fn free_values(scope: &Scope, setting: &[Value]) -> Vec<Value> {
 pub struct Reach {
     /// The largest absolute value of a number.
     pub number: Int,
-    /// The length of the longest list, if there is a list.
+    /// The length of the longest list, if there is a list. That of a grid is its number of cells.
     pub length: Option<usize>,
 }
 
@@ -62,7 +62,9 @@ impl Reach {
                 Value::Bool(_) => {}
                 Value::Tuple(fields) => self.extend(fields),
                 Value::List(items) => {
-                    self.length = self.length.max(Some(items.len()));
+                    let cells =
+                        |item: &Value| if let Value::List(row) = item { row.len() } else { 1 };
+                    self.length = self.length.max(Some(items.iter().map(cells).sum()));
                     self.extend(items);
                 }
             }

@@ -22,8 +22,10 @@ use crate::rules::{Quantity, Scope, Value};
 const NUMBERS: [u64; 5] = [1, 2, 4, 9, 40];
 /// Starts that are drawn for each length in each series.
 const BATCH: usize = 72;
-/// A series ends at the batch that takes this many steps.
-const BATCH_STEPS: u64 = 1_200_000;
+/// A series ends at the batch that takes this many steps. The second figure is for a game of which
+/// the first gives fewer than so many rows.
+const BATCH_STEPS: [u64; 2] = [1_200_000, 6_000_000];
+const FEW_ROWS: usize = 1200;
 /// How many lengths a series goes beyond its shortest starts, and how long those may be.
 const LENGTHS: usize = 11;
 const LONGEST_FIRST: usize = 32;
@@ -42,6 +44,8 @@ struct Surveyor<'a> {
     random: fastrand::Rng,
     seen: FxHashSet<Vec<Value>>,
     rows: Vec<Example>,
+    /// The first length at which there were starts.
+    shortest: Option<usize>,
     /// The rows of the present series, by their kind of value.
     kinds: BTreeMap<Option<Fraction>, Vec<usize>>,
 }
@@ -62,17 +66,25 @@ impl Survey {
             random: fastrand::Rng::with_seed(rows.len() as u64),
             seen: rows.iter().map(|row| row.setting.clone()).collect(),
             rows,
+            shortest: None,
             kinds: BTreeMap::new(),
         };
-        let mut search = LimitedSearch::new(scope, quantity, known, BATCH_STEPS, budget);
         let mut sizes = Vec::new();
-        for number in NUMBERS {
-            let reached =
-                earlier.map(|earlier| earlier.sizes.iter().find(|size| size.number == number));
-            let Some(longest) = reached.map_or(Some(usize::MAX), |size| Some(size?.length)) else {
-                continue;
-            };
-            sizes.extend(surveyor.series(number, longest, &mut search)?);
+        // An earlier survey has shown which sizes are within reach.
+        for steps in BATCH_STEPS.into_iter().skip(earlier.is_some().into()) {
+            let search = &mut LimitedSearch::new(scope, quantity, known, steps, budget);
+            sizes.clear();
+            for number in NUMBERS {
+                let reached = |earlier: &Self| {
+                    earlier.sizes.iter().find(|size| size.number == number).map(|size| size.length)
+                };
+                if let Some(longest) = earlier.map_or(Some(usize::MAX), reached) {
+                    sizes.extend(surveyor.series(number, longest, search)?);
+                }
+            }
+            if surveyor.rows.len() >= FEW_ROWS {
+                break;
+            }
         }
         Ok(Self {
             rows: surveyor.rows,
@@ -93,9 +105,12 @@ impl Surveyor<'_> {
         let mut last = LONGEST_FIRST;
         for length in (0..=longest).take_while(|&length| length <= LONGEST_FIRST + LENGTHS) {
             let size = Size { number, length, is_skewed: false };
-            search.renew(BATCH_STEPS);
+            search.renew();
             let Some(batch) = self.batch(size, search)?.filter(|_| length <= last) else { break };
-            if !batch.is_empty() && reached.replace(size).is_none() {
+            let has_starts =
+                !batch.is_empty() || self.shortest.is_some_and(|shortest| shortest <= length);
+            if has_starts && reached.replace(size).is_none() {
+                self.shortest = Some(self.shortest.map_or(length, |shortest| shortest.min(length)));
                 last = length + LENGTHS;
             }
             for row in batch {
@@ -124,7 +139,13 @@ impl Surveyor<'_> {
             }
             match search.solve(&setting)? {
                 Some(row) => batch.push(row),
-                None => return search.take_fault().map_or(Ok(None), Err),
+                None => {
+                    self.seen.remove(&setting);
+                    for Example { setting, .. } in &batch {
+                        self.seen.remove(setting);
+                    }
+                    return search.take_fault().map_or(Ok(None), Err);
+                }
             }
         }
         Ok(Some(batch))

@@ -16,6 +16,10 @@ use crate::rules::{Domain, Player, Scope, Value};
 
 /// The steps for searching each kind of start.
 const SEARCH_STEPS: u64 = 18_000_000;
+/// So many lists must be solved that are longer than any in the table. For them the steps may be
+/// allowed again so often.
+pub const LONGER_LISTS: usize = 100;
+const RENEWALS: usize = 3;
 /// Random starts of each kind that are drawn for search. After each batch they get larger.
 const BATCHES: usize = 50;
 const BATCH: usize = 40;
@@ -189,12 +193,15 @@ impl<'a> Trial<'a> {
     fn climb(&mut self, mut ladder: Ladder) -> Verdict {
         let mut search = self.search();
         let mut drawn = FxHashSet::default();
+        let mut renewals = 0..RENEWALS;
         for _ in 0..BATCHES {
+            let earlier = drawn.len();
             for _ in 0..BATCH {
                 let Some(setting) = self.draw(ladder.size) else { continue };
                 let free = free_values(self.scope, &setting);
                 let is_longer = Reach::of(&free).length > self.record.in_table.reach.length;
-                if self.record.has_solved(&free) || !drawn.insert(free) {
+                let is_idle = !is_longer && self.lacks_longer(&ladder);
+                if is_idle || self.record.has_solved(&free) || !drawn.insert(free) {
                     continue;
                 }
                 self.record.longer_drawn += usize::from(is_longer);
@@ -202,14 +209,24 @@ impl<'a> Trial<'a> {
                     self.record.longer_solved += usize::from(is_longer);
                     self.sampler.remember(&setting);
                 } else if search.is_spent() {
-                    return Ok(());
+                    if !self.lacks_longer(&ladder) || renewals.next().is_none() {
+                        return Ok(());
+                    }
+                    search.renew();
                 } else {
                     ladder.descend();
                 }
             }
-            ladder.climb();
+            // Each item more may multiply the work, so enough lists are solved before they grow.
+            if !self.lacks_longer(&ladder) || drawn.len() < earlier + BATCH / 8 {
+                ladder.climb();
+            }
         }
         Ok(())
+    }
+
+    fn lacks_longer(&self, ladder: &Ladder) -> bool {
+        ladder.first_length.is_some() && self.record.longer_solved < LONGER_LISTS
     }
 
     /// The law must agree with its own values one move on, at large starts and along games played

@@ -1,11 +1,13 @@
 //! How much must speak for a conjecture, and the account of what does.
 
+use std::ops::RangeInclusive;
+
 use dashu_base::Abs;
 
 use super::constants::Constants;
 use super::examples::Examples;
 use super::starts::Reach;
-use super::trial::{Record, Rejection, Verdict};
+use super::trial::{LONGER_LISTS, Record, Rejection, Verdict};
 use crate::exact::Int;
 use crate::exact::integer::bit_length;
 use crate::law::Form;
@@ -26,9 +28,9 @@ const SPARE_TERMS: usize = 3;
 const SIZES: usize = 4;
 /// Solved starts for a law that gives them all one value.
 const SIZES_OF_CONSTANT: usize = 12;
-/// Predictions for a law about lists, and of those, lists longer than any in the table.
-const LIST_PREDICTIONS: usize = 500;
-const LONGER_LISTS: usize = 100;
+/// Predictions for a law about lists: so many for each part, within these limits.
+const LIST_PREDICTIONS_PER_PART: usize = 25;
+const LIST_PREDICTIONS: RangeInclusive<usize> = 200..=1000;
 /// A number above this that the rules do not mention may be one of a series of ever rarer
 /// exceptions, so tests must reach its square.
 const PLAIN_NUMBER: u8 = 8;
@@ -95,7 +97,8 @@ pub fn weigh(
     }
     let needed = match form {
         Form::Recurrence(_) => SPARE_TERMS,
-        _ if record.in_table.reach.length.is_some() => LIST_PREDICTIONS,
+        _ if record.in_table.reach.length.is_some() => (LIST_PREDICTIONS_PER_PART * parts)
+            .clamp(*LIST_PREDICTIONS.start(), *LIST_PREDICTIONS.end()),
         _ if parts <= TINY => 1,
         _ => PREDICTIONS_PER_PART * parts,
     };
