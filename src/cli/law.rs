@@ -27,7 +27,7 @@ impl FindLaw {
         let is_for_person = context.reader == Reader::Person;
         match if is_for_person { request.law_with_grundy() } else { request.law() } {
             Err(error) if error.kind() == ErrorKind::OutOfReach => {
-                complain(&error.advise(Advice::MoreTime).advise(Advice::Prove));
+                complain(&error.advise(Advice::Prove));
                 let screen = is_for_person.then_some(&context.screen);
                 let output = context.show(&request.no_law(screen))?;
                 Ok(Output { failure: Some(ErrorKind::OutOfReach), ..output })

@@ -20,6 +20,7 @@ pub fn law(scope: &Scope, quantity: Quantity, budget: &Budget) -> Result<Law> {
         return Ok(law);
     }
     let (budget, scope) = (budget.for_laws(), &with_something_free(scope));
+    let time = budget.time_left();
     let covers = |law: &Law| law.quantity == quantity && law.covers_scope(scope, quantity);
     let claimed = guess::claimed(scope, &budget.share(2))?.into_iter().filter(covers);
     let own = claimed.min_by_key(|law| law.proof().is_none());
@@ -28,7 +29,14 @@ pub fn law(scope: &Scope, quantity: Quantity, budget: &Budget) -> Result<Law> {
         own => {
             match guess::find(scope, quantity, Goal { formula: true, conjecture: true }, &budget) {
                 Ok(found) if found.proof().is_some() => Ok(found),
-                found => own.map_or(found, Ok),
+                found => own.map_or(found, Ok).map_err(|error| {
+                    // The guessers for integers divide the time, so one may have run out of it while
+                    // much is left. Those for lists count their work.
+                    let has_used_time = budget.time_left() < time.map(|time| time * 7 / 8);
+                    let may_help =
+                        has_used_time && !scope.has_free_list() && error.shortage().is_some();
+                    if may_help { error.advise(Advice::MoreTime) } else { error }
+                }),
             }
         }
     }
