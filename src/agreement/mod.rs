@@ -8,6 +8,7 @@ mod exports;
 mod games;
 mod grammar;
 mod laws;
+mod lists;
 mod points;
 mod printing;
 mod searches;
@@ -32,7 +33,9 @@ use crate::rules::Player;
 /// The quick run tries this many games, and then goes on until all of [`COMPARISONS`] have run.
 const QUICK_GAMES: u64 = 50;
 const MOST_QUICK_GAMES: u64 = 3000;
-const COMPARISONS: [&str; 22] = [
+/// So many seeds go by between games on a list, whose laws take longer.
+const LIST_INTERVAL: u64 = 6;
+const COMPARISONS: [&str; 26] = [
     "plain search against the definition",
     "score against the definition",
     "scores against the definition",
@@ -52,6 +55,10 @@ const COMPARISONS: [&str; 22] = [
     "best moves to the end",
     "laws: best moves to the end",
     "claim lines: proved",
+    "lists: induction",
+    "lists: the Sprague-Grundy theorem",
+    "lists: altered laws",
+    "lists: independent items",
     "counts",
     "counts by a law",
     "exported to rust",
@@ -117,10 +124,22 @@ fn all_methods_agree() {
         let seed = first.unwrap_or(0) + games;
         let mut writer = Writer::new(Rng::with_seed(seed));
         let game = Game::random(&mut writer);
-        let origin =
-            format!("AGREEMENT_SEED={seed} with {}\n{}\n", game.bindings.join("  "), game.text());
-        let compared =
-            catch_unwind(AssertUnwindSafe(|| compare(&game, &origin, &mut writer, &mut programs)));
+        let on_list = seed.is_multiple_of(LIST_INTERVAL).then(|| lists::random_game(&mut writer));
+        let origin = format!(
+            "AGREEMENT_SEED={seed} with {}\n{}\n\n{}\n",
+            game.bindings.join("  "),
+            game.text(),
+            on_list.as_deref().unwrap_or_default()
+        );
+        let compared = catch_unwind(AssertUnwindSafe(|| {
+            let mut covered = compare(&game, &origin, &mut writer, &mut programs);
+            covered.extend(
+                on_list
+                    .iter()
+                    .flat_map(|text| lists::compare(text, &mut Writer::new(Rng::with_seed(seed)))),
+            );
+            covered
+        }));
         match compared {
             Ok(covered) => {
                 covered.into_iter().for_each(|each| *coverage.entry(each).or_default() += 1)

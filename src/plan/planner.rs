@@ -108,6 +108,11 @@ impl Planner {
         Self { query: query.clone(), interpreter: Interpreter::new(&query.budget), methods }
     }
 
+    /// The method for a game that is a sum in disguise, if the rules are one.
+    pub fn parts_of(query: &Query) -> Option<Parts> {
+        Some(Parts::new(query, sum_for(query)?, asker))
+    }
+
     /// A planner for another thread, which need not seek the same laws again.
     pub(super) fn fork(&self) -> Self {
         let mut fork = Self::unchecked(&self.query);
@@ -133,8 +138,7 @@ impl Methods {
         }
         let forecast = task.forecast(&mut self.estimator)?;
         let mut failures = Failures::default();
-        let parts =
-            self.parts.get_or_insert_with(|| Some(Parts::new(query, sum_for(query)?, asker)));
+        let parts = self.parts.get_or_insert_with(|| Planner::parts_of(query));
         let sum = parts.as_ref().map(Parts::sum);
         for step in schedule::sequel(query, &forecast, sum, self.questions == 1) {
             let Some(step) = failures.revise(step, query) else { continue };

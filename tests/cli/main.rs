@@ -9,6 +9,7 @@ mod games;
 mod kernels;
 mod law;
 mod limits;
+mod lists;
 mod play;
 mod prove;
 mod scores;

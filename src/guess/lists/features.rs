@@ -34,6 +34,8 @@ struct View {
     lists: Lists,
     cost: u32,
     surcharge: u32,
+    /// Whether one of its steps has a test. Few laws have two, and their pairs are very many.
+    has_test: bool,
     /// How many steps have changed its items.
     changes: u32,
     /// Whether its order may matter: the source's does, or it has been sorted.
@@ -101,6 +103,7 @@ impl Features {
                 lists,
                 cost: source.cost,
                 surcharge: 0,
+                has_test: false,
                 changes: 0,
                 is_ordered: grammar.order_matters,
             });
@@ -167,8 +170,12 @@ impl Features {
             true => old.is_ordered && !(self.is_provable && old.origin.is_some()),
             false => true,
         };
-        let price =
-            |step: &Step| step.cost() + TANGLE_COST * old.changes * u32::from(step.is_arithmetic());
+        let price = |step: &Step| {
+            step.cost()
+                + TANGLE_COST
+                    * (old.changes * u32::from(step.is_arithmetic())
+                        + u32::from(old.has_test && step.has_test()))
+        };
         let steps = self.operations(old).steps.iter().filter(|step| old.cost + price(step) == cost);
         let view = |step: &Step| {
             Some(View {
@@ -178,6 +185,7 @@ impl Features {
                 cost,
                 // A reader must hold all the steps in mind, so each after the first costs more.
                 surcharge: old.surcharge + step.surcharge() + u32::from(old.origin.is_some()),
+                has_test: old.has_test || step.has_test(),
                 changes: old.changes + u32::from(!step.keeps_items()),
                 is_ordered: old.is_ordered
                     || matches!(step, Step::Sorted | Step::SortedDown | Step::Multiplicities),
@@ -230,6 +238,7 @@ impl Features {
         let price = |fold: &Fold| {
             fold.cost()
                 + TANGLE_COST * view.changes.saturating_sub(1) * u32::from(fold.is_arithmetic())
+                + u32::from(view.has_test && fold.has_test())
         };
         let has_bits = view.has_computed_bits();
         let is_allowed = |fold: &&Fold| match fold {

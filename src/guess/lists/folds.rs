@@ -78,9 +78,13 @@ impl Fold {
         !matches!(self, Len | Sum | Xor | Min | Max | Gcd | Mex | Count(_) | Balance(_))
     }
 
+    pub fn has_test(&self) -> bool {
+        matches!(self, Self::Count(_) | Self::Balance(_) | Self::Leading(_))
+    }
+
     /// Whether it reads more of the items than its test does.
     pub fn reads_values(&self) -> bool {
-        !matches!(self, Self::Len | Self::Count(_) | Self::Balance(_) | Self::Leading(_))
+        !matches!(self, Self::Len) && !self.has_test()
     }
 
     /// Whether it makes little sense of a list that has been through several steps.

@@ -55,7 +55,7 @@ impl Step {
             Self::UpTo(operand) | Self::From(operand) | Self::With(_, operand) => 2 + operand.cost,
             Self::Gaps(operand) | Self::Windows(operand) => 2 + operand.cost,
             Self::Keep(test) | Self::RunsOf(test) | Self::Indicator(test) => 2 + test.cost(),
-            Self::Indices(test, _) => 2 + test.cost(),
+            Self::Indices(test, _) => 3 + test.cost(),
         }
     }
 
@@ -85,6 +85,10 @@ impl Step {
                 | Apply(_)
                 | With(..)
         )
+    }
+
+    pub fn has_test(&self) -> bool {
+        matches!(self, Self::Keep(_) | Self::RunsOf(_) | Self::Indicator(_) | Self::Indices(..))
     }
 
     /// Whether it is of use on computed ones and zeros, for which tests are better put before.

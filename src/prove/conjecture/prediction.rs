@@ -155,6 +155,15 @@ impl<'a> LimitedSearch<'a> {
         self.steps_left = Self::SHARES * self.steps_each;
     }
 
+    /// Goes on as if it had been allowed only this many steps from the start.
+    pub fn limit(&mut self, steps: u64) {
+        let all = Self::SHARES * self.steps_each;
+        if steps < all {
+            self.steps_left = self.steps_left.saturating_sub(all - steps);
+            self.steps_each = steps / Self::SHARES;
+        }
+    }
+
     pub fn take_fault(&mut self) -> Option<Error> {
         self.fault.take()
     }

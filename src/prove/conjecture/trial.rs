@@ -16,10 +16,10 @@ use crate::rules::{Domain, Player, Scope, Value};
 
 /// The steps for searching each kind of start.
 const SEARCH_STEPS: u64 = 18_000_000;
-/// So many lists must be solved that are longer than any in the table. For them the steps may be
-/// allowed again so often.
+/// So many lists must be solved that are longer than any in the table. They may take this many times
+/// the usual steps.
 pub const LONGER_LISTS: usize = 100;
-const RENEWALS: usize = 3;
+const LONGER_STEPS: u64 = 4;
 /// Random starts of each kind that are drawn for search. After each batch they get larger.
 const BATCHES: usize = 50;
 const BATCH: usize = 40;
@@ -191,12 +191,16 @@ impl<'a> Trial<'a> {
     }
 
     fn climb(&mut self, mut ladder: Ladder) -> Verdict {
-        let mut search = self.search();
+        let steps =
+            if ladder.first_length.is_some() { LONGER_STEPS * SEARCH_STEPS } else { SEARCH_STEPS };
+        let mut search = self.search(steps);
         let mut drawn = FxHashSet::default();
-        let mut renewals = 0..RENEWALS;
         for _ in 0..BATCHES {
             let earlier = drawn.len();
             for _ in 0..BATCH {
+                if !self.lacks_longer(&ladder) {
+                    search.limit(SEARCH_STEPS);
+                }
                 let Some(setting) = self.draw(ladder.size) else { continue };
                 let free = free_values(self.scope, &setting);
                 let is_longer = Reach::of(&free).length > self.record.in_table.reach.length;
@@ -209,10 +213,7 @@ impl<'a> Trial<'a> {
                     self.record.longer_solved += usize::from(is_longer);
                     self.sampler.remember(&setting);
                 } else if search.is_spent() {
-                    if !self.lacks_longer(&ladder) || renewals.next().is_none() {
-                        return Ok(());
-                    }
-                    search.renew();
+                    return Ok(());
                 } else {
                     ladder.descend();
                 }
@@ -281,7 +282,7 @@ impl<'a> Trial<'a> {
     pub fn beyond_thresholds(&mut self, constants: &Constants) -> Verdict {
         let reach = &self.record.in_table.reach;
         let passed = reach.number.clone().max(reach.length.unwrap_or(0).into());
-        let mut search = self.search();
+        let mut search = self.search(SEARCH_STEPS);
         for threshold in constants.thresholds.range(passed..).rev().take(CONSTANTS) {
             for n in (0..=2).map(|offset| threshold + Int::from(offset)) {
                 for at in self.scope.free() {
@@ -300,7 +301,7 @@ impl<'a> Trial<'a> {
     /// Searches starts that a guesser has named, up to the first that is out of reach, and returns
     /// how many were confirmed.
     pub fn named_starts(&mut self, settings: &[Vec<Value>]) -> Verdict<usize> {
-        let mut search = self.search();
+        let mut search = self.search(SEARCH_STEPS);
         for (count, setting) in settings.iter().enumerate() {
             let is_start = self.predictor.covers(setting, self.scope.mover);
             if !is_start || self.by_search(setting, &mut search)? == Check::Open {
@@ -310,9 +311,9 @@ impl<'a> Trial<'a> {
         Ok(settings.len())
     }
 
-    fn search(&self) -> LimitedSearch<'a> {
+    fn search(&self, steps: u64) -> LimitedSearch<'a> {
         let Examples { scope, quantity, known, .. } = self.examples;
-        LimitedSearch::new(scope, *quantity, known.as_ref(), SEARCH_STEPS, self.budget)
+        LimitedSearch::new(scope, *quantity, known.as_ref(), steps, self.budget)
     }
 
     /// A random start. Half of them are moved to where the law's value changes.

@@ -22,6 +22,8 @@ const PREDICTIONS_PER_PART: usize = 3;
 /// Each part beyond this many needs one prediction of a value other than the commonest. A formula
 /// can single out a few rare losses by chance, and then be right in all the wins around them.
 const PARTS_WITHOUT_RARE_VALUES: usize = 16;
+/// A `let` function is chosen whole from a short list, and this many of its parts count as one.
+const DEFINITION_DISCOUNT: usize = 4;
 /// Terms beyond the 2d that determine a recurrence of order d.
 const SPARE_TERMS: usize = 3;
 /// Solved starts for each free variable, up to three, multiplied together.
@@ -148,7 +150,7 @@ fn written_parts(formula: &Expr) -> usize {
     formula.fold(&mut |expr, inner: Vec<usize>| {
         let definition = match &expr.kind {
             ExprKind::Call(function, _) if function.origin == Origin::Claim => {
-                written_parts(&function.body)
+                written_parts(&function.body) / DEFINITION_DISCOUNT
             }
             _ => 0,
         };
