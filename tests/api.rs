@@ -21,9 +21,9 @@ fn advice_names_no_flag() -> Result<(), Error> {
 #[test]
 fn a_game_of_chance_gives_its_odds_and_the_values_of_its_moves() -> Result<(), Error> {
     let rules = "solo; state n = 0
-        move bold: random d in 1..4: (if d == 1 then 1 else 2) if n == 0
-        move safe: random d in 1..2: d if n == 0
-        win if n == 1";
+move bold: random d in 1..4: (if d == 1 then 1 else 2) if n == 0
+move safe: random d in 1..2: d if n == 0
+win if n == 1";
     let answer = Game::parse(rules)?.question("").solve()?;
     let moves: Vec<_> = answer.moves().iter().map(|each| (each.label(), each.value())).collect();
     assert_eq!((answer.value(), answer.best_move_label()), ("1/2", Some("safe")));

@@ -6,7 +6,7 @@ use super::learner::{Learner, MOST_INPUTS, schedule};
 use super::miss::{Found, Miss};
 use crate::budget::Budget;
 use crate::law::Form;
-use crate::prove::{By, Prover, Tabulator, can_draw};
+use crate::prove::{By, Prover, Tabulator};
 use crate::rules::{Domain, Quantity, Scope, Value};
 
 /// Whether an automaton can give the values of the scope.
@@ -14,7 +14,7 @@ pub fn applies(scope: &Scope) -> bool {
     let free = scope.free();
     free.iter().all(|&at| scope.rules.variables[at].domain == Domain::Int)
         && (1..=MOST_INPUTS).contains(&free.len())
-        && !can_draw(&scope.rules)
+        && !scope.rules.can_draw()
 }
 
 /// A proved automaton, if a table of at most `cells` settings shows one.

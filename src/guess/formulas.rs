@@ -8,7 +8,6 @@ use crate::budget::Budget;
 use crate::error::Result;
 use crate::law::Form;
 use crate::parallel;
-use crate::prove::can_draw;
 use crate::rules::{Claim, Outcome, Quantity, Statement};
 use crate::table::{self, DRAW};
 
@@ -77,7 +76,7 @@ fn candidates(
     };
     // Endless play is a draw that no line of the rules announces.
     let has_draws = verifier.quantity == Quantity::Outcome
-        && (rules.traits.scored || can_draw(rules) || data.values.contains(&DRAW.into()));
+        && (rules.traits.scored || rules.can_draw() || data.values.contains(&DRAW.into()));
     if firsts.is_empty() || !has_draws {
         return Ok(firsts.into_iter().map(Form::Formula).collect());
     }

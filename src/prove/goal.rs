@@ -7,7 +7,7 @@ use crate::automata::{Formula, Linear, Machine, Numeration, Var};
 use crate::error::{Error, Result};
 use crate::exact::Int;
 use crate::prove::symbolic::{Model, Piecewise, numeration_for};
-use crate::rules::{Claim, MoveResult, Outcome, Quantity, Rules, Scope, Slot, Statement, Verdict};
+use crate::rules::{Claim, Outcome, Quantity, Scope, Slot, Statement};
 
 /// A hypothesis, and the settings that it is about.
 #[derive(Clone, Debug)]
@@ -146,11 +146,4 @@ impl Goal {
         };
         Ok((assertion, !Formula::all(defined)))
     }
-}
-
-/// Whether a line of the rules can end the game in a draw.
-pub fn can_draw(rules: &Rules) -> bool {
-    let mut results = rules.moves.iter().flat_map(|line| line.result.parts());
-    results.any(|result| matches!(result, MoveResult::End(Outcome::Draw, ..)))
-        || rules.endings.iter().any(|ending| ending.verdict == Verdict::Mover(Outcome::Draw))
 }

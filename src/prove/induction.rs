@@ -1,6 +1,6 @@
 //! Proves or refutes a law by induction over a ranking.
 
-use super::goal::{Assertion, Goal, Translation, can_draw};
+use super::goal::{Assertion, Goal, Translation};
 use super::numbers::{grundy_breaches, length_breaches};
 use super::outcomes::Outcomes;
 use super::proof::{Counterexample, Judgement, Proof};
@@ -29,7 +29,7 @@ pub fn judge(model: &mut Model, goal: &Goal, ranking: &Ranking) -> Result<Judgem
     let Induction { model, mut lines, .. } = induction;
     lines.extend(how_decided(model));
     // All play ends, so only a line of the rules can make a draw.
-    let gives_values = goal.quantity() != Quantity::Outcome || !can_draw(&model.rules());
+    let gives_values = goal.quantity() != Quantity::Outcome || !model.rules().can_draw();
     let proof = Proof::new("induction", lines).showing_end(true);
     Ok(Judgement::Proved(proof.about(goal, gives_values)))
 }
@@ -153,7 +153,7 @@ impl Induction<'_> {
         undefined: &Formula,
     ) -> Result<Formula> {
         let rules = self.model.rules();
-        if can_draw(&rules) || rules.traits.partisan || rules.traits.splits {
+        if rules.can_draw() || rules.traits.partisan || rules.traits.splits {
             return Err(Error::out_of_reach(
                 "lengths are proved only without draws, splits, `alice` and `bob`",
             ));
@@ -183,7 +183,7 @@ impl Induction<'_> {
     /// whatever the other positions are. Sets within the true ones give sets within the true ones.
     fn holds_by_itself(&mut self, assertion: &Assertion, region: &Formula) -> Result<bool> {
         let rules = self.model.rules();
-        let (Assertion::Iff(outcome, set), false) = (assertion, can_draw(&rules)) else {
+        let (Assertion::Iff(outcome, set), false) = (assertion, rules.can_draw()) else {
             return Ok(false);
         };
         let claimed = [(*outcome, region & set), (outcome.opposite(), region & !set)];

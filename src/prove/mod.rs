@@ -29,7 +29,7 @@ mod valuation;
 pub use establish::By;
 pub use evidence::Evidence;
 pub use exhaustion::{Exhaustion, probe};
-pub use goal::{can_draw, scope_of};
+pub use goal::scope_of;
 pub use law::{Law, Standing};
 pub use moves::{Aim, Guide, Request};
 pub use period::Periodicity;

@@ -5,7 +5,6 @@
 
 use rustc_hash::FxHashMap;
 
-use super::goal::can_draw;
 use crate::automata::Formula;
 use crate::error::{Error, Result};
 use crate::prove::symbolic::{Model, Step, Turn};
@@ -35,7 +34,7 @@ impl<'a> Outcomes<'a> {
     /// Takes it that the first turn's mover has this outcome exactly on the set.
     pub fn supposing(mut self, outcome: Outcome, set: &Formula) -> Self {
         self.suppose(outcome, set);
-        if !can_draw(self.rules) {
+        if !self.rules.can_draw() {
             self.suppose(outcome.opposite(), &!set);
         }
         self

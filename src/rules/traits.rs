@@ -14,6 +14,34 @@ impl MoveResult {
         [vec![self], inner].concat()
     }
 
+    /// The same result, with a choice between positions written as one between results.
+    pub fn branched(&self) -> Self {
+        match self {
+            Self::Go {
+                position: Expr { kind: ExprKind::If(condition, then, otherwise), .. },
+                again,
+                score,
+            } => {
+                let go = |position: &Expr| {
+                    Self::Go { position: position.clone(), again: *again, score: score.clone() }
+                        .branched()
+                        .into()
+                };
+                Self::If {
+                    condition: Expr::clone(condition),
+                    then: go(then),
+                    otherwise: go(otherwise),
+                }
+            }
+            Self::If { condition, then, otherwise } => Self::If {
+                condition: condition.clone(),
+                then: then.branched().into(),
+                otherwise: otherwise.branched().into(),
+            },
+            other => other.clone(),
+        }
+    }
+
     fn own_expressions(&self) -> Vec<&Expr> {
         match self {
             Self::Go { position, score, .. } => [position].into_iter().chain(score).collect(),
@@ -83,6 +111,13 @@ impl Rules {
             None if self.traits.chance => Quantity::Probability,
             None => Quantity::Outcome,
         }
+    }
+
+    /// Whether a line of the rules can end the game in a draw.
+    pub fn can_draw(&self) -> bool {
+        let mut results = self.moves.iter().flat_map(|line| line.result.parts());
+        results.any(|result| matches!(result, MoveResult::End(Outcome::Draw, ..)))
+            || self.endings.iter().any(|ending| ending.verdict == Verdict::Mover(Outcome::Draw))
     }
 
     /// Whether positions have Grundy values, provided that play always ends.

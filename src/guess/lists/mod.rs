@@ -26,7 +26,6 @@ use crate::budget::Budget;
 use crate::exact::{Fraction, Int};
 use crate::law::Form;
 use crate::parallel;
-use crate::prove::can_draw;
 use crate::rules::{Claim, Outcome, Quantity, Scope, Statement};
 use crate::table::DRAW;
 
@@ -81,7 +80,7 @@ fn candidate(verifier: &mut Verifier, round: Round, budget: &Budget) -> Result<O
     }
     // Endless play is a draw that no line of the rules announces.
     let drawn = Some(Fraction::from(Int::from(DRAW)));
-    if !rules.traits.scored && !can_draw(rules) && rows.iter().all(|row| row.value != drawn) {
+    if !rules.traits.scored && !rules.can_draw() && rows.iter().all(|row| row.value != drawn) {
         return Ok(claim(Some(Outcome::Lose))?.map(Form::Formula));
     }
     let (lose, win) = parallel::join(|| claim(Some(Outcome::Lose)), || claim(Some(Outcome::Win)));

@@ -26,7 +26,7 @@ pub use starts::Reach;
 pub use trial::Rejection;
 use trial::{Trial, Verdict};
 
-use super::{Law, can_draw};
+use super::Law;
 use crate::budget::Budget;
 use crate::law::Form;
 use crate::rules::{Claim, Quantity, Scope, Value};
@@ -100,7 +100,7 @@ impl Candidate<'_> {
 /// the opposite outcome everywhere else, so there is none if a line of the rules can draw.
 pub fn test_claim(scope: &Scope, claim: &Claim, obstacle: String, budget: &Budget) -> Option<Law> {
     if claim.quantity() == Quantity::Outcome
-        && (scope.rules.traits.scored || can_draw(&scope.rules))
+        && (scope.rules.traits.scored || scope.rules.can_draw())
     {
         return None;
     }

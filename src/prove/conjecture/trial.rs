@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::constants::Constants;
+use super::constants::{Constants, gather};
 use super::examples::{Example, Examples};
 use super::lookahead::Lookahead;
 use super::prediction::{Check, LimitedSearch, Prediction, Predictor};
@@ -12,7 +12,7 @@ use crate::budget::Budget;
 use crate::error::Error;
 use crate::exact::{Fraction, Int};
 use crate::law::Form;
-use crate::rules::{Domain, Player, Scope, Value};
+use crate::rules::{Domain, ExprKind, Player, Scope, Value};
 
 /// The steps for searching each kind of start.
 const SEARCH_STEPS: u64 = 18_000_000;
@@ -126,6 +126,7 @@ impl Ladder {
 pub struct Trial<'a> {
     scope: &'a Scope,
     examples: &'a Examples,
+    form: &'a Form,
     /// The free values of the starts that the law was fitted to.
     fitted: FxHashSet<Vec<Value>>,
     predictor: Predictor<'a>,
@@ -149,6 +150,7 @@ impl<'a> Trial<'a> {
         Self {
             scope,
             examples,
+            form,
             fitted: fitted.iter().map(|setting| free_values(scope, setting)).collect(),
             predictor: Predictor::new(scope, examples.quantity, form, budget),
             lookahead: Lookahead::new(scope, examples.quantity, form, budget),
@@ -255,7 +257,7 @@ impl<'a> Trial<'a> {
         Ok(())
     }
 
-    /// The law must agree with the moves beside each constant, as far as they can be tried.
+    /// The law must agree with the moves beside each constant of the rules and its own, as far as they can be tried.
     pub fn beside_constants(&mut self, constants: &Constants) -> Verdict {
         if self.lookahead.is_none() {
             return Ok(());
@@ -263,7 +265,14 @@ impl<'a> Trial<'a> {
         let free = self.scope.free();
         let mut groups = Vec::from_iter(free.chunks(1));
         groups.extend((free.len() > 1).then_some(&free[..]));
-        let all = &constants.written | &constants.thresholds;
+        let mut all = &constants.written | &constants.thresholds;
+        for claim in self.form.claims() {
+            claim.formula().walk(&mut |part| {
+                if let ExprKind::Const(value) = &part.kind {
+                    gather(value, &mut all);
+                }
+            });
+        }
         for constant in all.iter().rev().take(CONSTANTS) {
             let near = (-1..=5).map(|offset| constant + Int::from(offset));
             for n in near.chain([constant * 2, constant * 2 + 1]) {

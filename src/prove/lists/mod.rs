@@ -27,7 +27,7 @@ pub use moves::good_move;
 use reader::{Frame, Reader};
 use turn::Reach;
 
-use super::goal::{Goal, Hypothesis, can_draw};
+use super::goal::{Goal, Hypothesis};
 use super::law::Law;
 use super::proof::{Judgement, Proof};
 use crate::budget::Budget;
@@ -38,7 +38,7 @@ use crate::rules::{Claim, CompareOp, Outcome, Scope, Statement};
 /// Where each line's moves look, and why play ends. Without those no law of the scope is proved.
 pub fn read_moves(scope: &Scope, budget: &Budget) -> Result<(Vec<Reach>, String)> {
     turn::check_scope(scope)?;
-    if can_draw(&scope.rules) {
+    if scope.rules.can_draw() {
         return Err(Error::out_of_reach("a game on a list that can be drawn is not proved"));
     }
     let reaches = Reader::reaches(scope)?;

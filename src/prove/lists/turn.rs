@@ -130,7 +130,7 @@ impl Reader {
             }));
             for (is_legal, result) in self.branches(
                 &rules.moves[line],
-                &rules.moves[line].result,
+                &rules.moves[line].result.branched(),
                 Expr::all(conditions),
                 &frame,
             )? {
@@ -244,21 +244,9 @@ impl Reader {
         condition: Expr,
         frame: &Frame<'_>,
     ) -> Result<Vec<(Expr, After)>> {
-        let go = |position: &Expr, again: bool| MoveResult::Go {
-            position: position.clone(),
-            again,
-            score: None,
-        };
         let (test, then, otherwise) = match result {
             MoveResult::End(outcome, None) => return Ok(vec![(condition, After::End(*outcome))]),
-            MoveResult::If { condition, then, otherwise } => {
-                (condition, MoveResult::clone(then), MoveResult::clone(otherwise))
-            }
-            MoveResult::Go {
-                position: Expr { kind: ExprKind::If(test, then, otherwise), .. },
-                again,
-                score: None,
-            } => (&**test, go(then, *again), go(otherwise, *again)),
+            MoveResult::If { condition, then, otherwise } => (condition, then, otherwise),
             MoveResult::Go { position, again, score: None } => {
                 let view = self.view(position, frame)?;
                 let stretches = view.pieces.iter().filter(|piece| piece.stretch != Stretch::Single);
@@ -277,9 +265,8 @@ impl Reader {
             _ => return Err(not_local(line)),
         };
         let test = self.plain(test, frame)?;
-        let mut branches =
-            self.branches(line, &then, condition.clone().and(test.clone()), frame)?;
-        branches.extend(self.branches(line, &otherwise, condition.and(!test), frame)?);
+        let mut branches = self.branches(line, then, condition.clone().and(test.clone()), frame)?;
+        branches.extend(self.branches(line, otherwise, condition.and(!test), frame)?);
         Ok(branches)
     }
 }

@@ -170,13 +170,6 @@ struct Results<'a> {
 impl Results<'_> {
     fn result(&mut self, to: &Expr, again: bool) -> Option<MoveResult> {
         let (to, is_sorted) = match &to.kind {
-            ExprKind::If(condition, then, otherwise) => {
-                return Some(MoveResult::If {
-                    condition: self.substitution.apply(condition)?,
-                    then: self.result(then, again)?.into(),
-                    otherwise: self.result(otherwise, again)?.into(),
-                });
-            }
             ExprKind::Builtin(Builtin::Sorted, of) => (&of[0], true),
             _ => (to, false),
         };

@@ -96,7 +96,7 @@ pub(super) fn rewritten_line(
         Some(guard) => Some(rewrite(guard)?),
         None => None,
     };
-    let result = rewritten_result(&line.result, rewrite, result)?;
+    let result = rewritten_result(&line.result.branched(), rewrite, result)?;
     Some(MoveLine { loops, guard, result, ..line.clone() })
 }
 

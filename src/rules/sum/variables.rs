@@ -46,7 +46,7 @@ fn read(rules: &Rules, expr: &Expr) -> Places {
 fn touched(rules: &Rules, line: &MoveLine) -> Places {
     let choices = line.loops.iter().map(|each| &each.list).chain(&line.guard);
     let mut places: Places = choices.flat_map(|expr| read(rules, expr)).collect();
-    for result in line.result.parts() {
+    for result in line.result.branched().parts() {
         match result {
             MoveResult::If { condition, .. } => places.extend(read(rules, condition)),
             MoveResult::Go { position: Expr { kind: ExprKind::Tuple(fields), .. }, .. } => {
