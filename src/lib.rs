@@ -20,6 +20,7 @@ mod agreement;
 mod api;
 mod attempt;
 mod automata;
+mod board;
 mod budget;
 mod chance;
 #[cfg(feature = "cli")]
@@ -37,6 +38,7 @@ mod guess;
 mod ir;
 mod law;
 mod parallel;
+mod partisan;
 mod plan;
 mod prove;
 #[doc(hidden)]

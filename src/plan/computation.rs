@@ -1,6 +1,8 @@
-//! Values from the positions themselves: by a kernel where one serves, and else by search.
+//! Values from the positions themselves: by a kernel or the board engine where one serves, and else
+//! by the general search.
 
 use super::answer::{Answer, Want};
+use super::boards::Boards;
 use super::chart::Tabulation;
 use super::grid::Grid;
 use super::kernels::{FromKernels, Positions};
@@ -13,6 +15,7 @@ pub struct Computation {
     pub query: Query,
     searcher: Searcher,
     kernels: Positions,
+    boards: Boards,
 }
 
 impl Computation {
@@ -21,10 +24,14 @@ impl Computation {
             query: query.clone(),
             searcher: Searcher::new(query),
             kernels: Positions::new(query),
+            boards: Boards::new(query),
         }
     }
 
     pub fn answer(&mut self, placed: &Placed, want: Want) -> Result<Answer> {
+        if let Some(answer) = self.boards.answer(placed, want)? {
+            return Ok(answer);
+        }
         self.kernels.answer(placed, want)?.map_or_else(|| self.searcher.answer(placed, want), Ok)
     }
 

@@ -3,6 +3,7 @@
 mod answer;
 mod batch;
 mod bindings;
+mod boards;
 mod chance;
 mod chart;
 mod computation;
