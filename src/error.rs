@@ -121,6 +121,8 @@ pub enum Advice {
     UpTo(String),
     /// Export to Python, whose integers have no limit.
     Python,
+    /// Export the rules as a search, in place of a law.
+    ExportSearch,
     /// Name the letters of a race.
     Letters,
     /// Look for the law.
@@ -149,6 +151,7 @@ impl fmt::Display for Advice {
             Self::NoWinningMoves => write!(out, "ask for one best move, not for all winning ones"),
             Self::UpTo(limit) => write!(out, "export it for arguments up to {limit}"),
             Self::Python => write!(out, "export it to Python, whose integers have no limit"),
+            Self::ExportSearch => write!(out, "export the rules as a search, which needs no law"),
             Self::Letters => write!(out, "name the letters, such as `1-6` or `A-Z`"),
             Self::FindLaw => write!(out, "let whowins look for the law"),
             Self::Prove => write!(out, "have a guess of your own checked"),

@@ -40,6 +40,9 @@ pub fn with_flags(advice: &Advice) -> String {
             format!("`--up-to {limit}` exports it for arguments up to that size")
         }
         Advice::Python => "`--to python` exports it exactly".into(),
+        Advice::ExportSearch => {
+            "`--method search` exports the rules as a search, which needs no law".into()
+        }
         Advice::Letters => "name the letters, as in `--letters 1-6` or `--letters A-Z`".into(),
         Advice::FindLaw => "`whowins law` looks for the true law".into(),
         Advice::Prove => "`whowins prove` checks a guess of your own".into(),

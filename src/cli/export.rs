@@ -1,4 +1,4 @@
-//! `whowins export`: a law as code to paste, or as obligations for an SMT solver.
+//! `whowins export`: a law or a search as code to paste, or as obligations for an SMT solver.
 
 use clap::Args;
 
@@ -6,11 +6,11 @@ use super::options::{GameArgs, MoverArg, ValueArg, one_of};
 use super::output::{Context, Output, Reader, warn};
 use crate::api::unstable::Numbers;
 use crate::report::Report;
-use crate::{Error, Target};
+use crate::{Error, Method, Target};
 
 #[derive(Args, Debug)]
 #[command(
-    after_help = "Examples:\n  whowins export wythoff --to cpp\n  whowins export kayles --value grundy --to python --main\n  whowins export piece k=3 --to smtlib | z3 -in"
+    after_help = "Examples:\n  whowins export wythoff --to cpp\n  whowins export kayles --value grundy --to python --main\n  whowins export removal --method search --to rust\n  whowins export piece k=3 --to smtlib | z3 -in"
 )]
 pub struct Export {
     #[command(flatten)]
@@ -18,9 +18,12 @@ pub struct Export {
     /// The language; `smtlib` gives a proof's obligations, for a solver such as z3
     #[arg(long, value_name = "LANGUAGE", value_parser = one_of(&Target::ALL, Target::name))]
     to: Target,
-    /// Add a program that reads rows of the free names and prints their values
+    /// Add a program: a submission if the rules have `input` lines, or else one that reads rows
     #[arg(long)]
     main: bool,
+    /// `search` writes the rules as a memoised search, which needs no law
+    #[arg(long, default_value = "auto", value_parser = one_of(&[Method::Auto, Method::Search], Method::name))]
+    method: Method,
     #[command(flatten)]
     value: ValueArg,
     #[command(flatten)]
@@ -41,6 +44,7 @@ impl Export {
         let mut request = self.game.request(&context.budget)?;
         self.value.apply(&mut request);
         request.mover = self.mover.mover;
+        request.method = self.method;
         request.conjecture = self.conjecture;
         request.numbers = self.modulus.clone().map_or(Numbers::Exact, Numbers::Modulo);
         let code = request.code(self.to, self.main, self.up_to.as_deref())?;

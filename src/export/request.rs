@@ -41,6 +41,8 @@ pub struct Request {
     pub search: bool,
     /// Whether a search has a last argument that says if Alice is to move.
     pub takes_mover: bool,
+    /// What follows the function's usual name.
+    pub suffix: String,
     /// Whether a law without a proof will do.
     pub conjecture: bool,
     /// The largest size of an argument, if it is less than [`LIMIT`].
@@ -57,6 +59,7 @@ impl Request {
             main: false,
             search: false,
             takes_mover: false,
+            suffix: String::new(),
             conjecture: false,
             up_to: None,
             modulus: None,

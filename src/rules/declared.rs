@@ -142,7 +142,7 @@ impl<Bound> Declared<Bound> {
 }
 
 impl Declared {
-    pub(super) fn domain(&self) -> Domain {
+    pub fn domain(&self) -> Domain {
         self.domain_by(|low| matches!(&low.kind, ExprKind::Const(n) if !is_negative(n.int())))
     }
 

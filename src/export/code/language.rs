@@ -126,7 +126,7 @@ impl Language {
                 ("std::array", "#include <array>"),
                 ("errno", "#include <cerrno>"),
                 ("LLONG_", "#include <climits>"),
-                ("INFINITY std::fabs", "#include <cmath>"),
+                ("INFINITY std::fabs std::isfinite", "#include <cmath>"),
                 ("printf(", "#include <cstdio>"),
                 ("std::exit std::abs", "#include <cstdlib>"),
                 ("std::cin std::cout", "#include <iostream>"),

@@ -85,6 +85,7 @@ impl<'a> Program<'a> {
         };
         let formula = Formula::new(self.law, request.quantity, arithmetic, &mut inputs, budget)?;
         let name = if formula.is_bool { "wins" } else { request.quantity.name() };
+        let name = &*format!("{name}{}", request.suffix);
         let function = |terms: &Terms| {
             Function::new(language, &self.arguments, self.names.clone(), terms.clone(), &formula)
         };

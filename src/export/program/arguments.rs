@@ -152,6 +152,7 @@ impl Function {
             (Rust, false) => format!("_{name}: {ty}"),
         };
         let name = if returns == Returns::Wins { "wins" } else { request.quantity.name() };
+        let name = &*format!("{name}{}", request.suffix);
         let ty = match returns {
             Returns::Real => language.pick("double", "", "f64").to_owned(),
             _ => language.type_of(&value.shape, value.text.width),

@@ -1,20 +1,28 @@
 //! A whole source file: the library that it needs, its functions, and on request a `main`.
 
+mod answers;
 mod arguments;
+mod best;
 mod input;
 mod law;
+mod moves;
 mod output;
+mod print;
 mod rows;
+mod search;
+mod submission;
 #[cfg(test)]
 mod tests;
+mod turn;
 
 use super::code::Language;
 use super::comment::comment;
 use super::translate::complete;
 use super::{Laws, Request};
 use crate::budget::Budget;
-use crate::error::Result;
-use crate::exact::Interval;
+use crate::error::{Advice, ErrorKind, Result};
+use crate::exact::{Int, Interval};
+use crate::rules::Quantity;
 
 /// What an exported function returns.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,7 +34,6 @@ pub enum Returns {
     /// The range has 64 binary digits or more exactly if the type has 128.
     Integer(Interval),
     /// A number of moves, or -1 for a draw.
-    #[expect(dead_code)]
     Length,
     /// A `Fraction` in Python, and floating point elsewhere.
     Real,
@@ -34,7 +41,9 @@ pub enum Returns {
 
 /// A function that gives one quantity.
 pub struct Exported {
-    pub name: &'static str,
+    pub name: String,
+    pub quantity: Quantity,
+    pub modulus: Option<Int>,
     pub returns: Returns,
     /// The variables that are its arguments.
     pub variables: Vec<usize>,
@@ -48,14 +57,11 @@ pub struct Exported {
 }
 
 impl Exported {
-    pub fn new(
-        name: &'static str,
-        request: &Request,
-        returns: Returns,
-        limit: Option<u64>,
-    ) -> Self {
+    pub fn new(name: &str, request: &Request, returns: Returns, limit: Option<u64>) -> Self {
         Self {
-            name,
+            name: name.to_owned(),
+            quantity: request.quantity,
+            modulus: request.modulus.clone(),
             returns,
             variables: request.scope.free(),
             takes_mover: request.takes_mover,
@@ -73,6 +79,10 @@ pub fn source(
     laws: Laws,
     budget: &Budget,
 ) -> Result<String> {
+    if let Some(format) = request.scope.rules.format.as_ref().filter(|_| request.is_submission()) {
+        let (functions, main) = submission::program(request, format, language, laws, budget)?;
+        return Ok(assembled(language, functions, Some(main)));
+    }
     let function = function(request, language, laws, budget)?;
     let main = (request.main && !function.is_self_contained)
         .then(|| rows::main(request, &function, language, budget));
@@ -85,7 +95,14 @@ fn function(
     laws: Laws,
     budget: &Budget,
 ) -> Result<Exported> {
-    law::function(&laws(&request.scope, request.quantity)?, request, language, budget)
+    if request.search {
+        return search::function(request, language, budget);
+    }
+    let law = laws(&request.scope, request.quantity).map_err(|error| match error.kind() {
+        ErrorKind::OutOfReach => error.advise(Advice::ExportSearch),
+        _ => error,
+    })?;
+    law::function(&law, request, language, budget)
 }
 
 fn assembled(language: Language, mut functions: Vec<Exported>, main: Option<String>) -> String {
@@ -95,7 +112,8 @@ fn assembled(language: Language, mut functions: Vec<Exported>, main: Option<Stri
     if functions.iter().map(|each| &each.code).chain(&main).chain([&library]).any(is_wide)
         && language == Language::Cpp
     {
-        functions[0].heading.push("Uses the __int128 of GCC and Clang.".to_owned());
+        let note = "Uses the __int128 of GCC and Clang.";
+        functions.iter_mut().take(1).for_each(|first| first.heading.push(note.to_owned()));
     }
     let marker = language.comment_marker();
     let functions = functions.iter().map(|each| comment(marker, &each.heading) + &each.code);

@@ -18,20 +18,29 @@ pub fn main(
     budget: &Budget,
 ) -> Result<String> {
     let rules = &request.scope.rules;
-    let mut body = input::start(language, budget);
-    input::repeat(&mut body, true, |body| {
+    let mut body = input::start(request, language, budget);
+    input::repeat(&mut body, |body| {
         let mut strings = Vec::new();
         for (at, (variable, slot)) in rules.variables.iter().zip(&request.scope.slots).enumerate() {
             // Nothing is known of what is read until it has been tested.
             let shape = Shape::of(&variable.domain.ty(), &input::readable(language));
             let value = match (preset(body, variable, slot)?, variable.declared.text()) {
                 (Some(value), _) => value,
-                (None, None) => {
-                    input::read(body, &variable.name, &shape, Lengths::Read, function.limit)?
-                }
+                (None, None) => input::read(
+                    body,
+                    &variable.name,
+                    &variable.declared,
+                    Lengths::Read,
+                    function.limit,
+                )?,
                 (None, Some(text)) => {
                     let rows = matches!(text, Text::Rows(_)).then(|| input::read_length(body));
-                    let name = input::read_text(body, &variable.name, rows.transpose()?.as_ref());
+                    let name = input::read_text(
+                        body,
+                        &variable.name,
+                        rows.is_some(),
+                        rows.transpose()?.as_ref(),
+                    );
                     strings.push((at, name.clone()));
                     decoded(body, variable, &name, shape)
                 }

@@ -25,7 +25,7 @@ impl Translator {
         }
     }
 
-    pub(super) fn expressions(&mut self, exprs: &[Expr]) -> Result<Vec<Code>> {
+    pub fn expressions(&mut self, exprs: &[Expr]) -> Result<Vec<Code>> {
         exprs.iter().map(|expr| self.expression(expr)).collect()
     }
 

@@ -19,7 +19,7 @@ fn parts(language: Language) -> impl Iterator<Item = (&'static str, &'static str
             )),*]
         };
     }
-    files!("lists", "search", "judge").into_iter().flat_map(Language::parts_of)
+    files!("lists", "search", "chance", "judge").into_iter().flat_map(Language::parts_of)
 }
 
 /// A part with its `$BLANK`s filled in.

@@ -268,7 +268,7 @@ impl Translator {
     }
 
     /// An argument that a function of the library keeps.
-    fn moved(&mut self, code: Code) -> Code {
+    pub fn moved(&mut self, code: Code) -> Code {
         let code = self.as_item(code);
         Code::new(self.owned(&code), code.text.level, Shape::Never)
     }

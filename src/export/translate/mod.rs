@@ -22,7 +22,8 @@ mod values;
 use rustc_hash::FxHashMap;
 
 pub use library::{complete, part};
-pub use shape::{LONGEST, Shape};
+pub use loops::Body;
+pub use shape::{CAP, LONGEST, Shape};
 pub use statements::{Line, indented, render, words};
 pub use values::Code;
 
@@ -90,6 +91,10 @@ impl Translator {
         let mut lines = self.blocks.swap_remove(0).lines;
         statements::prune(&mut lines, self.language);
         render(&lines, self.language)
+    }
+
+    pub fn budget(&self) -> &Budget {
+        &self.budget
     }
 
     pub fn emit(&mut self, line: Line) {
@@ -196,6 +201,13 @@ impl Translator {
         };
         self.emit(Line::Let { name: name.clone(), ty, value });
         Code::name(name, code.shape, code.text.width.max(Width::Word))
+    }
+
+    /// A fraction, or a number in floating point, under a name.
+    pub fn real(&mut self, wanted: &str, value: String) -> Code {
+        let (name, ty) = (self.fresh(wanted), self.language.pick("double", "", "f64").to_owned());
+        self.emit(Line::Let { name: name.clone(), ty, value });
+        Code::place(name, Shape::Never)
     }
 
     /// A variable that is declared here, and that [`Self::assign`] gives its value.

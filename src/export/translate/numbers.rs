@@ -111,6 +111,21 @@ impl Translator {
         Ok(self.number(Text::new(format!("-{operand}"), Level::Prefix, width), range))
     }
 
+    /// The value if the condition holds, and otherwise its negation.
+    pub fn signed(&mut self, keeps_sign: Code, value: Code) -> Result<Code> {
+        if value.range() == Interval::point(0) {
+            return Ok(value);
+        }
+        let value = if keeps_sign.truth().is_some() { value } else { self.named("value", value) };
+        self.choose(&keeps_sign, &mut |_| Ok(value.clone()), &mut |this| {
+            this.negated(value.clone())
+        })
+    }
+
+    pub fn absolute(&mut self, value: Code) -> Result<Code> {
+        self.scalar(Builtin::Abs, Growth::AtMostArgument, vec![value])
+    }
+
     pub fn arith(&mut self, op: ArithOp, a: Code, b: Code) -> Result<Code> {
         let language = self.language;
         let (m, n) = (a.range(), b.range());

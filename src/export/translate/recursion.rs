@@ -74,7 +74,7 @@ impl Translator {
             this.attempt(&recursion, function, codes).map(|()| recursion.key.clone())
         })?;
         let first = self.owned(&start);
-        let block = |head: String, body| Line::Block { head, body, end: "" };
+        let block = |head: String, body| Line::Block { head, body };
         match language {
             Cpp => {
                 self.statement(format!("std::vector<{key_type}> {stack}"));

@@ -48,11 +48,16 @@ pub enum Line {
         names: Vec<String>,
         body: Vec<Line>,
     },
-    /// Any other compound statement. `end` follows its closing brace.
+    /// A function inside this one, whose head declares these arguments.
+    Closure {
+        head: String,
+        names: Vec<String>,
+        body: Vec<Line>,
+    },
+    /// Any other compound statement.
     Block {
         head: String,
         body: Vec<Line>,
-        end: &'static str,
     },
 }
 
@@ -106,11 +111,11 @@ impl Uses {
                     self.add(otherwise);
                     (test, &[])
                 }
-                Line::For { head, names, body } => {
+                Line::For { head, names, body } | Line::Closure { head, names, body } => {
                     self.add(body);
                     (head, names)
                 }
-                Line::Block { head, body, .. } => {
+                Line::Block { head, body } => {
                     self.add(body);
                     (head, &[])
                 }
@@ -138,7 +143,7 @@ impl Uses {
                 inside |= self.remove_unused(body);
                 !body.is_empty()
             }
-            Line::Block { body, .. } => {
+            Line::Block { body, .. } | Line::Closure { body, .. } => {
                 inside |= self.remove_unused(body);
                 true
             }
@@ -148,10 +153,25 @@ impl Uses {
 
     /// Makes constants of variables that never change, and marks loop names that are not read.
     fn tidy(&self, lines: &mut [Line], language: Language) {
+        let mut variables = Vec::new();
         for line in lines {
             match line {
                 Line::Var { name, ty, first: Some(value) } if !self.changed.contains(name) => {
                     *line = Line::Let { name: name.clone(), ty: ty.clone(), value: value.clone() };
+                }
+                Line::Var { name, .. } => variables.push(name.clone()),
+                Line::Closure { head, names, body } => {
+                    self.tidy(body, language);
+                    for name in names.iter().filter(|&name| !self.read.contains(name)) {
+                        *head = head.replacen(name, language.pick("", name, "_"), 1);
+                    }
+                    let mut inside = Self::default();
+                    inside.add(body);
+                    let shared = variables.iter().filter(|&name| inside.changed.contains(name));
+                    let shared = Vec::from_iter(shared.cloned()).join(", ");
+                    if language == Python && !shared.is_empty() {
+                        body.insert(0, Line::Do(format!("nonlocal {shared}")));
+                    }
                 }
                 Line::Read { name, value, .. } if !self.read.contains(name) => {
                     *line = Line::Do(value.clone());
@@ -248,7 +268,8 @@ impl Line {
             }
             (Self::For { head, body, .. }, Cpp) => compound(&format!("for ({head})"), body),
             (Self::For { head, body, .. }, _) => compound(&format!("for {head}"), body),
-            (Self::Block { head, body, end }, _) => compound(head, body) + end,
+            (Self::Closure { head, body, .. }, _) => compound(head, body) + end,
+            (Self::Block { head, body }, _) => compound(head, body),
         }
     }
 }

@@ -257,6 +257,9 @@ impl Translator {
     /// A form that can be the key of a table. Python's lists cannot.
     pub fn frozen(&self, code: &Code) -> String {
         match self.language {
+            Python if !code.shape.is_copied() && !code.fields.is_empty() => {
+                bracketed(&Vec::from_iter(code.fields.iter().map(|field| self.frozen(field))))
+            }
             Python if !code.shape.is_copied() => recast(&code.receiver(), &code.shape, "tuple", 0),
             _ => self.owned(code),
         }
