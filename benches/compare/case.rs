@@ -6,6 +6,8 @@ pub struct Case {
     pub arguments: String,
     /// That file is also the standard input of both programs.
     pub input: Option<fn() -> String>,
+    /// Whether the arguments export C++, and the program that is built from it is measured.
+    pub is_exported: bool,
     pub test: Test,
 }
 
@@ -47,7 +49,7 @@ impl Rival {
 
 impl Case {
     fn new(name: &'static str, arguments: &str, test: Test) -> Self {
-        Self { name, arguments: arguments.to_owned(), input: None, test }
+        Self { name, arguments: arguments.to_owned(), input: None, is_exported: false, test }
     }
 
     pub fn against(name: &'static str, arguments: &str, rival: Rival, target: f64) -> Self {
@@ -63,6 +65,10 @@ impl Case {
 
     pub fn within(name: &'static str, arguments: &str, answer: &'static str, limit: Limit) -> Self {
         Self::new(name, arguments, Test::Within { answer, limit })
+    }
+
+    pub fn exported(self) -> Self {
+        Self { is_exported: true, ..self }
     }
 
     pub fn reading(self, input: fn() -> String) -> Self {

@@ -8,6 +8,7 @@ mod case;
 mod chance;
 mod classics;
 mod counts;
+mod exports;
 mod kernels;
 mod laws;
 mod process;
@@ -19,8 +20,15 @@ use case::{Case, Limit, Rival, Test};
 use process::{Bench, Failure, Usage};
 
 /// Each area's cases, in the order of the tables.
-const AREAS: [fn() -> Vec<Case>; 6] =
-    [kernels::cases, search::cases, chance::cases, classics::cases, laws::cases, counts::cases];
+const AREAS: [fn() -> Vec<Case>; 7] = [
+    kernels::cases,
+    search::cases,
+    chance::cases,
+    classics::cases,
+    laws::cases,
+    counts::cases,
+    exports::cases,
+];
 
 const HEADINGS: [&str; 3] = [
     "| case | whowins | other | ratio | target | peak memory | the other |\n|---|--:|--:|--:|--:|--:|---|",
@@ -78,7 +86,11 @@ fn table_of(case: &Case) -> usize {
 
 fn measure(bench: &Bench, case: &Case) -> Result<Row, Failure> {
     bench.write_input(case.input.map_or_else(String::new, |make| make()));
-    let ours = bench.whowins(&case.arguments);
+    let ours = if case.is_exported {
+        bench.exported(&case.arguments)?
+    } else {
+        bench.whowins(&case.arguments)
+    };
     match &case.test {
         Test::Against { rival, target } => {
             let [ours, theirs] = bench.best_of([ours, bench.rival(rival)?])?;

@@ -75,6 +75,21 @@ impl Bench {
         [env!("CARGO_BIN_EXE_whowins").to_owned()].into_iter().chain(arguments).collect()
     }
 
+    /// Builds the C++ that `whowins` prints for these arguments.
+    pub fn exported(&self, arguments: &str) -> Result<Words, Failure> {
+        let wrong = |error: io::Error| Failure::Wrong(error.to_string());
+        let code = self.run(&self.whowins(arguments)).map_err(wrong)?.output;
+        fs::write(self.path("exported.cpp"), code).map_err(wrong)?;
+        let files = vec![self.word("exported"), self.word("exported.cpp")];
+        match succeeds(&[words("g++ -O2 -o"), files].concat()) {
+            true => Ok(vec![self.word("exported")]),
+            false if succeeds(&words("g++ --version")) => {
+                Err(Failure::Wrong("the code does not compile".to_owned()))
+            }
+            false => Err(Failure::Missing("g++")),
+        }
+    }
+
     pub fn rival(&self, rival: &Rival) -> Result<Words, Failure> {
         match rival {
             Rival::Baseline(name) => {

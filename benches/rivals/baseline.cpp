@@ -152,6 +152,35 @@ static int chase() {
     return 2 * deepest;
 }
 
+// The first player's lead when both take from either end of a row of numbers.
+static long long removal() {
+    size_t n;
+    if (scanf("%zu", &n) != 1) return 0;
+    vector<long long> row(n);
+    for (long long& x : row)
+        if (scanf("%lld", &x) != 1) return 0;
+    vector<vector<long long>> lead(n + 1, vector<long long>(n + 1));
+    for (int from = n - 1; from >= 0; from--)
+        for (size_t to = from + 1; to <= n; to++)
+            lead[from][to] = max(row[from] - lead[from + 1][to], row[to - 1] - lead[from][to - 1]);
+    return lead[0][n];
+}
+
+// Retrograde analysis of a token on a graph, from a list of edges.
+static const char* token() {
+    int size, edges, start;
+    if (scanf("%d %d %d", &size, &edges, &start) != 3) return "";
+    vector<vector<int>> before(size);
+    vector<int> open(size), outcome(size), queue;
+    for (int u, v; scanf("%d %d", &u, &v) == 2;) before[v].push_back(u), open[u]++;
+    for (int v = 0; v < size; v++)
+        if (!open[v]) outcome[v] = 1, queue.push_back(v);
+    for (size_t i = 0; i < queue.size(); i++)
+        for (int v = queue[i]; int u : before[v])
+            if (!outcome[u] && (outcome[v] == 1 || !--open[u])) outcome[u] = 3 - outcome[v], queue.push_back(u);
+    return array{"draw", "lose", "win"}[outcome[start]];
+}
+
 int main(int argc, char** argv) {
     string name = argc > 1 ? argv[1] : "";
     vector<int> squares;
@@ -167,5 +196,7 @@ int main(int argc, char** argv) {
     else if (name == "chomp") printf("%d\n", chomp(vector<int>(10, 10), memo));
     else if (name == "pig") pig();
     else if (name == "chase") printf("%d\n", chase());
+    else if (name == "removal") printf("%lld\n", removal());
+    else if (name == "token") puts(token());
     else return 2;
 }

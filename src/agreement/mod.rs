@@ -4,6 +4,7 @@ mod case;
 mod claims;
 mod counts;
 mod equation;
+mod exported_searches;
 mod exports;
 mod games;
 mod grammar;

@@ -18,8 +18,7 @@ const RESERVED: &str = "\
     with yield abs bin enumerate hasattr len math max min pow print range sum sys zip \
     abstract become box crate dyn final fn gen i64 i128 impl let loop macro match mod move mut \
     override priv pub ref self super trait type unsafe unsized use usize where \
-    wins outcome grundy length probability score payoff \
-    main is_covered decimal next_rows read_boolean read_integer refuse row words";
+    wins outcome grundy length probability score payoff main";
 
 /// The C library makes macros of many names that begin so.
 const RESERVED_STARTS: [&str; 5] = ["sa_", "si_", "sigev_", "st_", "d_"];

@@ -42,7 +42,7 @@ impl MoveResult {
         }
     }
 
-    fn own_expressions(&self) -> Vec<&Expr> {
+    pub fn own_expressions(&self) -> Vec<&Expr> {
         match self {
             Self::Go { position, score, .. } => [position].into_iter().chain(score).collect(),
             Self::Split(expr) | Self::If { condition: expr, .. } => vec![expr],

@@ -23,6 +23,9 @@ use crate::law::Form;
 use crate::prove::Law;
 use crate::rules::{Domain, Quantity};
 
+/// What the program that reads rows calls its own functions and variables.
+const IN_MAIN: &str = "is_covered decimal next_rows read_boolean read_integer refuse row words";
+
 /// The law covers the request's scope and quantity.
 pub fn source(
     law: &Law,
@@ -65,7 +68,8 @@ struct Program<'a> {
 
 impl<'a> Program<'a> {
     fn new(law: &'a Law, request: &'a Request, language: Language, limit: Option<u64>) -> Self {
-        let mut names = Names::for_code(language.helper_names());
+        let mut names =
+            Names::for_code(language.helper_names().chain(IN_MAIN.split(' ').map(str::to_owned)));
         let argument = |at: usize| {
             let variable = &request.scope.rules.variables[at];
             let width = if variable.domain == Domain::Bool { Width::Bool } else { Width::Word };

@@ -89,7 +89,9 @@ pub fn legality(
     }
     conditions.extend(rules.conditions.iter().cloned());
     let open = Vec::from_iter((0..rules.variables.len()).filter(|&at| is_open(at)));
-    body.all_hold(conditions.iter().filter(|each| open.iter().any(|&at| each.mentions(at))))
+    let conditions = conditions.iter().filter(|each| open.iter().any(|&at| each.mentions(at)));
+    // The conditions do not see the loop names of a move.
+    body.inlined(&[], |body| body.all_hold(conditions))
 }
 
 /// The condition that no `nat` inside a list or a tuple is negative, if there is one.
@@ -140,7 +142,7 @@ impl Function {
         let language = self.body.language;
         self.body.give(value);
         let body = self.body.finish();
-        let used = words(&body);
+        let used = words(&body, language);
         let declare = |(name, ty): &(String, String)| match (
             language,
             used.iter().any(|(word, _)| word == name),

@@ -70,13 +70,20 @@ pub fn confine(
     }
 }
 
+fn expressions(result: &MoveResult) -> Vec<&Expr> {
+    result.parts().into_iter().flat_map(MoveResult::own_expressions).collect()
+}
+
 impl Moves<'_> {
     /// End lines are not consulted.
     pub fn write(&self, body: &mut Translator, writer: Writer) -> Result<()> {
         for line in &self.rules.moves {
-            body.loops(&line.loops, line.guard.as_ref(), &mut |body, _| {
-                self.result(body, &line.result, &Vec::new(), writer)
-            })?;
+            body.loops(
+                &line.loops,
+                line.guard.as_ref(),
+                &expressions(&line.result),
+                &mut |body, _| self.result(body, &line.result, &Vec::new(), writer),
+            )?;
         }
         Ok(())
     }
@@ -150,13 +157,14 @@ impl Moves<'_> {
                 })
             }
             MoveResult::Random { loops, weight, result } => {
+                let users = [Vec::from_iter(weight), expressions(result)].concat();
                 let weight = |body: &mut Translator| {
                     let weight =
                         weight.as_ref().map_or(Ok(language.small(1)), |e| body.expression(e))?;
                     Result::Ok(body.natural(weight))
                 };
                 let total = body.folded(Builtin::Sum, &mut |body, take| {
-                    body.loops(loops, None, &mut |body, count| {
+                    body.loops(loops, None, &users, &mut |body, count| {
                         let weight = weight(body)?;
                         take(body, weight, count)
                     })
@@ -168,7 +176,7 @@ impl Moves<'_> {
                 if shares.is_empty() {
                     writer(body, Step::Random, shares)?;
                 }
-                body.loops(loops, None, &mut |body, _| {
+                body.loops(loops, None, &users, &mut |body, _| {
                     let weight = weight(body)?;
                     let weight = body.narrowed(weight);
                     let weight = body.named("weight", weight);

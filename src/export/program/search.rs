@@ -222,9 +222,10 @@ fn closure(body: &mut Translator, turn: &Turn, moves: &Moves) -> Result<String> 
     let blanks = [("NAME", &*name), ("POSITION", &position), ("MOVES", &turn.moves)];
     let text = part(language, "expand", &blanks);
     let (comment, head) = text.split_once('\n').unwrap_or(("", &text));
-    body.emit(Line::Verbatim(comment.to_owned()));
+    body.emit(Line::Verbatim(format!("\n{comment}")));
     let names = vec![position, turn.moves.clone()];
     body.emit(Line::Closure { head: head.to_owned(), names, body: lines });
+    body.emit(Line::Verbatim(String::new()));
     Ok(name)
 }
 

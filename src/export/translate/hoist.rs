@@ -64,7 +64,8 @@ impl Translator {
 
     /// The innermost block that a name in this code belongs to.
     pub(super) fn depth_of(&self, text: &str) -> usize {
-        let depths = words(text).into_iter().filter_map(|(word, _)| self.depths.get(word));
+        let depths =
+            words(text, self.language).into_iter().filter_map(|(word, _)| self.depths.get(word));
         depths.copied().max().unwrap_or(0)
     }
 

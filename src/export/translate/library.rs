@@ -6,7 +6,7 @@ use crate::export::code::Width;
 
 /// What the fixed text and the translated code of Python use of its built-in names.
 const BUILT_IN: &str = "all any chr dict divmod float getattr int iter list map missing next \
-    input open ord out text reversed round set sorted str tuple heapq itertools";
+    input kept open ord out text reversed round set sorted str tuple heapq itertools";
 
 /// Each part's title and text. `use NAME` defines that name.
 fn parts(language: Language) -> impl Iterator<Item = (&'static str, &'static str)> {
@@ -71,8 +71,7 @@ pub fn complete(language: Language, code: &str) -> String {
     let mut is_used = vec![false; all.len()];
     let mut waiting = vec![code];
     while let Some(code) = waiting.pop() {
-        let lines = code.lines().filter(|line| !line.trim().starts_with(language.comment_marker()));
-        for (word, after) in lines.flat_map(words) {
+        for (word, after) in words(code, language) {
             let is_call = after.starts_with('(') || word.starts_with(char::is_uppercase);
             let at = all.iter().position(|(name, _)| is_call && name == word);
             if let Some(at) = at.filter(|&at| !std::mem::replace(&mut is_used[at], true)) {

@@ -33,12 +33,22 @@ fn path_to(pattern: &Pattern, slot: usize) -> Option<Vec<usize>> {
     }
 }
 
+/// How the user spells the name with this slot, if one of the expressions shows it.
+fn spelling<'a>(slot: usize, users: &[&'a Expr]) -> Option<&'a str> {
+    users.iter().find_map(|expr| match expr.kind {
+        ExprKind::Local(own) if own == slot => Some(expr.span.text())
+            .filter(|text| text.bytes().all(|byte| byte.is_ascii_alphabetic()) && !text.is_empty()),
+        _ => spelling(slot, &expr.children()),
+    })
+}
+
 impl Translator {
-    /// Runs `body` for each binding of the loops that passes the guard.
+    /// Runs `body` for each binding of the loops that passes the guard. It translates `users`.
     pub fn loops(
         &mut self,
         loops: &[Loop],
         guard: Option<&Expr>,
+        users: &[&Expr],
         body: &mut dyn FnMut(&mut Self, &Interval) -> Result<()>,
     ) -> Result<()> {
         let Some((outer, inner)) = loops.split_first() else {
@@ -46,35 +56,41 @@ impl Translator {
             return self.guarded(guard, |this| body(this, &count));
         };
         let locals = self.locals.clone();
+        let all_users = Vec::from_iter(
+            inner.iter().map(|each| &each.list).chain(guard).chain(users.iter().copied()),
+        );
+        let name = match outer.pattern {
+            Pattern::Slot(slot) => spelling(slot, &all_users),
+            Pattern::Tuple(_) => Some("item"),
+        };
         let mut each = |this: &mut Self, item: Code, count: &Interval| {
             let around = std::mem::replace(&mut this.locals, locals.clone());
-            this.bind(&outer.pattern, item);
-            this.loops(inner, guard, &mut |this, more| body(this, &count.times(more)))?;
+            this.bind(&outer.pattern, item, &all_users);
+            this.loops(inner, guard, users, &mut |this, more| body(this, &count.times(more)))?;
             this.locals = around;
             Ok(())
         };
         let Some((path, wanted)) = guard.and_then(|guard| self.selection(outer, guard)) else {
-            return self.each(&outer.list, &mut each);
+            return self.each_as(name, &outer.list, &mut each);
         };
         let list = self.expression(&outer.list)?;
         let wanted = self.expression(wanted)?;
         let list = self.group(&list, &path, &wanted)?.unwrap_or(list);
+        self.loop_name = name.map(str::to_owned);
         self.walk(list, &mut each)
     }
 
-    fn bind(&mut self, pattern: &Pattern, value: Code) {
+    fn bind(&mut self, pattern: &Pattern, value: Code, users: &[&Expr]) {
         match pattern {
-            Pattern::Slot(_) => {
-                let is_short =
-                    value.is_place && value.shape.is_copied() && value.text.text.len() < 8;
-                let value = if is_short { value } else { self.named("y", value) };
+            Pattern::Slot(slot) => {
+                let value = self.named(spelling(*slot, users).unwrap_or("y"), value);
                 self.locals.push(value);
             }
             Pattern::Tuple(fields) => {
                 let value = self.named("fields", value);
                 for (at, pattern) in fields.iter().enumerate() {
                     let field = self.field(&value, at);
-                    self.bind(pattern, field);
+                    self.bind(pattern, field, users);
                 }
             }
         }
@@ -170,22 +186,30 @@ impl Translator {
 
     /// Runs `body` for each item of a list. It is written at most once.
     pub fn each(&mut self, list: &Expr, body: Body) -> Result<()> {
+        self.each_as(None, list, body)
+    }
+
+    fn each_as(&mut self, name: Option<&str>, list: &Expr, body: Body) -> Result<()> {
+        let loop_name = name.map(str::to_owned);
         match &list.kind {
             _ if matches!(list.ty.item(), Type::Never) => Ok(()),
             ExprKind::Range(low, high) => {
                 let (low, end) = (self.expression(low)?, self.successor(high)?);
+                self.loop_name = loop_name;
                 self.count(low, end, body)
             }
             ExprKind::Builtin(Builtin::Indices, list) => {
                 let length = self.length(&list[0])?;
+                self.loop_name = loop_name;
                 self.count(self.language.small(0), length, body)
             }
             ExprKind::List(items) if items.len() == 1 => {
-                let item = self.bound("y", &items[0])?;
+                let item = self.bound(name.unwrap_or("y"), &items[0])?;
                 body(self, item, &Interval::point(1))
             }
             _ => {
                 let list = self.expression(list)?;
+                self.loop_name = loop_name;
                 self.walk(list, body)
             }
         }
@@ -194,15 +218,22 @@ impl Translator {
     /// As [`Self::each`], but a comprehension is not built either.
     pub fn stream(&mut self, list: &Expr, body: Body) -> Result<()> {
         let ExprKind::Comprehension(inner) = &list.kind else { return self.each(list, body) };
-        self.loops(&inner.loops, inner.guard.as_ref(), &mut |this, count| {
+        self.loops(&inner.loops, inner.guard.as_ref(), &[&inner.item], &mut |this, count| {
             let item = this.expression(&inner.item)?;
             body(this, item, count)
         })
     }
 
+    fn next_name(&mut self, usual: &[&str]) -> String {
+        let own = self.loop_name.take();
+        let wanted = Vec::from_iter(own.as_deref().into_iter().chain(usual.iter().copied()));
+        self.names.first_free(&wanted).to_owned()
+    }
+
     /// A loop from `low` up to, but without, `end`.
     pub fn count(&mut self, low: Code, end: Code, body: Body) -> Result<()> {
         let language = self.language;
+        let name = self.next_name(&["i", "j", "k"]);
         let (low, end) = (self.narrowed(low), self.narrowed(end));
         let count = end.range().minus(&low.range()).max(&Interval::point(0));
         let last = end.range().minus(&Interval::point(1));
@@ -215,8 +246,7 @@ impl Translator {
         let is_unsettled = end.text.width == Width::Small && language == Rust;
         let low = if is_unsettled { language.cast(low.text, Width::Word) } else { low.text };
         let (lines, name) = self.block(true, |this| {
-            let name = this.names.first_free(&["i", "j", "k"]);
-            let name = this.fresh(name);
+            let name = this.fresh(&name);
             body(this, Code::place(name.clone(), Shape::Int(range)), &count)?;
             Ok(name)
         })?;
@@ -234,13 +264,13 @@ impl Translator {
     /// A loop over a list that is built.
     pub fn walk(&mut self, list: Code, body: Body) -> Result<()> {
         let language = self.language;
+        let name = self.next_name(&["x", "v", "w"]);
         let (item, length) = (list.shape.item(), list.shape.length());
         if item == Shape::Never || length == Interval::point(0) {
             return Ok(());
         }
         let (lines, name) = self.block(true, |this| {
-            let name = this.names.first_free(&["x", "v", "w"]);
-            let name = this.fresh(name);
+            let name = this.fresh(&name);
             body(this, Code::place(name.clone(), item.clone()), &length)?;
             Ok(name)
         })?;

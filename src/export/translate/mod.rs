@@ -48,6 +48,8 @@ pub struct Translator {
     blocks: Vec<Block>,
     /// The block that each name belongs to. An argument has none, and counts as in the first.
     depths: FxHashMap<String, usize>,
+    /// What the user calls the item of the loop that is about to be written.
+    loop_name: Option<String>,
     recursion: Option<recursion::Recursion>,
     /// Whether something was written that may stop the program, or take very long.
     may_stop: bool,
@@ -74,6 +76,7 @@ impl Translator {
             locals: Vec::new(),
             blocks: vec![Block::default()],
             depths: FxHashMap::default(),
+            loop_name: None,
             recursion: None,
             may_stop: false,
             is_ahead: false,

@@ -61,8 +61,8 @@ pub enum Line {
     },
 }
 
-/// The words of some code, each with the text after it, without strings and members.
-pub fn words(code: &str) -> Vec<(&str, &str)> {
+/// The words of some code, each with the text after it, without strings, comments and members.
+pub fn words(code: &str, language: Language) -> Vec<(&str, &str)> {
     let bytes = code.as_bytes();
     let is_letter = |at: usize| bytes[at].is_ascii_alphanumeric() || bytes[at] == b'_';
     let mut found = Vec::new();
@@ -75,12 +75,15 @@ pub fn words(code: &str) -> Vec<(&str, &str)> {
                 at += 1 + usize::from(bytes[at] == b'\\');
             }
             at += 1;
+        } else if bytes[start..].starts_with(language.comment_marker().as_bytes()) {
+            at = code[start..].find('\n').map_or(bytes.len(), |length| start + length);
         } else if is_letter(start) {
             while at < bytes.len() && is_letter(at) {
                 at += 1;
             }
             let before = &code[..start];
-            if before.ends_with("..") || !(before.ends_with('.') || before.ends_with("::")) {
+            let is_member = [".", "::", "fn "].iter().any(|mark| before.ends_with(mark));
+            if !is_member || before.ends_with("..") {
                 found.push((&code[start..at], &code[at..]));
             }
         }
@@ -95,7 +98,7 @@ struct Uses {
 }
 
 impl Uses {
-    fn add(&mut self, lines: &[Line]) {
+    fn add(&mut self, lines: &[Line], language: Language) {
         for line in lines {
             let (text, own): (&str, &[String]) = match line {
                 Line::Let { value, .. } | Line::Read { value, .. } => (value, &[]),
@@ -107,20 +110,20 @@ impl Uses {
                 Line::Do(text) | Line::Verbatim(text) => (text, &[]),
                 Line::Label(_) => continue,
                 Line::If { test, then, otherwise } => {
-                    self.add(then);
-                    self.add(otherwise);
+                    self.add(then, language);
+                    self.add(otherwise, language);
                     (test, &[])
                 }
                 Line::For { head, names, body } | Line::Closure { head, names, body } => {
-                    self.add(body);
+                    self.add(body, language);
                     (head, names)
                 }
                 Line::Block { head, body } => {
-                    self.add(body);
+                    self.add(body, language);
                     (head, &[])
                 }
             };
-            let read = words(text).into_iter().map(|(word, _)| word.to_owned());
+            let read = words(text, language).into_iter().map(|(word, _)| word.to_owned());
             self.read.extend(read.filter(|word| !own.contains(word)));
         }
     }
@@ -166,7 +169,7 @@ impl Uses {
                         *head = head.replacen(name, language.pick("", name, "_"), 1);
                     }
                     let mut inside = Self::default();
-                    inside.add(body);
+                    inside.add(body, language);
                     let shared = variables.iter().filter(|&name| inside.changed.contains(name));
                     let shared = Vec::from_iter(shared.cloned()).join(", ");
                     if language == Python && !shared.is_empty() {
@@ -201,7 +204,7 @@ impl Uses {
 pub fn prune(lines: &mut Vec<Line>, language: Language) {
     loop {
         let mut uses = Uses::default();
-        uses.add(lines);
+        uses.add(lines, language);
         if !uses.remove_unused(lines) {
             return uses.tidy(lines, language);
         }
