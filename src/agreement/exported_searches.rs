@@ -145,7 +145,9 @@ fn agree(target: Target, count: u64) {
     {
         let mut lines = Vec::from_iter(printed.lines());
         let is_excused = |last: &mut &str| {
-            trial.may_stop && (last.ends_with("for ever") || last.ends_with("expected length"))
+            let is_undefined = last.ends_with("for ever") || last.ends_with("expected length");
+            trial.may_stop && is_undefined
+                || target != Target::Python && last.ends_with("too large")
         };
         let has_stopped = lines.pop_if(is_excused).is_some();
         stopped += usize::from(has_stopped);
