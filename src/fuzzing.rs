@@ -6,6 +6,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::budget::Budget;
+use crate::contest::{self, Execution, StressOptions};
+use crate::data::format::Layout;
 use crate::data::judge::PROBLEMS;
 use crate::data::{Batch, DataFile, decode, patterns, terms};
 use crate::error::Result;
@@ -19,6 +21,13 @@ const EVERY_KIND: &str = "param k >= 1 = 2, steps: [nat] = [1], edges: [(nat, in
     \nparam named: [(str, nat)] = []
     \nstate n, m: int = k, rows: [[nat]] = [], pair: (bool, [int]) = (true, []), flag: bool = true
     \nmove (n - t, m, rows, pair, flag) for t in steps";
+
+/// A format with an item of every kind.
+const EVERY_ITEM: &str =
+    "param word: [\"01\"], board: [[\".#\"]], rows: [[int]], edges: [(1..9, \"LR\")]
+    \nstate n, m: int\nmove (n - 1, m) if m > 0\ncases until h == 0\ninput h in 1..9, w, word[h]
+    \ninput board[h][w], rows[w][h], edges[h - 1], (n, m)[w]
+    \noutput case, board, decimal(grundy / h, w), if win then best else word";
 
 /// Rules, and a brief try to solve one position of theirs.
 pub fn rules(bytes: &[u8]) {
@@ -84,6 +93,37 @@ pub fn judges(bytes: &[u8]) {
     run(|budget| problem.solve(bytes, true, budget).map(drop));
 }
 
+/// Rules with a judge's format, and after a line `---` an input. Tests are made for it too, and
+/// each must be read back.
+pub fn formats(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    let (rules, input) = text.split_once("\n---\n").unwrap_or((EVERY_ITEM, &text));
+    let Ok(rules) = Rules::parse("rules", rules).map(Arc::new) else { return };
+    let Ok(layout) = Layout::new(&rules) else { return };
+    run(|budget| {
+        let query = Query {
+            scope: Scope::new(&rules),
+            quantity: rules.own_quantity(),
+            method: Method::Search,
+            format: Default::default(),
+            conjecture: false,
+            budget: budget.clone(),
+        };
+        contest::run(&layout, input, &query).map(drop)
+    });
+    run(|budget| {
+        let options = StressOptions { time: Duration::from_millis(10), seed: bytes.len() as u64 };
+        let mut echo =
+            |_: &str, _| Ok(Execution { output: input.to_owned(), ..Execution::default() });
+        let mut save = |made: &str, _: &str| {
+            let read = layout.read(made, &Budget::new());
+            assert!(read.is_ok(), "{made}");
+            Ok(())
+        };
+        contest::stress(&layout, options, Some(&mut echo), &mut save, budget).map(drop)
+    });
+}
+
 /// Runs a job under a small budget. Its error must render too, and briefly.
 fn run(job: impl FnOnce(&Budget) -> Result<()>) {
     let budget = Budget::new().time(Duration::from_millis(30)).memory(64 << 20);
@@ -137,6 +177,11 @@ fn no_beginning_of_a_sound_input_makes_a_reader_panic() {
         (bindings, "k=10^3 steps=1,3 n=5,7 + n=k*2 pair=(true, [-1]) m=1..k"),
         (files, "\u{0}\u{feff}n;\"rows\"\r\n1e3;[[1, 2], []] # 石\n"),
         (files, "\u{8}from,to\n（1，-2）\n3 4"),
+        (formats, "2 1 01\n.\n#\n-1 2\n3 L\n3 1\n0 0\n"),
+        (
+            formats,
+            "state s: str; move s[1..] if s != \"\"; cases t; input s; output best if win\n---\n2 a 石",
+        ),
         (judges, "\u{0}4 1 2\n1 2\n1 3\n1 4\n2 1\n2 3\n1 4\n"),
     ];
     for &(target, input) in inputs {

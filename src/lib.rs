@@ -25,6 +25,7 @@ mod budget;
 mod chance;
 #[cfg(feature = "cli")]
 mod cli;
+mod contest;
 mod count;
 mod data;
 mod error;

@@ -2,11 +2,12 @@
 //!
 //! `cargo bench` prints the tables of `docs/performance.md`; `cargo bench -- WORD...` only the
 //! cases whose names hold one of the words. It fails if answers differ or a target is missed.
-//! The baselines need `g++`; the peers are optional.
+//! The baselines need `g++`, and the programs for `stress` need `python3`; the peers are optional.
 
 mod case;
 mod chance;
 mod classics;
+mod contest;
 mod counts;
 mod exports;
 mod kernels;
@@ -20,7 +21,7 @@ use case::{Case, Limit, Rival, Test};
 use process::{Bench, Failure, Usage};
 
 /// Each area's cases, in the order of the tables.
-const AREAS: [fn() -> Vec<Case>; 7] = [
+const AREAS: [fn() -> Vec<Case>; 8] = [
     kernels::cases,
     search::cases,
     chance::cases,
@@ -28,6 +29,7 @@ const AREAS: [fn() -> Vec<Case>; 7] = [
     laws::cases,
     counts::cases,
     exports::cases,
+    contest::cases,
 ];
 
 const HEADINGS: [&str; 3] = [

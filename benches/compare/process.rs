@@ -147,7 +147,9 @@ pub fn meter(report: &str, program: &[String]) -> io::Result<bool> {
     let done = command(program).spawn()?.wait4()?;
     let usage = (start.elapsed().as_secs_f64(), done.rusage.maxrss);
     fs::write(report, serde_json::to_string(&usage)?)?;
-    Ok(done.status.success())
+    // With this code whowins reports a counterexample, which is an answer too.
+    let has_refuted = program[0] == env!("CARGO_BIN_EXE_whowins") && done.status.code() == Some(1);
+    Ok(done.status.success() || has_refuted)
 }
 
 /// The processor and the system, as far as they can be told.

@@ -2,6 +2,7 @@
 
 mod answers;
 mod batch;
+mod contest;
 mod game;
 mod judge;
 mod numbers;
@@ -22,12 +23,14 @@ pub use recurrence::Recurrence;
 
 /// What only whowins's own front ends use. It is no part of the promised API.
 pub mod unstable {
+    pub use super::contest::Contest;
     pub use super::game::is_binding;
     pub use super::judge::JudgeProblem;
     pub use super::numbers::{Numbers, integer};
     pub use super::race::RaceRequest;
     pub use super::recurrence::Terms;
     pub use super::request::Request;
+    pub use crate::contest::{Execution, Fault, Program, StressOptions};
     pub use crate::data::{NamedText, decode};
     pub use crate::plan::Want;
     pub use crate::rules::Player;

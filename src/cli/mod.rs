@@ -13,11 +13,14 @@ mod monitor;
 mod options;
 mod output;
 mod play;
+mod program;
 mod progress;
 mod prove;
 mod race;
 mod resources;
+mod run;
 mod solve;
+mod stress;
 mod table;
 
 use std::io;
@@ -63,6 +66,10 @@ enum Command {
     Count(count::Count),
     /// A law as C++, Python or Rust, or its proof for an SMT solver
     Export(export::Export),
+    /// Read a judge's input, and print its output
+    Run(run::Run),
+    /// Find a small input on which your program is wrong
+    Stress(stress::Stress),
     /// Play against perfect play
     Play(play::Play),
     /// Which pattern turns up first
@@ -90,7 +97,9 @@ impl Arguments {
         let Some(command) = &self.command else {
             return Ok(ansi::page(&welcome(), &screen).into());
         };
-        let budget = self.budgets.budget();
+        // The time of a stress test says when to start no more tests, and ends nothing.
+        let is_timed = !matches!(command, Command::Stress(_));
+        let budget = if is_timed { self.budgets.budget() } else { self.budgets.untimed() };
         let budget = if self.explain { Explanation::prepare(budget) } else { budget };
         let context = &Context { reader, screen, budget, explains: self.explain };
         let run = || match command {
@@ -100,6 +109,8 @@ impl Arguments {
             Command::Count(count) => count.run(context),
             Command::Export(export) => export.run(context),
             Command::Prove(prove) => prove.run(context),
+            Command::Run(run) => run.run(context),
+            Command::Stress(stress) => stress.run(context, self.budgets.time),
             Command::Play(play) => play.run(context),
             Command::Race(race) => race.run(context),
             Command::Guess(guess) => guess.run(context),

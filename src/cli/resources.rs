@@ -13,7 +13,7 @@ use crate::Budget;
 pub struct BudgetArgs {
     /// Give up after this long [default: 10 for a law, no limit for a search]
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
-    time: Option<Duration>,
+    pub time: Option<Duration>,
     /// Give up beyond this much memory, such as `500M` or `2G` [default: half the machine's]
     #[arg(long, global = true, value_name = "SIZE", value_parser = size)]
     memory: Option<u64>,
@@ -22,14 +22,13 @@ pub struct BudgetArgs {
 impl BudgetArgs {
     /// A budget whose clock starts now.
     pub fn budget(&self) -> Budget {
+        self.time.into_iter().fold(self.untimed(), Budget::time)
+    }
+
+    pub fn untimed(&self) -> Budget {
         let memory = self.memory.unwrap_or_else(|| machine_memory().unwrap_or(8 << 30) / 2);
         // A growing table takes twice its size in addresses, and threads reserve more.
-        let budget =
-            Budget::new().memory(address_limit().map_or(memory, |limit| memory.min(limit / 3)));
-        match self.time {
-            Some(time) => budget.time(time),
-            None => budget,
-        }
+        Budget::new().memory(address_limit().map_or(memory, |limit| memory.min(limit / 3)))
     }
 }
 
@@ -57,7 +56,7 @@ fn address_limit() -> Option<u64> {
         .ok()
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.trim_end_matches('s').parse().ok().filter(|&seconds: &f64| seconds > 0.0);
     seconds
         .and_then(|seconds| Duration::try_from_secs_f64(seconds.min(1e9)).ok())

@@ -6,6 +6,7 @@ mod batch;
 mod cells;
 mod columns;
 mod decode;
+pub mod format;
 pub mod judge;
 pub mod patterns;
 mod position;
@@ -14,6 +15,7 @@ pub mod terms;
 #[cfg(test)]
 mod tests;
 mod text;
+mod tokens;
 mod value;
 
 pub use batch::Batch;

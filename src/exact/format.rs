@@ -13,7 +13,7 @@ use crate::parallel;
 
 const MOST_DIGITS: u32 = 1_000_000;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Format {
     /// An integer, or a fraction in lowest terms.
     #[default]

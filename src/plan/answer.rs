@@ -86,7 +86,7 @@ impl Basis {
 }
 
 /// How much to find out about a position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[doc(hidden)]
 pub enum Want {
     Value,

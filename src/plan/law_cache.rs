@@ -72,6 +72,10 @@ impl LawCache {
         }
     }
 
+    pub fn start_from(&mut self, law: &Arc<Law>) {
+        self.current = Some(Guide::new(law, &self.query.budget));
+    }
+
     /// Reads the law that answered last, if there is one.
     pub fn read_current<T>(&mut self, read: &mut Reader<'_, T>) -> Result<Option<T>> {
         let tests = &mut self.tests;

@@ -1,5 +1,7 @@
 //! Runs the schedule for positions, tables and counts alike, and says why if all of it fails.
 
+use std::sync::Arc;
+
 use super::answer::Want;
 use super::chance::ChanceSolver;
 use super::computation::Computation;
@@ -13,6 +15,7 @@ use super::theorems::Theorems;
 use super::thresholds::BEYOND_ADVICE;
 use crate::attempt::Attempt;
 use crate::error::{Advice, Error, ErrorKind, Result, Shortage};
+use crate::prove::Law;
 use crate::rules::Interpreter;
 
 /// One question, and how each method answers it. `None` says that a method does not apply.
@@ -111,6 +114,13 @@ impl Planner {
     /// The method for a game that is a sum in disguise, if the rules are one.
     pub fn parts_of(query: &Query) -> Option<Parts> {
         Some(Parts::new(query, sum_for(query)?, asker))
+    }
+
+    /// Starts from a law that an earlier planner found for these rules.
+    pub fn with_law(mut self, law: &Arc<Law>) -> Self {
+        self.methods.laws.start_from(law);
+        self.methods.first = Shared::Spent;
+        self
     }
 
     /// A planner for another thread, which need not seek the same laws again.

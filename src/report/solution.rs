@@ -146,7 +146,7 @@ impl Solution {
         }
     }
 
-    fn headline(&self) -> Result<Text> {
+    pub(super) fn headline(&self) -> Result<Text> {
         let mut text = self.sentence()?;
         if let Some((count, _)) = &self.answer.winning {
             let noun = if count.is_one() { " winning move" } else { " winning moves" };

@@ -2,7 +2,8 @@
 //!
 //! Its expressions are evaluated on a *record*: a setting, followed by a value for each of
 //! [`Format::extras`]. So `Var(at)` is a variable of the rules while `at` is less than their
-//! number, and an extra after that. Variables that no item reads have their defaults.
+//! number, and an extra after that. A variable that no item reads has its default, and the
+//! expressions hold that default in its place.
 
 use super::{ArithOp, Expr, Outcome, Quantity};
 use crate::error::Span;

@@ -5,7 +5,6 @@ mod checker;
 mod declared;
 mod expr;
 mod form;
-#[allow(dead_code, reason = "its readers come next")]
 pub mod format;
 mod interpreter;
 mod legality;

@@ -2,6 +2,8 @@
 
 mod chance;
 mod classics;
+#[cfg(unix)]
+mod contest;
 mod count;
 mod export;
 mod files;

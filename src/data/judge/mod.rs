@@ -1,7 +1,6 @@
 //! The judges' formats: thin readers and printers over the families.
 
-mod tokens;
-
+use super::tokens::Tokens;
 use super::{decode, plain_text};
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
@@ -16,7 +15,6 @@ use crate::families::tree::{Edge, Tree, Vertex, first_cycle};
 use crate::parallel;
 use crate::plan::Status;
 use crate::rules::Player;
-use tokens::Tokens;
 
 /// Up to this many words, the reasoning gives a race's chances as fractions.
 const MOST_FRACTIONS_SHOWN: usize = 12;

@@ -116,38 +116,15 @@ impl Chooser {
     }
 
     fn shape(&mut self, items: &mut [Value], item: &Allowed) {
-        let length = items.len();
         let random = &mut self.random;
-        let cut = random.usize(..=length);
-        match random.u8(..10) {
-            0 => items.sort(),
-            1 => items.sort_by(|a, b| b.cmp(a)),
-            // Rising at both ends.
-            2 => {
-                items[..cut].sort();
-                items[random.usize(cut..=length)..].sort_by(|a, b| b.cmp(a));
-            }
-            // Mirrored from the ends inwards, doubled, in runs, and of two values.
-            3 => (0..cut.min(length / 2)).for_each(|at| items[length - 1 - at] = items[at].clone()),
-            4 => (1..length).step_by(2).for_each(|at| items[at] = items[at - 1].clone()),
-            5 => (1..length).for_each(|at| {
-                items[at] = items[at - usize::from(random.u8(..4) > 0)].clone();
-            }),
-            6 => (2..length).for_each(|at| items[at] = items[random.usize(..2)].clone()),
-            // Mostly one value.
-            7 => (0..length).for_each(|at| {
-                items[at] = items[if random.u8(..4) > 0 { cut % length } else { at }].clone();
-            }),
+        if !rearrange(items, random) && matches!(item, Allowed::Integer(_)) {
             // Mostly one parity.
-            _ if matches!(item, Allowed::Integer(_)) => {
-                let parity = Int::from(random.u8(..2));
-                let exceptions = random.u8(..3);
-                for value in items.iter_mut().filter(|_| random.u8(..6) >= exceptions) {
-                    let n = value.int() / 2 * 2 + &parity;
-                    *value = if item.admits(&n) { Value::Int(n) } else { value.clone() };
-                }
+            let parity = Int::from(random.u8(..2));
+            let exceptions = random.u8(..3);
+            for value in items.iter_mut().filter(|_| random.u8(..6) >= exceptions) {
+                let n = value.int() / 2 * 2 + &parity;
+                *value = if item.admits(&n) { Value::Int(n) } else { value.clone() };
             }
-            _ => {}
         }
     }
 
@@ -231,4 +208,32 @@ impl Chooser {
             },
         }
     }
+}
+
+/// Mostly gives the items an order or a pattern of repeats, and says whether it did.
+pub fn rearrange<T: Clone + Ord>(items: &mut [T], random: &mut Rng) -> bool {
+    let length = items.len();
+    let cut = random.usize(..=length);
+    match random.u8(..10) {
+        0 => items.sort(),
+        1 => items.sort_by(|a, b| b.cmp(a)),
+        // Rising at both ends.
+        2 => {
+            items[..cut].sort();
+            items[random.usize(cut..=length)..].sort_by(|a, b| b.cmp(a));
+        }
+        // Mirrored from the ends inwards, doubled, in runs, and of two values.
+        3 => (0..cut.min(length / 2)).for_each(|at| items[length - 1 - at] = items[at].clone()),
+        4 => (1..length).step_by(2).for_each(|at| items[at] = items[at - 1].clone()),
+        5 => (1..length).for_each(|at| {
+            items[at] = items[at - usize::from(random.u8(..4) > 0)].clone();
+        }),
+        6 => (2..length).for_each(|at| items[at] = items[random.usize(..2)].clone()),
+        // Mostly one value.
+        7 => (0..length).for_each(|at| {
+            items[at] = items[if random.u8(..4) > 0 { cut % length } else { at }].clone();
+        }),
+        _ => return false,
+    }
+    true
 }

@@ -19,6 +19,7 @@ mod tests;
 mod trial;
 mod weighing;
 
+pub use chooser::rearrange;
 pub use constants::Constants;
 pub use examples::{Example, Examples};
 pub use sampler::{Sampler, Size};

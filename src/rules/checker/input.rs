@@ -1,5 +1,6 @@
 //! Lowers the `cases` and `input` statements against the finished rules.
 
+use super::defaults::Defaults;
 use super::output::lower_outputs;
 use super::{Checker, declared_twice};
 use crate::error::{Error, Result, Span};
@@ -16,6 +17,7 @@ struct InputChecker<'a> {
     counts: Vec<(&'a str, Type)>,
     /// The variables that the input gives later.
     unread: Vec<usize>,
+    defaults: Defaults,
     operations: usize,
 }
 
@@ -30,12 +32,14 @@ pub fn lower_format(
         _ => None,
     }));
     let names = written.iter().flat_map(|items| items.iter()).flat_map(|item| &item.names);
+    let unread = Vec::from_iter(names.filter_map(|name| variable_called(rules, name)));
     let mut checker = InputChecker {
         rules,
         variables: rules.variables.clone(),
         parts: Vec::new(),
         counts: Vec::new(),
-        unread: names.filter_map(|name| variable_called(rules, name)).collect(),
+        defaults: Defaults::new(rules, &unread),
+        unread,
         operations,
     };
     let (mut cases, mut until) = checker.cases(statements, written.is_empty())?;
@@ -46,10 +50,10 @@ pub fn lower_format(
             cases = Cases::Until(checker.so_far(condition, &Type::Bool)?);
         }
     }
-    let InputChecker { variables, parts, counts, operations, .. } = checker;
+    let InputChecker { variables, parts, counts, defaults, operations, .. } = checker;
     let extras = counts.iter().map(|(name, _)| Extra::Input((*name).to_owned())).collect();
     let format = Format { cases, lines, outputs: Vec::new(), extras, parts };
-    lower_outputs(rules, &variables, format, statements, first, operations).map(Some)
+    lower_outputs(rules, &variables, &defaults, format, statements, first, operations).map(Some)
 }
 
 fn variable_called(rules: &Rules, name: &Name) -> Option<usize> {
@@ -145,7 +149,7 @@ impl<'a> InputChecker<'a> {
         let checker = Checker::new(&self.variables, &self.rules.definitions);
         let mut checker =
             Checker { operations: self.operations, ..checker.with_extras(&self.counts) };
-        let lowered = checker.impartial(expr, ty)?;
+        let lowered = self.defaults.written_out(checker.impartial(expr, ty)?, &self.parts)?;
         self.operations = checker.operations;
         match self.unread.iter().find(|&&at| lowered.mentions(at)) {
             Some(&at) => {

@@ -7,6 +7,7 @@ mod bindings;
 mod built_in;
 mod calls;
 mod claims;
+mod defaults;
 mod expressions;
 mod input;
 mod output;

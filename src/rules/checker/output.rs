@@ -1,6 +1,7 @@
 //! Lowers the `output` statements.
 
 use super::built_in::wrong_count;
+use super::defaults::Defaults;
 use super::styles::{declared_style, style_of};
 use super::{Checker, forbid_players, mismatch};
 use crate::error::{Error, Result, Span};
@@ -11,6 +12,8 @@ use crate::rules::{ArithOp, Expr, ExprKind, Outcome, Quantity, Rules, Type, Vari
 struct OutputChecker<'a> {
     rules: &'a Rules,
     checker: Checker<'a>,
+    defaults: &'a Defaults,
+    parts: &'a [usize],
     extras: &'a [Extra],
     /// The style of each place in a record.
     styles: Vec<Style>,
@@ -20,6 +23,7 @@ struct OutputChecker<'a> {
 pub(super) fn lower_outputs(
     rules: &Rules,
     variables: &[Variable],
+    defaults: &Defaults,
     mut format: Format,
     statements: &[(syntax::Format, Span)],
     start: &Span,
@@ -42,6 +46,8 @@ pub(super) fn lower_outputs(
     let mut checker = OutputChecker {
         rules,
         checker: Checker { operations, ..checker },
+        defaults,
+        parts: &format.parts,
         extras: &format.extras,
         styles: styles.chain(extra_styles).collect(),
     };
@@ -83,8 +89,13 @@ impl OutputChecker<'_> {
         self.extras.get(at.checked_sub(self.rules.variables.len())?)
     }
 
-    /// Also refuses the values that these rules do not define.
     fn typed(&mut self, expr: &syntax::Expr, wanted: &Type) -> Result<Expr> {
+        let lowered = self.with_defaults(expr, wanted)?;
+        self.defaults.written_out(lowered, self.parts)
+    }
+
+    /// The expression as it is written. Refuses the values that these rules do not define.
+    fn with_defaults(&mut self, expr: &syntax::Expr, wanted: &Type) -> Result<Expr> {
         let lowered = self.checker.typed(expr, wanted)?;
         forbid_players(&lowered)?;
         let mut nodes = Vec::new();
@@ -118,12 +129,12 @@ impl OutputChecker<'_> {
                 Ok(print(self.fraction(number)?, self.typed(second, &Type::Int)?))
             }
             _ => {
-                let value = self.typed(expr, &Type::Never)?;
+                let value = self.with_defaults(expr, &Type::Never)?;
                 if let Some(Extra::Value(quantity)) = self.extra(&value) {
                     return Ok(Print::Answer(*quantity, value.span));
                 }
                 let style = style_of(&value, &self.styles);
-                Ok(Print::Value(value, style))
+                Ok(Print::Value(self.defaults.written_out(value, self.parts)?, style))
             }
         }
     }

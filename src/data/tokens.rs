@@ -3,6 +3,9 @@
 use crate::error::{Error, Result, abridged};
 use crate::exact::Int;
 
+/// About as many as the largest integer of the language has.
+const MOST_DIGITS: usize = 1_250_000;
+
 #[derive(Clone)]
 pub struct Tokens<'a> {
     text: &'a str,
@@ -23,8 +26,23 @@ impl<'a> Tokens<'a> {
 
     /// Bad input on the line of the last token read.
     pub fn error(&self, cause: &str) -> Error {
-        let line = 1 + self.text[..self.start].matches('\n').count();
-        Error::input(format!("line {line}: {cause}"))
+        self.place(Error::input(cause), self.start)
+    }
+
+    /// The error with the line of the byte at `offset`.
+    pub fn place(&self, error: Error, offset: usize) -> Error {
+        error.within(&format!("line {}", 1 + self.text[..offset].matches('\n').count()))
+    }
+
+    /// Where the next token starts, if there is one.
+    pub fn upcoming(&self) -> Option<usize> {
+        let rest = self.text[self.end..].trim_start();
+        (!rest.is_empty()).then(|| self.text.len() - rest.len())
+    }
+
+    /// Where the last token read starts.
+    pub fn latest(&self) -> usize {
+        self.start
     }
 
     fn next(&mut self) -> Option<&'a str> {
@@ -72,10 +90,28 @@ impl<'a> Tokens<'a> {
         number.filter(|number| *number >= least.into()).ok_or_else(wrong)
     }
 
-    /// A number of things that follow. Each takes a byte, so it cannot exceed the input's length.
+    /// An integer of any size and sign.
+    #[inline]
+    pub fn signed(&mut self, what: &str) -> Result<Int> {
+        if let Some(number) = self.short_number() {
+            return Ok(number.into());
+        }
+        let word = self.word(what)?;
+        let digits = word.strip_prefix(['-', '+']).unwrap_or(word);
+        let is_number = digits.len() <= MOST_DIGITS && digits.bytes().all(|b| b.is_ascii_digit());
+        let number = is_number.then(|| word.parse().ok()).flatten();
+        number.ok_or_else(|| self.expected(&format!("an integer for {what}")))
+    }
+
+    /// A number of things that follow.
     pub fn count(&mut self, least: u8, what: &str) -> Result<usize> {
         let count = self.integer(least, what)?;
-        usize::try_from(&count).ok().filter(|&count| count <= self.text.len()).ok_or_else(|| {
+        self.plausible(&count, what)
+    }
+
+    /// Each thing that follows takes a byte, so their number cannot exceed the input's length.
+    pub fn plausible(&self, count: &Int, what: &str) -> Result<usize> {
+        usize::try_from(count).ok().filter(|&count| count <= self.text.len()).ok_or_else(|| {
             let count = abridged(&count.to_string(), 40);
             self.error(&format!("{what} is {count}, but the input ends long before that many"))
         })
