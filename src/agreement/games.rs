@@ -188,7 +188,7 @@ impl Draft<'_> {
             _ => "2",
         };
         let mut declaration = match self.writer.rng.u8(..100) {
-            chosen if self.style == Style::Wild || chosen < 7 || chosen >= 88 => {
+            chosen if self.style == Style::Wild || !(7..88).contains(&chosen) => {
                 format!("in {low}..{low} + {side}")
             }
             7..14 if at > 0 => self.writer.write("in 0..{linear}"),

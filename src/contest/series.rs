@@ -15,7 +15,7 @@ use web_time::Instant;
 use super::bindings::counts;
 use super::maker::{Maker, Size};
 use super::solver::{PerCase, Question, Solver, open_scope};
-use super::test_case::{Test, is_legal};
+use super::test_case::{Extent, Test, is_legal};
 use crate::budget::Budget;
 use crate::data::format::{Cell, Layout, Record};
 use crate::error::{Error, Result, abridged};
@@ -43,13 +43,15 @@ const ROUND_CELLS: usize = 100_000;
 /// time ends the work that counts none.
 const SEARCH_STEPS: u64 = 4_000_000;
 const SEARCH_TIME: Duration = Duration::from_millis(500);
+/// With less time than this, a large case has no chance.
+const LEAST_PATIENCE: Duration = Duration::from_millis(50);
 
 /// Levels of [`LENGTHS`] and of [`NUMBERS`].
 type Level = [usize; 2];
 
 pub struct Series<'a> {
     pub layout: &'a Layout,
-    pub budget: Budget,
+    budget: Budget,
     maker: Maker<'a>,
     seed: u64,
     pub closing: String,
@@ -57,18 +59,18 @@ pub struct Series<'a> {
     cases: [usize; 2],
     /// The most inputs in one round.
     inputs: usize,
-    pub rounds: usize,
+    rounds: usize,
     idle_rounds: usize,
     ready: VecDeque<Test>,
     seen: FxHashSet<u64>,
     next_level: usize,
     solved: Vec<Level>,
     too_hard: Vec<Level>,
-    /// How much longer large cases may take without being solved.
+    /// How much longer large cases may take without a law to show for it.
     patience: Duration,
     laws: FxHashMap<Quantity, Arc<Law>>,
     /// Whether the round in hand has met a case that is out of reach.
-    pub has_failed: bool,
+    has_failed: bool,
     /// Why the last such case was.
     pub obstacle: Option<Error>,
 }
@@ -115,11 +117,16 @@ impl<'a> Series<'a> {
         Ok(has_time(self).then(|| self.ready.pop_front()).flatten())
     }
 
+    /// Whether cases were left out because no law answers them.
+    pub fn is_limited(&self) -> bool {
+        self.obstacle.is_some() && self.laws.is_empty()
+    }
+
     fn round(&mut self) -> Result<()> {
         // A round that ran out of time does not change the cases of the next.
         self.maker.random = Rng::with_seed(FxBuildHasher.hash_one((self.seed, self.rounds)));
         let is_large =
-            self.rounds >= FIRST_ROUNDS && self.rounds % 3 == 1 && !self.patience.is_zero();
+            self.rounds >= FIRST_ROUNDS && self.rounds % 3 == 1 && self.patience > LEAST_PATIENCE;
         let level = (!is_large).then(|| self.pick_level());
         let size = level.map_or(Size::Largest, |[length, number]| Size::Within {
             length: LENGTHS[length],
@@ -167,8 +174,6 @@ impl<'a> Series<'a> {
         if let Some(counter) = &self.layout.counter {
             blank[counter.fields[0].place] = Value::Int(self.cases[1].into());
         }
-        // A program may go wrong on a case only after another, so a case may come again.
-        let may_repeat = self.cases[1] > 1 && self.rounds >= FIRST_ROUNDS;
         let wanted = 2 * self.capacity();
         let mut drawn = FxHashSet::default();
         let mut records = Vec::new();
@@ -181,17 +186,22 @@ impl<'a> Series<'a> {
             let record = self.maker.case(blank.clone(), size);
             all_cells += self.maker.cells;
             let Some(record) = record else { continue };
-            let hash = FxBuildHasher.hash_one(&record);
-            if drawn.insert(hash)
-                && (may_repeat || !self.seen.contains(&hash))
+            if drawn.insert(FxBuildHasher.hash_one(&record))
+                && self.is_wanted(&record)
                 && is_legal(self.layout, &record, &self.budget)
             {
                 kept_cells += self.maker.cells;
                 records.push(record);
             }
         }
-        records.sort_by_cached_key(|record| weight(record));
+        records.sort_by_cached_key(|record| Extent::of(record));
         records
+    }
+
+    /// A program may go wrong on a case only after another, so among several a case may come again.
+    fn is_wanted(&self, record: &Record) -> bool {
+        self.cases[1] > 1 && self.rounds >= FIRST_ROUNDS
+            || !self.seen.contains(&FxBuildHasher.hash_one(record))
     }
 
     /// How many cases a round can use.
@@ -220,14 +230,19 @@ impl<'a> Series<'a> {
         if lacking > 0 && self.rounds >= FIRST_ROUNDS {
             let winning = classes[&Some(Outcome::Win)].iter().take(lacking).cloned().collect();
             let after = self.after_best_moves(winning, is_large)?;
-            classes.entry(Some(Outcome::Lose)).or_default().extend(after);
+            let losing = classes.entry(Some(Outcome::Lose)).or_default();
+            for record in after {
+                if self.is_wanted(&record) && !losing.contains(&record) {
+                    losing.push_back(record);
+                }
+            }
         }
         while classes.values().any(|class| !class.is_empty()) {
             records.extend(classes.values_mut().filter_map(VecDeque::pop_front));
         }
         records.truncate(self.capacity());
         if self.rounds < FIRST_ROUNDS {
-            records.sort_by_cached_key(|record| weight(record));
+            records.sort_by_cached_key(|record| Extent::of(record));
         } else {
             self.maker.random.shuffle(records);
         }
@@ -317,12 +332,17 @@ impl<'a> Series<'a> {
     ) -> Result<Option<T>> {
         for _ in 0..2 {
             let started = Instant::now();
-            let time = if is_large { self.patience } else { SEARCH_TIME };
+            // With a law in hand, one hard case must not end the large tests.
+            let shares = if self.laws.is_empty() { 1 } else { 2 };
+            let time = if is_large { self.patience / shares } else { SEARCH_TIME };
             let mut solver = self.solver(is_large, &self.budget.slice(time));
             while !records.is_empty() {
                 let (at, error) = match job(records, &mut solver) {
                     Ok(done) => {
                         self.laws.extend(solver.laws);
+                        if is_large && self.laws.is_empty() {
+                            self.patience = self.patience.saturating_sub(started.elapsed());
+                        }
                         return Ok(Some(done));
                     }
                     Err(failure) => failure,
@@ -378,16 +398,4 @@ fn number_of_cases(layout: &Layout, budget: &Budget) -> Result<[usize; 2]> {
         [Ok(least), Ok(most)] if least <= most && most <= ROUND_CELLS => Ok([least, most]),
         _ => Err(Error::input(format!("an input must allow from 1 to {ROUND_CELLS} cases"))),
     }
-}
-
-/// Orders cases from the simplest: by how many numbers they have, and then by how large those are.
-fn weight(values: &[Value]) -> (usize, Int) {
-    values.iter().fold((0, Int::ZERO), |(count, total), value| match value {
-        Value::Int(n) => (count + 1, total + n * n.signum()),
-        Value::Bool(_) => (count, total),
-        Value::List(items) | Value::Tuple(items) => {
-            let (more, size) = weight(items);
-            (count + more, total + size)
-        }
-    })
 }

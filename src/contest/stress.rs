@@ -9,10 +9,11 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use super::compare::first_wrong;
 use super::series::Series;
 use super::shrink::shrink;
-use super::test_case::{Test, is_legal};
+use super::test_case::{Extent, Test, is_legal};
 use crate::budget::Budget;
-use crate::data::format::{Layout, Record};
+use crate::data::format::{Cell, Layout, Record};
 use crate::error::{Error, Result};
+use crate::exact::Int;
 use crate::plan::{Answer, Query, Start};
 
 /// The most inputs of one size: for a program, and for a set of tests that is only saved.
@@ -57,13 +58,35 @@ pub enum Fault {
     Flood,
 }
 
+#[derive(Default)]
 pub struct Findings {
     /// How many inputs were made, and the cases in them.
     pub tests: usize,
     pub cases: usize,
-    /// Whether cases as large as the bounds allow could be solved.
-    pub has_large: bool,
+    /// The most numbers and letters in one case, and the greatest absolute value of any number.
+    pub most_cells: usize,
+    pub greatest: Int,
+    /// Whether larger cases were left out since they could not be solved.
+    pub is_limited: bool,
     pub difference: Option<Difference>,
+}
+
+impl Findings {
+    fn add(&mut self, test: &Test, layout: &Layout) {
+        self.tests += 1;
+        self.cases += test.records.len();
+        for record in &test.records {
+            let mut cells = 0;
+            for field in layout.steps().flat_map(|step| &step.fields) {
+                let extent = Extent::of(&record[field.place..=field.place]);
+                cells += extent.cells;
+                if matches!(field.cell, Cell::Int(..) | Cell::Tuple(_)) {
+                    self.greatest = extent.greatest.max(std::mem::take(&mut self.greatest));
+                }
+            }
+            self.most_cells = self.most_cells.max(cells);
+        }
+    }
 }
 
 pub struct Difference {
@@ -96,11 +119,9 @@ pub fn stress(
         None => (INPUTS_TO_SAVE, ROUNDS_TO_SAVE),
     };
     let mut series = Series::new(layout, options.seed, inputs, budget.slice(options.time))?;
-    let mut findings = Findings { tests: 0, cases: 0, has_large: false, difference: None };
+    let mut findings = Findings::default();
     while let Some(test) = series.next(rounds)? {
-        findings.tests += 1;
-        findings.cases += test.records.len();
-        findings.has_large |= test.is_large && !series.has_failed;
+        findings.add(&test, layout);
         save(&test.input, &test.expected())?;
         let Some(program) = program.as_deref_mut() else { continue };
         if let Some(failure) = failure_on(test, program)? {
@@ -111,7 +132,7 @@ pub fn stress(
         }
     }
     if findings.tests > 0 {
-        return Ok(findings);
+        return Ok(Findings { is_limited: series.is_limited(), ..findings });
     }
     Err(match series.obstacle {
         Some(obstacle) => Error::out_of_reach("even the smallest legal inputs are out of reach")

@@ -4,6 +4,7 @@ use super::output::Printed;
 use super::solver::{Case, PerCase, Solver, check_start};
 use crate::budget::Budget;
 use crate::data::format::{Layout, Record};
+use crate::exact::Int;
 use crate::rules::{Interpreter, Value};
 
 #[derive(Clone)]
@@ -55,4 +56,37 @@ impl Test {
 pub fn is_legal(layout: &Layout, record: &Record, budget: &Budget) -> bool {
     layout.admits(record, budget)
         && check_start(layout, record, &mut Interpreter::new(budget)).is_ok()
+}
+
+/// How large a case is. The order is that from the simplest case up.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Extent {
+    /// How many numbers and letters it has.
+    pub cells: usize,
+    /// The sum and the greatest of their absolute values.
+    total: Int,
+    pub greatest: Int,
+}
+
+impl Extent {
+    pub fn of(values: &[Value]) -> Self {
+        let mut extent = Self::default();
+        values.iter().for_each(|value| extent.add(value));
+        extent
+    }
+
+    fn add(&mut self, value: &Value) {
+        match value {
+            Value::Int(n) => {
+                let size = n * n.signum();
+                self.cells += 1;
+                self.total += &size;
+                self.greatest = size.max(std::mem::take(&mut self.greatest));
+            }
+            Value::Bool(_) => {}
+            Value::List(items) | Value::Tuple(items) => {
+                items.iter().for_each(|item| self.add(item))
+            }
+        }
+    }
 }

@@ -265,12 +265,14 @@ fn a_missed_case_and_state_left_over_are_shrunk_to_the_least_input() {
 #[test]
 fn a_proved_law_gives_the_largest_inputs_with_their_rare_outcome() {
     let layout = layout_of(
-        "param k in 1000..1e9; state n in 0..1e18; move n - t for t in 1..k
+        "param k in 1..1e9; state n in 0..1e18; move n - t for t in 1..k
 cases until end; input n, k; output win",
     );
+    // Among such numbers a losing position is never drawn by chance.
+    let is_large = |row: &[i64]| row[0] > 1 << 40 && row[1] > 1 << 20;
     let overflows = |input: &str| {
         let rows = Vec::from_iter(numbers(input));
-        let wins = |row: &[i64]| format!("{}\n", row[0] > 1 << 40 || row[0] % (row[1] + 1) != 0);
+        let wins = |row: &[i64]| format!("{}\n", is_large(row) || row[0] % (row[1] + 1) != 0);
         rows.chunks(2).map(wins).collect()
     };
     assert_eq!(difference(&layout, 1, 30, overflows).unwrap().expected, "false\n");

@@ -75,7 +75,7 @@ impl StressReport {
     }
 
     fn agreement(&self) -> Page {
-        let Findings { tests, cases, has_large, .. } = self.findings;
+        let Findings { tests, cases, most_cells, ref greatest, is_limited, .. } = self.findings;
         let mut amount = counted(tests, "input");
         if cases != tests {
             amount += &format!(" with {}", counted(cases, "case"));
@@ -84,10 +84,13 @@ impl StressReport {
             true => text![Style::Good.of("No difference"), " on ", amount, "."],
             false => text!["Saved ", amount, "."],
         });
-        let sizes = match has_large {
-            true => "from the smallest to the largest",
-            false => "those that a search can solve: the largest need a proved law",
-        };
+        let mut sizes = format!("up to {} in a case", counted(most_cells, "item"));
+        if !greatest.is_zero() {
+            sizes += &format!(", and numbers up to {}", abridged(&greatest.to_string(), 40));
+        }
+        if is_limited {
+            sizes += ". Larger cases need a proved law";
+        }
         page.fact("Sizes", sizes);
         page
     }

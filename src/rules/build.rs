@@ -96,6 +96,7 @@ impl Expr {
         Self::new(ExprKind::If(condition.into(), then.into(), otherwise.into()), ty)
     }
 
+    #[expect(clippy::wrong_self_convention, reason = "it builds the test `in`, and makes none")]
     pub fn is_in(self, list: Self) -> Self {
         Self::new(ExprKind::In(self.into(), list.into()), Type::Bool)
     }
