@@ -3,6 +3,7 @@
 mod bindings;
 mod compare;
 mod fractions;
+mod levels;
 mod maker;
 mod output;
 mod series;

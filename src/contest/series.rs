@@ -13,6 +13,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use web_time::Instant;
 
 use super::bindings::counts;
+use super::levels::{self, Levels};
 use super::maker::{Maker, Size};
 use super::solver::{PerCase, Question, Solver, open_scope};
 use super::test_case::{Extent, Test, is_legal};
@@ -25,10 +26,6 @@ use crate::prove::Law;
 use crate::rules::format::{Cases, Extra};
 use crate::rules::{Interpreter, Outcome, Quantity, Value};
 
-/// At each level, how far lengths and other numbers may be from their simplest.
-const LENGTHS: [u64; 16] = [0, 1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 24, 40, 100, 300, 1000];
-const NUMBERS: [u64; 16] =
-    [3, 4, 5, 6, 8, 10, 15, 25, 40, 70, 100, 300, 1000, 10_000, 100_000, 1_000_000];
 /// The first rounds are in order of size, and none of them is large.
 const FIRST_ROUNDS: usize = 4;
 /// The series ends after this many rounds without a new case.
@@ -43,11 +40,9 @@ const ROUND_CELLS: usize = 100_000;
 /// time ends the work that counts none.
 const SEARCH_STEPS: u64 = 4_000_000;
 const SEARCH_TIME: Duration = Duration::from_millis(500);
-/// With less time than this, a large case has no chance.
+/// With less time than the one, a large case has no chance. A law seldom needs more than the other.
 const LEAST_PATIENCE: Duration = Duration::from_millis(50);
-
-/// Levels of [`LENGTHS`] and of [`NUMBERS`].
-type Level = [usize; 2];
+const MOST_PATIENCE: Duration = Duration::from_secs(10);
 
 pub struct Series<'a> {
     pub layout: &'a Layout,
@@ -63,9 +58,7 @@ pub struct Series<'a> {
     idle_rounds: usize,
     ready: VecDeque<Test>,
     seen: FxHashSet<u64>,
-    next_level: usize,
-    solved: Vec<Level>,
-    too_hard: Vec<Level>,
+    levels: Levels,
     /// How much longer large cases may take without a law to show for it.
     patience: Duration,
     laws: FxHashMap<Quantity, Arc<Law>>,
@@ -84,6 +77,7 @@ impl<'a> Series<'a> {
         })?;
         Ok(Self {
             layout,
+            levels: Levels::new(maker.has_lengths()),
             maker,
             seed,
             closing,
@@ -93,10 +87,7 @@ impl<'a> Series<'a> {
             idle_rounds: 0,
             ready: VecDeque::new(),
             seen: FxHashSet::default(),
-            next_level: 0,
-            solved: Vec::new(),
-            too_hard: Vec::new(),
-            patience: budget.time_left().unwrap_or_default() / 3,
+            patience: (budget.time_left().unwrap_or_default() / 3).min(MOST_PATIENCE),
             laws: FxHashMap::default(),
             has_failed: false,
             obstacle: None,
@@ -127,45 +118,22 @@ impl<'a> Series<'a> {
         self.maker.random = Rng::with_seed(FxBuildHasher.hash_one((self.seed, self.rounds)));
         let is_large =
             self.rounds >= FIRST_ROUNDS && self.rounds % 3 == 1 && self.patience > LEAST_PATIENCE;
-        let level = (!is_large).then(|| self.pick_level());
-        let size = level.map_or(Size::Largest, |[length, number]| Size::Within {
-            length: LENGTHS[length],
-            number: NUMBERS[number],
-        });
+        let level = (!is_large).then(|| self.levels.pick(&mut self.maker.random));
+        let size = level.map_or(Size::Largest, levels::size);
         let known = self.seen.len();
         self.has_failed = false;
         let mut records = self.draw(size);
         self.balance(&mut records, is_large)?;
         self.deal(records, is_large)?;
         match level {
-            Some(level) if self.has_failed => self.too_hard.push(level),
-            Some(level) if !self.ready.is_empty() => self.solved.push(level),
+            Some(level) if self.has_failed => self.levels.too_hard.push(level),
+            Some(level) if !self.ready.is_empty() => self.levels.solved.push(level),
             _ => {}
         }
         let is_idle = self.seen.len() == known || self.ready.is_empty();
         self.idle_rounds = if is_idle { self.idle_rounds + 1 } else { 0 };
         self.rounds += 1;
         Ok(())
-    }
-
-    fn pick_level(&mut self) -> Level {
-        let has_lengths = self.maker.has_lengths();
-        let is_open = |level: &Level| {
-            let is_beyond = |hard: &Level| level[0] >= hard[0] && level[1] >= hard[1];
-            level.iter().all(|&each| each < LENGTHS.len()) && !self.too_hard.iter().any(is_beyond)
-        };
-        let next = [if has_lengths { self.next_level } else { 0 }, self.next_level];
-        if is_open(&next) {
-            self.next_level += 1;
-            return next;
-        }
-        let random = &mut self.maker.random;
-        // Where even the first legal cases were too hard, long lists of small numbers may not be.
-        let fallback = [random.usize(..LENGTHS.len()), random.usize(..2)];
-        let known = random.choice(&self.solved).copied().unwrap_or(fallback);
-        let mut further = known;
-        further[usize::from(!has_lengths || random.bool())] += 1;
-        if is_open(&further) && random.bool() { further } else { known }
     }
 
     /// Legal cases of this size, the smallest first, and more of them than a round can use.
@@ -180,7 +148,8 @@ impl<'a> Series<'a> {
         let (mut kept_cells, mut all_cells) = (0, 0);
         for _ in 0..DRAWS * wanted.max(MOST_CASES / 2) {
             let is_enough = records.len() >= wanted && self.rounds >= FIRST_ROUNDS;
-            if is_enough || kept_cells >= ROUND_CELLS || all_cells >= DRAWS * ROUND_CELLS {
+            let is_full = kept_cells >= ROUND_CELLS || all_cells >= DRAWS * ROUND_CELLS;
+            if is_enough || is_full || self.budget.check().is_err() {
                 break;
             }
             let record = self.maker.case(blank.clone(), size);

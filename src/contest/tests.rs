@@ -237,8 +237,8 @@ given [v for (u, v) in a if u < v] == 2..n"
             inputs += 1;
             output_for(&layout, input, Method::Plain).unwrap_or_else(|e| panic!("{input}{e}"))
         };
-        assert!(difference(&layout, 1, 4, plain).is_none(), "{rules}");
-        assert_eq!(inputs, 4, "{rules}");
+        assert!(difference(&layout, 1, 3, plain).is_none(), "{rules}");
+        assert_eq!(inputs, 3, "{rules}");
     }
 }
 

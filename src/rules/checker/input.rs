@@ -106,6 +106,14 @@ impl<'a> InputChecker<'a> {
     }
 
     fn item(&mut self, item: &'a InputItem) -> Result<Item> {
+        if let Some(name) =
+            item.names.iter().find(|name| variable_called(self.rules, name).is_none())
+            && !item.lengths.is_empty()
+        {
+            return Err(Error::input(format!("the rules declare no `{}`", name.text))
+                .at(&name.span)
+                .suggest(&name.text, self.rules.variables.iter().map(|each| &*each.name)));
+        }
         let lengths = item.lengths.iter().map(|length| self.so_far(length, &Type::Int));
         let lengths = lengths.collect::<Result<_>>()?;
         let range = self.range(item.range.as_ref())?;
@@ -114,14 +122,7 @@ impl<'a> InputChecker<'a> {
     }
 
     fn place(&mut self, name: &'a Name, item: &InputItem) -> Result<usize> {
-        let Some(at) = variable_called(self.rules, name) else {
-            if item.lengths.is_empty() {
-                return self.add_count(name);
-            }
-            return Err(Error::input(format!("the rules declare no `{}`", name.text))
-                .at(&name.span)
-                .suggest(&name.text, self.rules.variables.iter().map(|each| &*each.name)));
-        };
+        let Some(at) = variable_called(self.rules, name) else { return self.add_count(name) };
         if !self.unread.contains(&at) {
             return Err(Error::input(format!("`{}` is read twice", name.text)).at(&name.span));
         }
