@@ -42,6 +42,11 @@ impl Levels {
         if self.is_open(further) && random.bool() { further } else { known }
     }
 
+    /// Whether the smallest legal cases have been met, or no level has any.
+    pub fn is_under_way(&self) -> bool {
+        !self.solved.is_empty() || !self.too_hard.is_empty() || self.next == LENGTHS.len()
+    }
+
     fn is_open(&self, level: Level) -> bool {
         let is_beyond = |hard: &Level| level[0] >= hard[0] && level[1] >= hard[1];
         level.iter().all(|&each| each < LENGTHS.len()) && !self.too_hard.iter().any(is_beyond)

@@ -116,8 +116,11 @@ impl<'a> Series<'a> {
     fn round(&mut self) -> Result<()> {
         // A round that ran out of time does not change the cases of the next.
         self.maker.random = Rng::with_seed(FxBuildHasher.hash_one((self.seed, self.rounds)));
-        let is_large =
-            self.rounds >= FIRST_ROUNDS && self.rounds % 3 == 1 && self.patience > LEAST_PATIENCE;
+        // Where `given` asks for long lists, the smallest legal cases come after the first rounds.
+        let is_large = self.rounds >= FIRST_ROUNDS
+            && self.levels.is_under_way()
+            && self.rounds % 3 == 1
+            && self.patience > LEAST_PATIENCE;
         let level = (!is_large).then(|| self.levels.pick(&mut self.maker.random));
         let size = level.map_or(Size::Largest, levels::size);
         let known = self.seen.len();
