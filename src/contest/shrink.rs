@@ -9,10 +9,15 @@ use crate::budget::Budget;
 use crate::data::format::{Cell, Layout, Record, Step, length};
 use crate::error::Result;
 use crate::exact::Int;
+use crate::exact::integer::bit_length;
 use crate::rules::{Interpreter, Value};
 
 /// Of a longer list only whole stretches are removed, at this many places.
 const MOST_PLACES: usize = 32;
+/// The most binary digits that all numbers of a case lose at once.
+const MOST_SHIFT: usize = 16;
+/// A number this near to its simplest is lowered to the last unit.
+const EXACT_DISTANCE: usize = 100_000;
 
 /// Says whether the program fails on these cases too.
 pub type Trial<'a> = dyn FnMut(&[Record]) -> Result<bool> + 'a;
@@ -131,21 +136,24 @@ impl Shrinker<'_> {
 
     /// Brings numbers nearer to 0, and letters to the first of their alphabet.
     fn simplify(&mut self, case: usize) -> Result<()> {
-        let halved = |leaf: Leaf| leaf.moved(&(leaf.distance() / 2));
-        while self.accepts_edit(case, halved)? {}
+        for shift in halves(MOST_SHIFT) {
+            while self.accepts_edit(case, |leaf| leaf.shifted(shift))? {}
+        }
         // Equal numbers may have to stay equal, so they move together first.
         let mut values = BTreeSet::new();
         edited(self.layout, &self.records[case], &mut |leaf| {
-            values.insert((leaf.value.clone(), leaf.simplest.clone()));
+            values.insert(leaf.value.clone());
             leaf.value.clone()
         });
-        for (value, _) in values.iter().rev() {
+        for value in values.iter().rev() {
             let mut places = Vec::new();
             edited(self.layout, &self.records[case], &mut |leaf| {
                 places.extend((leaf.value == value).then_some(leaf.number));
                 leaf.value.clone()
             });
-            self.lower(case, &places)?;
+            if !places.is_empty() {
+                self.lower(case, &places)?;
+            }
             for &place in places.iter().filter(|_| places.len() > 1) {
                 self.lower(case, &[place])?;
             }
@@ -156,28 +164,45 @@ impl Shrinker<'_> {
         Ok(())
     }
 
-    /// Lowers these leaves, which are equal, in steps that halve.
+    /// Lowers these leaves, which are equal: by dropping digits, and then in steps that halve.
     fn lower(&mut self, case: usize, places: &[usize]) -> Result<()> {
-        let mut step = Int::ZERO;
+        let attempt = |this: &mut Self, edit: &dyn Fn(&Leaf) -> Int| {
+            let only_these = |leaf: Leaf| match places.binary_search(&leaf.number) {
+                Ok(_) => edit(&leaf),
+                Err(_) => leaf.value.clone(),
+            };
+            if this.is_over() { Ok(false) } else { this.accepts_edit(case, only_these) }
+        };
+        attempt(self, &|leaf| leaf.simplest.clone())?;
+        for shift in halves(bit_length(&self.distance(case, places[0])) / 2) {
+            while attempt(self, &|leaf| leaf.shifted(shift))? {}
+        }
+        let distance = self.distance(case, places[0]);
+        // Each try is a run of the program, and a large number is no clearer for its last digits.
+        let Some(mut step) = usize::try_from(distance).ok().filter(|&n| n <= EXACT_DISTANCE) else {
+            return Ok(());
+        };
+        while step > 0 {
+            if !attempt(self, &|leaf| leaf.moved(&step.into()))? {
+                // The last steps go one by one, since a failure may need a residue.
+                step = if step > 8 { step / 2 } else { step - 1 };
+            }
+        }
+        Ok(())
+    }
+
+    /// How far a leaf is from its simplest.
+    fn distance(&self, case: usize, place: usize) -> Int {
+        let mut distance = Int::ZERO;
         if !self.is_over() {
             edited(self.layout, &self.records[case], &mut |leaf| {
-                if places.first() == Some(&leaf.number) {
-                    step = leaf.distance();
+                if leaf.number == place {
+                    distance = leaf.distance();
                 }
                 leaf.value.clone()
             });
         }
-        while !step.is_zero() && !self.is_over() {
-            let lowered = |leaf: Leaf| match places.binary_search(&leaf.number) {
-                Ok(_) => leaf.moved(&step),
-                Err(_) => leaf.value.clone(),
-            };
-            if !self.accepts_edit(case, lowered)? {
-                // The last steps go one by one, since a failure may need a residue.
-                step = if step > Int::from(8) { step / 2 } else { step - Int::ONE };
-            }
-        }
-        Ok(())
+        distance
     }
 
     fn accepts_edit(&mut self, case: usize, mut edit: impl FnMut(Leaf) -> Int) -> Result<bool> {
@@ -199,6 +224,11 @@ impl Leaf<'_> {
     fn distance(&self) -> Int {
         let difference = self.value - &self.simplest;
         difference.signum() * difference
+    }
+
+    /// The value with this many binary digits dropped from its distance.
+    fn shifted(&self, shift: usize) -> Int {
+        self.moved(&(self.distance() - (self.distance() >> shift)))
     }
 
     /// The value this much nearer to the simplest, and not past it.
