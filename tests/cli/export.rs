@@ -1,5 +1,6 @@
 //! `whowins export`: the code is built, run and compared with `solve`, and solvers judge the proofs.
 
+mod submissions;
 mod toolchain;
 
 use super::{answer, json, refused, run, run_with};

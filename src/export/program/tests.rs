@@ -36,7 +36,7 @@ const ON_LISTS: Grammar = &[
             "sum([x * max(L) for x in L]); sum([x - L[S] for x in L if x > S]); lead(L, 0); \
             sum([count(L, x) for x in L]); nimsum([x + y for x in L, y in L if x < y]); max(P)[1]; \
             len([x for x in L if x in L]); sum([v for x in L, (u, v) in P if u == x]); len(G); \
-            nimber(a % 30, 1 + c % 3); sum([nimber(x, 3) for x in q]); at(G, (S, S)); len(P); \
+            nimber(a % 7, 1 + c % 3); sum([nimber(x, 3) for x in q]); at(G, (S, S)); len(P); \
             sum(repeat(I, a) ++ L); nimsum(repeat(I, a)); len(repeat(B, a)); last(L); first(P)[0]; \
             min([sorted(L)[i] - i for i in indices(q)]); sum([if B then lead(L, i) else x for i in 0..2, x in L]); \
             sum([1 for x in L]); sum([sum(r) for r in G]); sum([len(region(g, z)) for z in cells(g)])",

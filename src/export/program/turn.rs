@@ -152,7 +152,11 @@ impl Turn<'_> {
             Step::Split => (nowhere, "0", language.small(1)),
             Step::Random => unreachable!("chance has an engine of its own"),
         };
-        self.push(body, &self.moves, &[&to, sign, &gain.text.text]);
+        let (moves, gain) = (&self.moves, &gain.text.text);
+        match language {
+            Cpp => body.statement(format!("add_move({moves}, {to}, {sign}, {gain})")),
+            Python | Rust => self.push(body, moves, &[&to, sign, gain]),
+        }
         Ok(())
     }
 

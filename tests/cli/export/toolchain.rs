@@ -42,7 +42,8 @@ pub fn run_all(language: &str, programs: &[(String, String)]) -> Vec<String> {
             let main = format!(
                 "fn main() {{ [{runs}][std::env::args().nth(1).unwrap().parse::<usize>().unwrap()]() }}"
             );
-            build("all.rs", modules + &main, "rustc -D warnings --edition 2021");
+            // Plain `rustc` has this edition's prelude, which lacks some of today's.
+            build("all.rs", modules + &main, "rustc -D warnings --edition 2018");
         }
         "cpp" => {
             let includes = each(&|_, code| {
