@@ -100,7 +100,10 @@ impl<'a> Program<'a> {
             (Quantity::Outcome, _) => Returns::Outcome,
             _ if formula.has_fractions() => Returns::Real,
             (_, Width::Wide) => Returns::Integer(Interval::between(-i128::MAX, i128::MAX)),
-            _ => Returns::Integer(language.storable()),
+            _ => {
+                let range = inputs.ir.terms.range(formula.term).meet(&language.storable());
+                Returns::Integer(range.unwrap_or_else(|| language.storable()))
+            }
         };
         let names = Vec::from_iter(self.arguments.iter().map(|each| each.name.clone()));
         heading.extend(contract(request, Some(self.law), &names, self.limit, &returns));

@@ -9,7 +9,7 @@ use crate::export::code::Language::*;
 use crate::export::code::{Level, Width};
 use crate::export::translate::{Code, Shape, Translator};
 use crate::rules::format::{Fraction, Print, Style};
-use crate::rules::{ArithOp, CompareOp, Expr, ExprKind, Value};
+use crate::rules::{ArithOp, CompareOp, Expr, ExprKind, Origin, Value};
 
 /// The text of a string literal.
 fn literal(item: &Print) -> Option<String> {
@@ -23,6 +23,22 @@ fn literal(item: &Print) -> Option<String> {
     items.iter().map(character).collect()
 }
 
+/// A text as pieces that print the same, and for which no string need be built.
+fn in_pieces(text: &Expr, style: &Style) -> Option<Print> {
+    let piece = |expr: &Expr| Box::new(Print::Value(expr.clone(), Style::string()));
+    match &text.kind {
+        _ if *style != Style::string() => None,
+        ExprKind::Concat(a, b) => Some(Print::Joined(piece(a), piece(b))),
+        ExprKind::If(test, a, b) => Some(Print::If((**test).clone(), piece(a), piece(b))),
+        ExprKind::Call(function, number)
+            if function.origin == Origin::Prelude && function.name == "text" =>
+        {
+            Some(Print::Value(number[0].clone(), Style::Plain))
+        }
+        _ => None,
+    }
+}
+
 impl Printer {
     pub fn item(&mut self, body: &mut Translator, answers: &Answers, item: &Print) -> Result<()> {
         let language = body.language;
@@ -32,6 +48,9 @@ impl Printer {
         };
         match item {
             _ if let Some(text) = literal(item) => self.literal(&text),
+            Print::Value(expr, style) if let Some(pieces) = in_pieces(expr, style) => {
+                self.item(body, answers, &pieces)?
+            }
             Print::Value(expr, style) => {
                 let value = value(body, expr)?;
                 self.value(body, value, style)?;

@@ -132,7 +132,8 @@ fn random_law(rng: &mut Rng) -> Law {
 }
 
 fn agrees_with_the_interpreter(target: Target, count: usize) {
-    let (mut rng, budget) = (Rng::with_seed(target as u64), Budget::new());
+    let seed = std::env::var("AGREEMENT_SEED").map_or(0, |seed| seed.parse().unwrap());
+    let (mut rng, budget) = (Rng::with_seed(seed + target as u64), Budget::new());
     let (mut programs, mut wanted) = (Vec::new(), Vec::new());
     while programs.len() < count {
         let law = random_law(&mut rng);
