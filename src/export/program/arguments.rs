@@ -91,7 +91,7 @@ pub fn legality(
     let open = Vec::from_iter((0..rules.variables.len()).filter(|&at| is_open(at)));
     let conditions = conditions.iter().filter(|each| open.iter().any(|&at| each.mentions(at)));
     // The conditions do not see the loop names of a move.
-    body.inlined(&[], |body| body.all_hold(conditions))
+    body.in_frame(Vec::new(), |body| body.all_hold(conditions))
 }
 
 /// The condition that no `nat` inside a list or a tuple is negative, if there is one.

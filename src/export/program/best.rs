@@ -7,7 +7,7 @@ use super::moves::{Moves, Step};
 use super::submission::Main;
 use crate::error::Result;
 use crate::exact::Interval;
-use crate::export::translate::{Body, Code, Shape, Translator};
+use crate::export::translate::{Body, Code, Line, Shape, Translator};
 use crate::rules::{ArithOp, CompareOp, Goal, Quantity};
 
 /// Runs `write` with the setting of each part of a sum, and gives it the part's number.
@@ -61,6 +61,7 @@ pub fn moves(answers: &Answers, body: &mut Translator, wants_best: bool) -> Resu
         whole = Some(body.named("parts", parts));
         shape = shape.list(&Interval::NATURAL);
     }
+    body.emit(Line::Verbatim(format!("{} Every move is tried.", language.comment_marker())));
     let (name, top) = (body.fresh("found"), body.fresh("top"));
     let first = language.empty(&shape).text.text;
     let found = body.variable(&name, shape.list(&Interval::NATURAL), Some(first));

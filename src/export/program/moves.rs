@@ -238,7 +238,7 @@ fn parts(body: &mut Translator, list: &Expr) -> Result<Code> {
             body.choose(&test, &mut |body| parts(body, then), &mut |body| parts(body, otherwise))
         }
         ExprKind::Call(function, arguments) => {
-            body.inlined(arguments, |body| parts(body, &function.body))
+            body.inlined(function, arguments, |body| parts(body, &function.body))
         }
         ExprKind::Builtin(Builtin::Repeat, arguments) => {
             let (item, count) = (body.expression(&arguments[0])?, body.expression(&arguments[1])?);

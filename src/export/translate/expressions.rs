@@ -1,11 +1,12 @@
 //! Each kind of expression, with conditions and choices. The others are passed on.
 
+use super::loops::spelling;
 use super::{Code, Line, Shape, Translator};
 use crate::error::Result;
 use crate::exact::{Int, Interval};
 use crate::export::code::Language::*;
 use crate::export::code::{Level, Text, Width};
-use crate::rules::{ArithOp, CompareOp, Expr, ExprKind, Origin, Type, Value, with_stack};
+use crate::rules::{ArithOp, CompareOp, Expr, ExprKind, Function, Origin, Type, Value, with_stack};
 
 /// Writes a value, in the block that is open when it is called.
 pub type Writer<'a> = &'a mut dyn FnMut(&mut Translator) -> Result<Code>;
@@ -96,7 +97,8 @@ impl Translator {
                 self.recursive(function, arguments)?
             }
             Call(function, arguments) => {
-                let value = self.inlined(arguments, |this| this.expression(&function.body))?;
+                let value =
+                    self.inlined(function, arguments, |this| this.expression(&function.body))?;
                 match function.origin {
                     Origin::Constant => self.named(&function.name, value),
                     _ => value,
@@ -109,12 +111,22 @@ impl Translator {
     /// Writes the body of a function that does not call itself, in place of a call.
     pub fn inlined<T>(
         &mut self,
+        function: &Function,
         arguments: &[Expr],
         body: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        let arguments =
-            arguments.iter().map(|each| self.bound("x", each)).collect::<Result<_>>()?;
-        let outer = std::mem::replace(&mut self.locals, arguments);
+        let arguments = self.arguments(function, arguments)?;
+        self.in_frame(arguments, body)
+    }
+
+    pub(super) fn arguments(&mut self, function: &Function, all: &[Expr]) -> Result<Vec<Code>> {
+        let name = |slot| spelling(slot, &[&function.body]).unwrap_or("x");
+        all.iter().enumerate().map(|(slot, argument)| self.bound(name(slot), argument)).collect()
+    }
+
+    /// Writes something that sees these local names and no others.
+    pub fn in_frame<T>(&mut self, locals: Vec<Code>, body: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.locals, locals);
         let result = body(self);
         self.locals = outer;
         result

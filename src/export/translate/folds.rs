@@ -109,7 +109,7 @@ impl Translator {
                 })
             }
             ExprKind::Call(callee, arguments) if !callee.recursive && list.has_copies() => {
-                self.inlined(arguments, |this| this.fold(function, &callee.body))
+                self.inlined(callee, arguments, |this| this.fold(function, &callee.body))
             }
             ExprKind::Builtin(Builtin::Repeat, arguments) if is_number => {
                 let count = self.expression(&arguments[1])?;

@@ -34,7 +34,7 @@ fn path_to(pattern: &Pattern, slot: usize) -> Option<Vec<usize>> {
 }
 
 /// How the user spells the name with this slot, if one of the expressions shows it.
-fn spelling<'a>(slot: usize, users: &[&'a Expr]) -> Option<&'a str> {
+pub fn spelling<'a>(slot: usize, users: &[&'a Expr]) -> Option<&'a str> {
     users.iter().find_map(|expr| match expr.kind {
         ExprKind::Local(own) if own == slot => Some(expr.span.text())
             .filter(|text| text.bytes().all(|byte| byte.is_ascii_alphabetic()) && !text.is_empty()),

@@ -4,6 +4,7 @@
 //! in the table, it adds that call to the stack and starts again. So no call is evaluated twice to
 //! its end, each new start is paid for by a new call, and the program's stack stays flat.
 
+use super::loops::spelling;
 use super::shape::CAP;
 use super::{Code, Line, Shape, Translator};
 use crate::error::Result;
@@ -38,8 +39,7 @@ impl Translator {
         self.may_stop = true;
         let mut calls = Vec::new();
         own_calls(&function.body, &mut calls);
-        let codes: Vec<Code> =
-            arguments.iter().map(|each| self.bound("x", each)).collect::<Result<_>>()?;
+        let codes = self.arguments(function, arguments)?;
         let mut varying = Vec::new();
         let mut depth = self.depth_of_body(&function.body);
         for (at, argument) in arguments.iter().enumerate() {
@@ -146,12 +146,10 @@ impl Translator {
                 _ => self.field(&Code::place(key.clone(), shapes.clone()), field).text.text,
             };
             let code = self.thawed(text, shape.clone());
-            locals[*at] = self.named("x", code);
+            locals[*at] = self.named(spelling(*at, &[&function.body]).unwrap_or("x"), code);
         }
-        let outer_locals = std::mem::replace(&mut self.locals, locals);
         let outer = self.recursion.replace(recursion.clone());
-        let value = self.expression(&function.body);
-        self.locals = outer_locals;
+        let value = self.in_frame(locals, |this| this.expression(&function.body));
         self.recursion = outer;
         let value = self.converted(value?, result)?;
         let value = self.narrowed(value);
