@@ -221,6 +221,12 @@ fn solvers_find_fault_with_an_altered_proof() {
 }
 
 #[test]
+fn obligations_are_written_without_a_solver() {
+    let script = answer("export bash k=5 --to smtlib");
+    assert!(script.contains("(mod n 6)") && script.contains("(check-sat)"), "{script}");
+}
+
+#[test]
 fn the_heading_gives_the_law_and_its_status() {
     let code = answer("export subtraction --to python");
     assert!(code.contains("# Law: lose iff n % 7") && code.contains("# Status: proved"), "{code}");

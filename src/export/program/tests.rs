@@ -11,7 +11,7 @@ use crate::export::tests::{
 };
 use crate::law::Form;
 use crate::prove::Law;
-use crate::rules::{Interpreter, Quantity, Value};
+use crate::rules::{Interpreter, Quantity, Rules, Value};
 
 const RULES: &str = r##"state a, b: int, c in -3..9, flag: bool
 state p: [int], q: [0..9], s: ["ab€"], pairs: [(nat, -3..3)], g: [[".#"]]
@@ -131,10 +131,23 @@ fn random_law(rng: &mut Rng) -> Law {
     })
 }
 
+/// A program that would take hours if it did not hoist and index, its input, and its output.
+fn on_a_long_list(target: Target) -> ((String, String), String) {
+    const LENGTH: i128 = 300_000;
+    let claim = "let f(i) = if i == len(a) then 0 else max(f(i + 1), a[i] - f(i + 1)); grundy == f(0) \
+        + sum([max(a) * x + count(a, x) + sorted(a)[0] + 6 / min(a) for x in a if x in reversed(a)])";
+    let form = |rules: &Rules| Form::Formula(rules.claim(claim).unwrap());
+    let law = made_up("state a: [nat]; move a[1..]", Quantity::Grundy, form);
+    let code = export(&law, &request(&law, target), &Budget::new()).unwrap();
+    let input = String::from_iter([LENGTH].into_iter().chain(1..=LENGTH).map(|n| format!("{n} ")));
+    ((code, input), format!("{}\n", LENGTH + LENGTH * LENGTH * (LENGTH + 1) / 2 + 8 * LENGTH))
+}
+
 fn agrees_with_the_interpreter(target: Target, count: usize) {
     let seed = std::env::var("AGREEMENT_SEED").map_or(0, |seed| seed.parse().unwrap());
     let (mut rng, budget) = (Rng::with_seed(seed + target as u64), Budget::new());
-    let (mut programs, mut wanted) = (Vec::new(), Vec::new());
+    let (long, output) = on_a_long_list(target);
+    let (mut programs, mut wanted) = (vec![long], vec![output]);
     while programs.len() < count {
         let law = random_law(&mut rng);
         let (mut input, mut output) = (String::new(), String::new());
@@ -158,6 +171,7 @@ fn agrees_with_the_interpreter(target: Target, count: usize) {
     for (((code, input), wanted), printed) in programs.iter().zip(&wanted).zip(&printed) {
         assert!(agrees_until_it_stops(printed, wanted), "{code}\n{input}\n{printed}\n{wanted}");
     }
+    assert_eq!(printed[0], wanted[0]);
     let stopped = wanted.iter().zip(&printed).filter(|(wanted, printed)| wanted != printed).count();
     assert!(5 * stopped < count, "{stopped} of {count} programs stopped");
 }

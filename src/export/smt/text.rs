@@ -90,8 +90,12 @@ impl Writer<'_> {
     }
 
     fn term(&mut self, term: Term, sort: Sort) -> Result<String> {
-        if let (Some(value), Sort::Bool) = (self.terms.literal(term), sort) {
-            return Ok((!value.is_zero()).to_string());
+        if let Some(value) = self.terms.literal(term) {
+            return Ok(if sort == Sort::Bool {
+                (!value.is_zero()).to_string()
+            } else {
+                number(value)
+            });
         }
         let text = with_stack(|| self.natural(term))?;
         self.terms.refresh(term);

@@ -157,6 +157,7 @@ impl Translator {
         if let (Some(function), Err(_)) = (function, language.width(bits)) {
             return self.checked(function, operands, &range);
         }
+        let function = function.filter(|_| language != Python);
         let checked = function.and_then(|function| in_words(function, &operands));
         let text =
             language.infix(symbol, operands[0].text.clone(), operands[1].text.clone(), bits)?;
