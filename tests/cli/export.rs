@@ -203,6 +203,7 @@ fn solvers_find_fault_with_an_altered_proof() {
         ("subtraction", "(mod n 7)", "(mod n 8)"),
         ("subtraction", "(distinct (mod n 7) 2)", "true"),
         ("bash k=5", "(mod n 6)", "(mod n 7)"),
+        ("bash k=20 --value grundy", "(mod n 21)", "(* 2 (mod n 21))"),
         ("bash k=1000 --value grundy", "(mod n 1001)", "(* 2 (mod n 1001))"),
         (
             "subtraction",
@@ -213,7 +214,8 @@ fn solvers_find_fault_with_an_altered_proof() {
     for (game, right, wrong) in alterations {
         let script = answer(&format!("export {game} --to smtlib"));
         assert!(script.contains(right), "{script}");
-        for solver in [Z3, CVC5] {
+        // cvc5 1.0 finds no counterexample within a minute where a quantifier ranges over the moves.
+        for solver in [Z3, CVC5].into_iter().take(if game.contains("k=1000") { 1 } else { 2 }) {
             let verdicts = verdicts(solver, &script.replace(right, wrong));
             assert_eq!(verdicts, "sat unsat", "{solver}: {game}: {wrong}");
         }
