@@ -77,9 +77,18 @@ impl Game {
 
     /// For each axis, a range outside which a position is illegal, and no error arises.
     pub fn bounds(rules: &Rules, setting: &[Value], budget: &Budget) -> Option<Vec<Interval>> {
-        // These change what a value means, even if the parameters rule out the moves that have them.
+        // Scores change what a value means, even if the parameters rule out the moves that have them.
+        Self::scored_bounds(rules, setting, budget).filter(|_| !rules.traits.scored)
+    }
+
+    /// [`Self::bounds`], for a caller that reads the scores of the lines.
+    pub fn scored_bounds(
+        rules: &Rules,
+        setting: &[Value],
+        budget: &Budget,
+    ) -> Option<Vec<Interval>> {
         if rules.traits.chance
-            || rules.traits.scored
+            || rules.goal.is_some()
             || rules.traits.splits && !rules.has_grundy()
             || !parameters_are_legal(rules, setting, budget)?
         {
@@ -117,7 +126,7 @@ impl Game {
         unroll: usize,
         budget: &Budget,
     ) -> Option<Self> {
-        let bounds = Self::bounds(rules, setting, budget)?;
+        let bounds = Self::scored_bounds(rules, setting, budget)?;
         let mut specialiser = Specialiser::with_parameters(rules, setting, unroll, budget);
         let input =
             |(axis, range): (usize, &Interval)| specialiser.terms.input(axis, range.clone());

@@ -10,6 +10,19 @@ pub struct Line {
     pub loops: Vec<Term>,
     pub guard: Term,
     pub effect: Effect,
+    pub score: Score,
+}
+
+/// The points for a move. They are worked out only if its target is legal, so an error in them is
+/// not an [`Effect::Fail`].
+#[derive(Clone, Copy, Debug)]
+pub struct Score {
+    pub points: Term,
+    pub fails: Term,
+}
+
+impl Score {
+    pub const NONE: Self = Self { points: Term::ZERO, fails: Term::FALSE };
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,9 +1,9 @@
 //! Loops, in comprehensions and in move lines. Each is unrolled, or becomes a loop variable.
 
-use super::line::Effect;
+use super::line::{Effect, Score};
 use super::node::{Node, Table, Term};
 use super::partial::{Item, Partial};
-use super::specialise::Specialiser;
+use super::specialise::{Reader, Specialiser};
 use crate::error::{Error, Result};
 use crate::exact::Interval;
 use crate::rules::{Comprehension, Expr, Loop, MoveLine, MoveResult, Pattern, Rules, Value};
@@ -172,10 +172,14 @@ impl Specialiser {
 
     fn add_result(&mut self, rules: &Rules, result: &MoveResult) -> Result<()> {
         match result {
-            MoveResult::End(outcome, None) => self.emit(Effect::End(*outcome)),
-            MoveResult::Go { position, again, score: None } => {
+            MoveResult::End(outcome, score) => {
+                let score = self.score(score.as_ref())?;
+                self.emit_scored(Effect::End(*outcome), score);
+            }
+            MoveResult::Go { position, again, score } => {
                 let to = coordinates(rules, &self.partial(position)?);
-                self.emit(Effect::Go { to, again: *again || rules.solo });
+                let score = self.score(score.as_ref())?;
+                self.emit_scored(Effect::Go { to, again: *again || rules.solo }, score);
             }
             MoveResult::Split(list) => {
                 let list = self.itemised(list)?;
@@ -188,13 +192,23 @@ impl Specialiser {
                 self.under(holds, |this| this.add_result(rules, then))?;
                 self.under(fails, |this| this.add_result(rules, otherwise))?;
             }
-            MoveResult::Go { score: Some(_), .. }
-            | MoveResult::End(_, Some(_))
-            | MoveResult::Random { .. } => {
-                return Err(Error::out_of_reach("a chance or a score cannot be written out"));
+            MoveResult::Random { .. } => {
+                return Err(Error::out_of_reach("a chance cannot be written out"));
             }
         }
         Ok(())
+    }
+
+    fn score(&mut self, score: Option<&Expr>) -> Result<Score> {
+        let Some(score) = score else { return Ok(Score::NONE) };
+        if self.reader == Reader::Text {
+            return Err(Error::out_of_reach("a score cannot be written out"));
+        }
+        let before = self.lines.len();
+        let points = self.scalar(score)?;
+        let in_no_loop = self.lines.extract_if(before.., |hazard| hazard.loops == self.loops);
+        let hazards = Vec::from_iter(in_no_loop.map(|hazard| hazard.guard));
+        Ok(Score { points, fails: self.terms.any(hazards) })
     }
 
     /// One line for each choice of the parts that their guards allow.

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::line::{Effect, Line};
+use super::line::{Effect, Line, Score};
 use super::node::Term;
 use super::operator::Binary;
 use super::partial::Partial;
@@ -102,9 +102,13 @@ impl Specialiser {
 
     /// Adds a line with this effect under the present loops and conditions.
     pub(super) fn emit(&mut self, effect: Effect) {
+        self.emit_scored(effect, Score::NONE);
+    }
+
+    pub(super) fn emit_scored(&mut self, effect: Effect, score: Score) {
         let guard = self.terms.all(self.guards.iter().copied());
         if guard != Term::FALSE {
-            self.lines.push(Line { loops: self.loops.clone(), guard, effect });
+            self.lines.push(Line { loops: self.loops.clone(), guard, effect, score });
         }
     }
 

@@ -3,7 +3,7 @@
 use super::answer::{Answer, Basis, LISTED_MOVES, Want};
 use super::query::{Method, Placed, Query};
 use super::searcher::Searcher;
-use super::thresholds::STEPS_BEFORE_BOARD;
+use super::thresholds::STEPS_BEFORE_SPECIALISING;
 use crate::attempt::Attempt;
 use crate::board::{self, Solver};
 use crate::error::Result;
@@ -24,8 +24,7 @@ pub struct Boards {
 
 impl Boards {
     pub fn new(query: &Query) -> Self {
-        let trial = Query { budget: query.budget.counted(STEPS_BEFORE_BOARD), ..query.clone() };
-        let trial = trial.budget.check().ok().map(|()| Searcher::new(&trial));
+        let trial = Searcher::counted(query, STEPS_BEFORE_SPECIALISING);
         Self { query: query.clone(), trial, solver: None, refusals: 0 }
     }
 

@@ -5,7 +5,7 @@ use super::answer::{Answer, Want};
 use super::boards::Boards;
 use super::chart::Tabulation;
 use super::grid::Grid;
-use super::kernels::{FromKernels, Positions};
+use super::kernels::{FromKernels, Positions, Scores};
 use super::query::{Placed, Query};
 use super::searcher::Searcher;
 use crate::error::Result;
@@ -15,6 +15,7 @@ pub struct Computation {
     pub query: Query,
     searcher: Searcher,
     kernels: Positions,
+    scores: Scores,
     boards: Boards,
 }
 
@@ -24,12 +25,16 @@ impl Computation {
             query: query.clone(),
             searcher: Searcher::new(query),
             kernels: Positions::new(query),
+            scores: Scores::new(query),
             boards: Boards::new(query),
         }
     }
 
     pub fn answer(&mut self, placed: &Placed, want: Want) -> Result<Answer> {
         if let Some(answer) = self.boards.answer(placed, want)? {
+            return Ok(answer);
+        }
+        if let Some(answer) = self.scores.answer(placed, want)? {
             return Ok(answer);
         }
         self.kernels.answer(placed, want)?.map_or_else(|| self.searcher.answer(placed, want), Ok)

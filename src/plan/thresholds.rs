@@ -18,8 +18,9 @@ pub const SHORT_SEARCH: Duration = Duration::from_secs(1);
 pub const ESTIMATE_MARGIN: f64 = 4.0;
 /// A hopeless search still gets this long, since an estimate can be far too high.
 pub const LAST_SEARCH: Duration = Duration::from_secs(3);
-/// The general search gets this many steps, over all questions, before a board is grounded.
-pub const STEPS_BEFORE_BOARD: u64 = if cfg!(test) { 0 } else { 100_000 };
+/// The general search gets this many steps, over all questions, before a board is grounded or a
+/// table of scores is planned.
+pub const STEPS_BEFORE_SPECIALISING: u64 = if cfg!(test) { 0 } else { 100_000 };
 /// The rows of a batch are answered in turn for this long, so that a law is sought only once.
 pub const ROWS_IN_TURN: Duration = Duration::from_millis(200);
 

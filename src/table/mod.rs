@@ -1,4 +1,4 @@
-//! Outcomes and Grundy values over boxes of integer positions, fast.
+//! Outcomes, Grundy values and scores over boxes of integer positions, fast.
 //!
 //! A [`Plan`] picks a kernel from the shape of the moves. Every kernel gives exactly what a plain
 //! search gives, or declines before it has shown anything.
@@ -13,7 +13,9 @@ mod heaps;
 mod moves;
 mod plan;
 mod rays;
+mod reach;
 mod run;
+mod scores;
 mod sieve;
 mod steps;
 mod sweep;
@@ -24,6 +26,7 @@ mod vector;
 pub use heaps::Heaps;
 pub use plan::{Plan, Span, Table};
 pub use run::add_counts;
+pub use scores::{Entry, ScorePlan, ScoreTable};
 
 use crate::rules::Outcome;
 

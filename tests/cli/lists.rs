@@ -17,13 +17,8 @@ fn solve(game: &str, name: &str, items: &[u64]) -> serde_json::Value {
 }
 
 fn list_after_move(answer: &serde_json::Value, name: &str) -> Vec<u64> {
-    let items = answer["move"][name]
-        .as_array()
-        .unwrap_or_else(|| panic!("no move in {}", answer["status"]));
-    items
-        .iter()
-        .map(|item| item.as_str().map_or_else(|| item.as_u64().unwrap(), |n| n.parse().unwrap()))
-        .collect()
+    let list = answer["move"][name].as_str();
+    serde_json::from_str(list.unwrap_or_else(|| panic!("no move in {}", answer["status"]))).unwrap()
 }
 
 #[test]

@@ -1,12 +1,14 @@
 //! Answers from the kernels, and what their uses share: cells, and when a search is tried first.
 
 mod positions;
+mod scores;
 mod tables;
 
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
 pub use positions::Positions;
+pub use scores::Scores;
 pub use tables::FromKernels;
 
 use super::answer::Basis;
