@@ -2,6 +2,7 @@
 //! for each column of values on the sample.
 
 use std::hash::BuildHasher;
+use std::ops::Range;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
@@ -13,6 +14,7 @@ use super::steps::Step;
 use crate::budget::{Budget, Ticker};
 use crate::error::Result;
 use crate::guess::formula::{Binary, Feature, TableExpr};
+use crate::parallel;
 use crate::rules::{Expr, Interpreter};
 
 const CHEAPEST_FOLD: u32 = 2;
@@ -26,6 +28,10 @@ const TWIN_COST: u32 = 2;
 
 /// The extra cost of arithmetic on what is already computed, which reads as a trick.
 const TANGLE_COST: u32 = 2;
+
+/// How much is handed to the cores at once. The results are taken in order, so they repeat.
+const PARENTS_AT_ONCE: usize = 16;
+const VIEWS_AT_ONCE: usize = 64;
 
 /// A source, or a step applied to another view.
 struct View {
@@ -114,14 +120,16 @@ impl Features {
             this.add_sizes(cost, &mut features);
             let earlier = this.views.len();
             // Folds of the views that are there come first, since making new views takes longer.
-            (0..earlier).try_for_each(|view| this.add_folds(view, cost, most, &mut features))?;
-            for parent in 0..earlier {
-                let first_new = this.views.len();
+            this.add_folds(0..earlier, cost, most, &mut features)?;
+            for first in (0..earlier).step_by(PARENTS_AT_ONCE) {
                 if features.len() < most {
-                    this.add_steps(parent, cost - CHEAPEST_FOLD)?;
+                    let first_new = this.views.len();
+                    this.add_steps(
+                        first..earlier.min(first + PARENTS_AT_ONCE),
+                        cost - CHEAPEST_FOLD,
+                    )?;
+                    this.add_folds(first_new..this.views.len(), cost, most, &mut features)?;
                 }
-                (first_new..this.views.len())
-                    .try_for_each(|view| this.add_folds(view, cost, most, &mut features))?;
             }
         }
         Ok((this, features))
@@ -161,7 +169,17 @@ impl Features {
         }
     }
 
-    fn add_steps(&mut self, parent: usize, cost: u32) -> Result<()> {
+    fn add_steps(&mut self, parents: Range<usize>, cost: u32) -> Result<()> {
+        let views = parallel::map(parents.collect(), |parent| self.stepped(parent, cost));
+        for view in views.into_iter().flatten() {
+            self.ticker.spend(1024)?;
+            self.add_view(view);
+        }
+        Ok(())
+    }
+
+    /// The views of this cost that one more step makes of a view.
+    fn stepped(&self, parent: usize, cost: u32) -> Vec<View> {
         let old = &self.views[parent];
         let has_bits = old.has_computed_bits();
         // The prover reads the parity of a place only in the list itself.
@@ -191,11 +209,7 @@ impl Features {
                     || matches!(step, Step::Sorted | Step::SortedDown | Step::Multiplicities),
             })
         };
-        for view in Vec::from_iter(steps.filter(is_allowed).filter_map(view)) {
-            self.ticker.spend(1024)?;
-            self.add_view(view);
-        }
-        Ok(())
+        steps.filter(is_allowed).filter_map(view).collect()
     }
 
     /// Of features with the same values, the cheapest is kept.
@@ -229,11 +243,32 @@ impl Features {
 
     fn add_folds(
         &mut self,
-        at: usize,
+        views: Range<usize>,
         cost: u32,
         most: usize,
         features: &mut Vec<Feature>,
     ) -> Result<()> {
+        for views in Vec::from_iter(views).chunks(VIEWS_AT_ONCE) {
+            if features.len() >= most {
+                break;
+            }
+            let folded = parallel::map(views.to_vec(), |view| self.folded(view, cost));
+            for (at, fold, values) in folded.into_iter().flatten() {
+                self.ticker.spend(512)?;
+                let view = &self.views[at];
+                let is_size = matches!(fold, Fold::Len) && view.origin.is_none();
+                let cost = cost + view.surcharge + fold.surcharge();
+                if cost <= DEAREST_TWIN && self.sources.len() > 1 && !self.is_provable {
+                    self.add_twins((at, values.clone()), &fold, cost, features);
+                }
+                self.add(Feature { cost, is_size, values }, Recipe::Fold(fold, at), features);
+            }
+        }
+        Ok(())
+    }
+
+    /// The folds of a view that have this cost, with their values.
+    fn folded(&self, at: usize, cost: u32) -> Vec<(usize, Fold, Vec<i32>)> {
         let view = &self.views[at];
         let price = |fold: &Fold| {
             fold.cost()
@@ -243,7 +278,7 @@ impl Features {
         let has_bits = view.has_computed_bits();
         let is_allowed = |fold: &&Fold| match fold {
             _ if has_bits && fold.is_count_of_bits() => false,
-            _ if features.len() >= most || view.cost + price(fold) != cost => false,
+            _ if view.cost + price(fold) != cost => false,
             _ if fold.reads_order()
                 && (!view.is_ordered || self.is_provable && view.origin.is_some()) =>
             {
@@ -253,18 +288,8 @@ impl Features {
             Fold::Backwards(_) => view.cost <= DEAREST_BACKWARDS,
             _ => true,
         };
-        for fold in Vec::from_iter(self.operations(view).folds.iter().filter(is_allowed).cloned()) {
-            self.ticker.spend(512)?;
-            let view = &self.views[at];
-            let Some(values) = fold.apply(&view.lists) else { continue };
-            let is_size = matches!(fold, Fold::Len) && view.origin.is_none();
-            let cost = cost + view.surcharge + fold.surcharge();
-            if cost <= DEAREST_TWIN && self.sources.len() > 1 && !self.is_provable {
-                self.add_twins((at, values.clone()), &fold, cost, features);
-            }
-            self.add(Feature { cost, is_size, values }, Recipe::Fold(fold, at), features);
-        }
-        Ok(())
+        let folds = self.operations(view).folds.iter().filter(is_allowed);
+        folds.filter_map(|fold| Some((at, fold.clone(), fold.apply(&view.lists)?))).collect()
     }
 
     fn add_twins(&mut self, twin: Twin, fold: &Fold, cost: u32, features: &mut Vec<Feature>) {

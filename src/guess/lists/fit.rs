@@ -10,6 +10,7 @@ use crate::error::Result;
 use crate::exact::Fraction;
 use crate::guess::columns::Columns;
 use crate::guess::formula::{Effort, Guesser, LARGEST, SAMPLE_ROWS, Vocabulary};
+use crate::parallel;
 use crate::prove::conjecture::{Example, Reach};
 use crate::rules::{Expr, Interpreter, Outcome, Quantity, Scope, Value};
 use crate::table;
@@ -111,10 +112,13 @@ impl Fit<'_> {
         Ok(None)
     }
 
+    fn reach(&self, row: &Example) -> Reach {
+        Reach::of(&Vec::from_iter(self.scope.free().into_iter().map(|at| row.setting[at].clone())))
+    }
+
     /// Whether sums of its numbers stay within what the search computes with.
     fn fits_words(&self, row: &Example) -> bool {
-        let free = Vec::from_iter(self.scope.free().into_iter().map(|at| row.setting[at].clone()));
-        Reach::of(&free).number <= (LARGEST >> 8).into()
+        self.reach(row).number <= (LARGEST >> 8).into()
             && self.target(row).is_some_and(|n| n.abs() <= LARGEST)
     }
 
@@ -126,8 +130,7 @@ impl Fit<'_> {
         let mut sample = Vec::from_iter(refuting.iter().copied());
         let mut lengths = BTreeMap::<_, Vec<&Example>>::new();
         for &row in &rest {
-            let free = self.scope.free().into_iter().map(|at| row.setting[at].clone());
-            lengths.entry(Reach::of(&Vec::from_iter(free)).length).or_default().push(row);
+            lengths.entry(self.reach(row).length).or_default().push(row);
         }
         sample
             .extend(lengths.values().take(4).flat_map(|rows| rows.iter().take(SHORTEST_ROWS / 4)));
@@ -161,7 +164,10 @@ impl Fit<'_> {
         }
         data.is_condition = self.outcome.is_some();
         data.values = sample.iter().filter_map(|row| self.target(row)).collect();
-        let settings = &Vec::from_iter(sample.iter().map(|row| &row.setting[..]));
+        // Folds run much faster over lists in order of length, as the processor foresees each end.
+        let mut order = Vec::from_iter(0..sample.len());
+        order.sort_by_cached_key(|&at| self.reach(sample[at]).length);
+        let settings = &Vec::from_iter(order.iter().map(|&at| &sample[at].setting[..]));
         let is_amount = matches!(self.quantity, Quantity::Score | Quantity::Payoff);
         let context = Context {
             settings,
@@ -171,8 +177,17 @@ impl Fit<'_> {
             purpose: Purpose { is_provable: round.is_provable, is_amount },
         };
         let sources = sources(self.scope, settings, &mut Interpreter::new(budget));
-        let (recipes, features) = Features::list(sources, &context, round.features, budget)?;
+        // Where all rows agree, as when the first player never loses, no feature is needed.
+        let is_constant = data.values.iter().all(|&value| value == data.values[0]);
+        let most = if is_constant { 0 } else { round.features };
+        let (recipes, features) =
+            parallel::awake(|| Features::list(sources, &context, most, budget))?;
         data.features = features;
+        for feature in &mut data.features {
+            for (&at, value) in order.iter().zip(feature.values.clone()) {
+                feature.values[at] = value;
+            }
+        }
         let effort = Effort { retries: 0, ..round.effort };
         let found = Guesser::of_sample(&data).guess(Vocabulary::Features, effort, budget)?;
         let column = |at: usize| match columns.expressions.get(at) {

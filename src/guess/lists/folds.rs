@@ -30,6 +30,8 @@ pub enum Fold {
     Balance(Test),
     /// How many items pass before one fails.
     Leading(Test),
+    /// The same from the other end.
+    Trailing(Test),
     /// From the last item backwards, a term in the item (column 0) and the result so far (column 1).
     Backwards(TableExpr),
     /// The least value of a fold, or with `true` the greatest, over all ways to cut the list.
@@ -56,7 +58,7 @@ impl Fold {
             Self::AlternatingSum | Self::Gcd | Self::Mex => 3,
             Self::At(index) => 2 + index.cost,
             Self::IndexOfExtreme(_) => 4,
-            Self::Count(test) | Self::Leading(test) => 3 + test.cost(),
+            Self::Count(test) | Self::Leading(test) | Self::Trailing(test) => 3 + test.cost(),
             Self::Balance(test) => 4 + test.cost(),
             Self::Backwards(_) => 4,
             Self::Best(..) => 7,
@@ -79,7 +81,7 @@ impl Fold {
     }
 
     pub fn has_test(&self) -> bool {
-        matches!(self, Self::Count(_) | Self::Balance(_) | Self::Leading(_))
+        matches!(self, Self::Count(_) | Self::Balance(_) | Self::Leading(_) | Self::Trailing(_))
     }
 
     /// Whether it reads more of the items than its test does.
@@ -126,7 +128,10 @@ impl Fold {
     #[inline]
     fn value(&self, row: usize, list: &[i32]) -> Option<i64> {
         let items = || list.iter().map(|&n| i64::from(n));
-        let count = |test: &Test| list.iter().filter(|&&n| test.holds(row, n)).count() as i64;
+        let count = |test: &Test| {
+            let holds = test.in_row(row);
+            list.iter().map(|&n| i64::from(holds(n))).sum::<i64>()
+        };
         Some(match self {
             Self::Len => list.len() as i64,
             Self::Sum => items().sum(),
@@ -147,7 +152,13 @@ impl Fold {
             }
             Self::Count(test) => count(test),
             Self::Balance(test) => 2 * count(test) - list.len() as i64,
-            Self::Leading(test) => list.iter().take_while(|&&n| test.holds(row, n)).count() as i64,
+            Self::Leading(test) => {
+                list.iter().copied().map(test.in_row(row)).take_while(|&holds| holds).count() as i64
+            }
+            Self::Trailing(test) => {
+                let results = list.iter().copied().rev().map(test.in_row(row));
+                results.take_while(|&holds| holds).count() as i64
+            }
             Self::Backwards(term) => {
                 let mut items = items().rev();
                 let last = items.next().unwrap_or(0);
@@ -238,6 +249,7 @@ impl Fold {
                 call(Builtin::Sum, list.comprehension(sign))
             }
             Self::Leading(test) => prelude("leading", test.each(list)),
+            Self::Trailing(test) => prelude("leading", test.each(call(Builtin::Reversed, list))),
             Self::Backwards(term) => backwards(term, list),
             Self::Best(is_greatest, cut, step, fold) => named("best", list, |list| {
                 let at_cut = |_, at| {

@@ -143,7 +143,7 @@ impl Context<'_> {
     fn decisive_test(&self, variable: usize, tests: &[Test]) -> Option<Test> {
         let is_decisive = |test: &&Test| {
             only_matters(self.examples, variable, |item| {
-                item.to_i64().is_some_and(|n| test.holds(0, n as i32))
+                item.to_i64().is_some_and(|n| test.in_row(0)(n as i32))
             })
         };
         tests.iter().find(is_decisive).cloned()
@@ -227,7 +227,11 @@ impl Context<'_> {
             return Operations { steps, folds };
         }
         folds.extend([First, Last, Gcd, Mex, IndexOfExtreme(false), IndexOfExtreme(true)]);
-        folds.extend(tests.iter().flat_map(|test| [Leading(test.clone()), Balance(test.clone())]));
+        folds.extend(
+            tests
+                .iter()
+                .flat_map(|test| [Leading, Trailing, Balance].map(|fold| fold(test.clone()))),
+        );
         steps.splice(0..0, [Step::Sorted, Step::SortedDown, Step::Reversed]);
         steps.extend([
             Step::Differences,

@@ -1,8 +1,9 @@
 //! The numbers that steps and folds take as arguments, and the tests that they put items to.
 
+use std::cmp::Ordering::{Equal, Greater, Less};
 use std::fmt;
 use std::hash::BuildHasher;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxBuildHasher;
 
@@ -12,7 +13,7 @@ use crate::rules::{CompareOp, Expr};
 #[derive(Clone)]
 pub struct Operand {
     pub expr: Expr,
-    pub values: Rc<[i32]>,
+    pub values: Arc<[i32]>,
     pub cost: u32,
 }
 
@@ -42,11 +43,17 @@ pub enum Test {
 }
 
 impl Test {
+    /// The test of one row's items, in a form without branches.
     #[inline]
-    pub fn holds(&self, row: usize, item: i32) -> bool {
-        match self {
-            Self::Parity(parity) => item & 1 == *parity,
-            Self::Compare(op, operand) => op.holds(item.cmp(&operand.values[row])),
+    pub fn in_row(&self, row: usize) -> impl Fn(i32) -> bool + use<> {
+        let (mask, op, other) = match self {
+            Self::Parity(parity) => (1, CompareOp::Eq, *parity),
+            Self::Compare(op, operand) => (-1, *op, operand.values[row]),
+        };
+        let [less, equal, greater] = [Less, Equal, Greater].map(|order| op.holds(order));
+        move |item| {
+            let item = item & mask;
+            less & (item < other) | equal & (item == other) | greater & (item > other)
         }
     }
 

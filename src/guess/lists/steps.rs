@@ -178,7 +178,8 @@ impl Step {
             }
             Self::Runs => new.extend(old.chunk_by(|a, b| a == b).map(|run| run.len() as i64)),
             Self::RunsOf(test) => {
-                let runs = old.split(|&n| !test.holds(row, n)).filter(|run| !run.is_empty());
+                let holds = test.in_row(row);
+                let runs = old.split(|&n| !holds(n)).filter(|run| !run.is_empty());
                 new.extend(runs.map(|run| run.len() as i64));
             }
             Self::Distinct => new.extend(
@@ -200,13 +201,17 @@ impl Step {
             }
             Self::LessMirror => new.extend(items().zip(items().rev()).map(|(a, b)| a - b)),
             Self::LessIndex => new.extend(items().zip(0..).map(|(n, at)| n - at)),
-            Self::Indicator(test) => new.extend(old.iter().map(|&n| i64::from(test.holds(row, n)))),
-            Self::Keep(test) => {
-                new.extend(old.iter().filter(|&&n| test.holds(row, n)).map(|&n| i64::from(n)))
+            Self::Indicator(test) => {
+                new.extend(old.iter().copied().map(test.in_row(row)).map(i64::from))
             }
-            Self::Indices(test, first) => new.extend(
-                (*first..).zip(old).filter(|&(_, &n)| test.holds(row, n)).map(|(at, _)| at),
-            ),
+            Self::Keep(test) => {
+                let holds = test.in_row(row);
+                new.extend(old.iter().filter(|&&n| holds(n)).map(|&n| i64::from(n)))
+            }
+            Self::Indices(test, first) => {
+                let holds = test.in_row(row);
+                new.extend((*first..).zip(old).filter(|&(_, &n)| holds(n)).map(|(at, _)| at))
+            }
             Self::Apply(op) => items().try_for_each(|n| op.apply(n).map(|n| new.push(n)))?,
             Self::With(op, operand) => {
                 items().try_for_each(|n| op.apply(n, operand.at(row)).map(|n| new.push(n)))?
