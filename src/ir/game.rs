@@ -1,5 +1,7 @@
 //! A game on integers for fixed parameters: its legality, end lines and moves as terms.
 
+use std::cmp::Ordering;
+
 use super::line::{Effect, Line};
 use super::node::{Node, Term};
 use super::partial::Partial;
@@ -173,13 +175,13 @@ impl Game {
 pub fn parameters_are_legal(rules: &Rules, setting: &[Value], budget: &Budget) -> Option<bool> {
     let mut interpreter = Interpreter::new(budget);
     for (variable, value) in rules.variables.iter().zip(setting).filter(|each| !each.0.is_state) {
-        let mut end = |bound: &Option<Expr>| match bound {
-            Some(bound) => interpreter.eval(bound, setting).ok(),
-            None => Some(value.clone()),
+        let mut passes = |bound: &Option<Expr>, side| match bound {
+            Some(bound) => Some(value.cmp(&interpreter.eval(bound, setting).ok()?) == side),
+            None => Some(false),
         };
         if !variable.domain.holds(value)
-            || *value < end(&variable.low)?
-            || *value > end(&variable.high)?
+            || passes(&variable.low, Ordering::Less)?
+            || passes(&variable.high, Ordering::Greater)?
         {
             return Some(false);
         }

@@ -3,7 +3,10 @@
 //! Without it each position reads the whole list. The loop keeps its guard and its order, and only
 //! skips items on which the guard would be false without an error.
 
+use std::ops::Range;
 use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
 
 use super::expressions::Compiler;
 use super::{Code, Machine, is_scalar};
@@ -16,8 +19,14 @@ const LEAST_ITEMS: usize = if cfg!(test) { 2 } else { 16 };
 struct Lookup {
     field: usize,
     key: Code,
-    /// Each item's field with the item's place, sorted.
-    sorted: OnceLock<Vec<(i64, usize)>>,
+    index: OnceLock<Index>,
+}
+
+struct Index {
+    /// The places of the items, in the order of their fields.
+    places: Vec<usize>,
+    /// Where those with each field are in `places`.
+    runs: FxHashMap<i64, Range<usize>>,
 }
 
 impl Compiler {
@@ -28,7 +37,7 @@ impl Compiler {
         self.is_invariant(&innermost.list).then_some(())?;
         let equalities = equalities(guard, fields, self.locals.len())?;
         let lookup =
-            |(field, key)| Lookup { field, key: self.compile(key), sorted: OnceLock::new() };
+            |(field, key)| Lookup { field, key: self.compile(key), index: OnceLock::new() };
         let lookups: Vec<Lookup> = equalities.into_iter().map(lookup).collect();
         let list = self.compile(&innermost.list);
         Some(Code::new(move |m| {
@@ -50,14 +59,19 @@ impl Compiler {
 
 impl Lookup {
     fn places(&self, m: &Machine, list: i64, key: i64) -> impl Iterator<Item = usize> {
-        let sorted = self.sorted.get_or_init(|| {
+        let index = self.index.get_or_init(|| {
             let fields = m.items(list).iter().map(|&item| m.items(item)[self.field]);
-            let mut sorted: Vec<_> = fields.zip(0..).collect();
+            let mut sorted: Vec<(i64, usize)> = fields.zip(0..).collect();
             sorted.sort_unstable();
-            sorted
+            let mut index = Index { places: Vec::new(), runs: FxHashMap::default() };
+            for run in sorted.chunk_by(|a, b| a.0 == b.0) {
+                let first = index.places.len();
+                index.runs.insert(run[0].0, first..first + run.len());
+                index.places.extend(run.iter().map(|&(_, at)| at));
+            }
+            index
         });
-        let first = sorted.partition_point(|&(word, _)| word < key);
-        sorted[first..].iter().take_while(move |&&(word, _)| word == key).map(|&(_, at)| at)
+        index.places[index.runs.get(&key).cloned().unwrap_or_default()].iter().copied()
     }
 }
 
