@@ -23,6 +23,8 @@ pub enum Test {
 pub enum Rival {
     /// A function of `rivals/baseline.cpp`.
     Baseline(&'static str),
+    /// A game of `rivals/boards.cpp`, with its sizes.
+    Board(String),
     Peer {
         name: &'static str,
         /// Succeeds if the peer is installed.
@@ -41,7 +43,7 @@ pub enum Limit {
 impl Rival {
     pub fn name(&self) -> &'static str {
         match self {
-            Self::Baseline(_) => "C++",
+            Self::Baseline(_) | Self::Board(_) => "C++",
             Self::Peer { name, .. } => name,
         }
     }

@@ -1,6 +1,5 @@
 //! Runs whole processes, and measures their wall time and peak memory.
 
-use std::cell::OnceCell;
 use std::fs::{self, File};
 use std::io;
 use std::path::PathBuf;
@@ -31,7 +30,6 @@ pub type Words = Vec<String>;
 
 pub struct Bench {
     folder: tempfile::TempDir,
-    has_baseline: OnceCell<bool>,
 }
 
 fn words(line: &str) -> Words {
@@ -51,10 +49,7 @@ fn succeeds(words: &[String]) -> bool {
 
 impl Bench {
     pub fn new() -> Self {
-        Self {
-            folder: tempfile::tempdir().expect("a temporary folder"),
-            has_baseline: OnceCell::new(),
-        }
+        Self { folder: tempfile::tempdir().expect("a temporary folder") }
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -90,19 +85,18 @@ impl Bench {
         }
     }
 
+    fn compiled(&self, program: &str, arguments: &str) -> Result<Words, Failure> {
+        let compile = words(&format!("g++ -O2 -std=c++20 benches/rivals/{program}.cpp -o"));
+        let binary = vec![self.word(program)];
+        (self.path(program).exists() || succeeds(&[compile, binary.clone()].concat()))
+            .then(|| [binary, words(arguments)].concat())
+            .ok_or(Failure::Missing("g++"))
+    }
+
     pub fn rival(&self, rival: &Rival) -> Result<Words, Failure> {
         match rival {
-            Rival::Baseline(name) => {
-                let compile = || {
-                    let line = words("g++ -O2 -std=c++20 benches/rivals/baseline.cpp -o");
-                    succeeds(&[line, vec![self.word("baseline")]].concat())
-                };
-                let line = vec![self.word("baseline"), (*name).to_owned()];
-                self.has_baseline
-                    .get_or_init(compile)
-                    .then_some(line)
-                    .ok_or(Failure::Missing("g++"))
-            }
+            Rival::Baseline(name) => self.compiled("baseline", name),
+            Rival::Board(game) => self.compiled("boards", game),
             Rival::Peer { name, probe, command, .. } => {
                 succeeds(&words(probe)).then(|| words(command)).ok_or(Failure::Missing(name))
             }

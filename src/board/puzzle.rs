@@ -12,6 +12,9 @@ use super::symbol::{Step, Stop};
 use crate::budget::Budget;
 use crate::rules::Outcome;
 
+/// The moves of this many positions are made before any is looked up, so that the waits for memory overlap.
+const BATCH: usize = 64;
+
 /// The first move of a quickest win, if there is a win, and how many positions were seen. No end
 /// line holds at the start.
 pub fn quickest_win<B: Bits>(
@@ -23,29 +26,31 @@ pub fn quickest_win<B: Bits>(
     let mut ticker = budget.ticker();
     let mut seen = HashTable::new();
     seen.insert_unique(start.mix(), start, |position: &B| position.mix());
-    let (mut first_moves, mut children) = (Vec::new(), Vec::new());
+    let (mut first_moves, mut children, mut batch) = (Vec::new(), Vec::new(), Vec::new());
     game.children(start, 0, &mut first_moves)?;
-    // Each position with the first move on the way to it.
-    let mut queue = VecDeque::from([(start, None)]);
-    while let Some((position, first)) = queue.pop_front() {
-        children.clear();
-        game.children(position, 0, &mut children)?;
-        if let Some(first) = first.filter(|_| children.is_empty() && wins_if_stuck) {
-            return Ok((Some(first_moves[usize::from(first)]), seen.len() as u64));
+    // Each position with the one before it, and the first move on the way to it.
+    let mut queue = VecDeque::from([(start, start, None)]);
+    while !queue.is_empty() {
+        for (position, before, first) in queue.drain(..queue.len().min(BATCH)) {
+            children.clear();
+            game.children(position, 0, &mut children)?;
+            if let Some(first) = first.filter(|_| children.is_empty() && wins_if_stuck) {
+                batch.push((position, Next::End(Outcome::Win), position, first));
+            }
+            for (at, child) in (0_u16..).zip(&children) {
+                if child.position != before || matches!(child.next, Next::End(_)) {
+                    batch.push((child.position, child.next, position, first.unwrap_or(at)));
+                }
+            }
         }
-        for (at, child) in (0_u16..).zip(&children) {
-            let first = first.unwrap_or(at);
-            let entry = seen.entry(
-                child.position.mix(),
-                |&other| other == child.position,
-                |position| position.mix(),
-            );
-            let result = match (child.next, entry) {
+        for (position, next, before, first) in batch.drain(..) {
+            let entry = seen.entry(position.mix(), |&other| other == position, |each| each.mix());
+            let result = match (next, entry) {
                 (Next::End(outcome), _) => Some(outcome),
                 (_, Entry::Occupied(_)) => continue,
                 (_, Entry::Vacant(entry)) => {
-                    entry.insert(child.position);
-                    game.ending(child.position, 0)?
+                    entry.insert(position);
+                    game.ending(position, 0)?
                 }
             };
             match result {
@@ -53,11 +58,11 @@ pub fn quickest_win<B: Bits>(
                     return Ok((Some(first_moves[usize::from(first)]), seen.len() as u64));
                 }
                 Some(_) => {}
-                None => queue.push_back((child.position, Some(first))),
+                None => queue.push_back((position, before, Some(first))),
             }
         }
         ticker
-            .spend(16)
+            .spend(16 * BATCH)
             .and_then(|()| budget.fits_items::<[B; 6]>(seen.len()))
             .map_err(|_| Stop::Fails)?;
     }
