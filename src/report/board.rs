@@ -45,7 +45,7 @@ pub fn change_of_cells(rules: &Rules, before: &[Value], after: &[Value]) -> Opti
             Some(changed) => clauses.extend(by_character(changed)),
             None if before == after => {}
             None => {
-                let value = abridged(&variable.declared.show(after), 120);
+                let value = variable.declared.show_briefly(after, 120);
                 others.push(code(format!("{}={value}", variable.name)));
             }
         }

@@ -32,7 +32,7 @@ fn bindings(rules: &Rules, slots: &[Slot], is_state: bool) -> String {
     let shown = rules.variables.iter().zip(slots).filter_map(|(variable, slot)| {
         let value = match slot {
             _ if variable.is_state != is_state => return None,
-            Slot::Fixed(value) => variable.declared.show(value),
+            Slot::Fixed(value) => variable.declared.show_briefly(value, 110),
             Slot::Default => {
                 let text = one_line(variable.default.as_ref()?.span.text());
                 let needs_brackets = text.contains(' ') && !text.ends_with([']', ')']);

@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use super::{Builtin, CompareOp, Domain, Expr, ExprKind, Value};
+use crate::error::abridged;
 use crate::exact::integer::is_negative;
 
 /// The parser makes one with written bounds, and the checker lowers them.
@@ -188,6 +189,17 @@ impl Declared {
             None => None,
         };
         bare.unwrap_or_else(|| self.literal(value))
+    }
+
+    /// [`Self::show`] in at most so many characters. The middle of a long list is never written out.
+    pub fn show_briefly(&self, value: &Value, most: usize) -> String {
+        match value {
+            Value::List(items) if items.len() > 2 * most => {
+                let ends = [&items[..most], &items[items.len() - most..]].concat();
+                abridged(&self.show(&Value::list(ends)), most)
+            }
+            _ => abridged(&self.show(value), most),
+        }
     }
 
     /// A value as the language writes it, without blanks.

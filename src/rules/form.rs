@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::format::Format;
 use super::syntax::Definition;
 use super::{Declared, Domain, Expr, ExprKind, Loop, Type, Value};
-use crate::error::{Error, Source, Span, abridged};
+use crate::error::{Error, Source, Span};
 
 pub type Position = Vec<Value>;
 
@@ -373,7 +373,7 @@ impl Rules {
 
 fn show_bindings<'a>(variables: impl Iterator<Item = &'a Variable>, values: &[Value]) -> String {
     let show = |(variable, value): (&Variable, &Value)| {
-        format!("{}={}", variable.name, abridged(&variable.declared.show(value), 120))
+        format!("{}={}", variable.name, variable.declared.show_briefly(value, 120))
     };
     variables.zip(values).map(show).collect::<Vec<_>>().join(" ")
 }
