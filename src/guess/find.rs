@@ -183,8 +183,12 @@ impl Finder<'_> {
         let verifiers = &mut self.verifiers(quantity);
         for round in lists::Round::ALL {
             let guess = |verifier: &mut Verifier, budget: &_| lists::guess(verifier, round, budget);
-            let law = self.each(verifiers, "a formula over lists", budget, guess)?;
+            let mut law = self.each(verifiers, "a formula over lists", budget, guess)?;
             // What can be proved is sought first, so later rounds bring nothing better.
+            if law.is_none() && round.is_provable && quantity == Quantity::Outcome {
+                let guess = || lists::strings::guess(scope, budget);
+                law = self.run("an automaton for strings", guess)?;
+            }
             if law.is_some() || self.conjecture.is_some() {
                 return Ok(law);
             }

@@ -28,6 +28,7 @@ pub enum Miss {
     NoStretches,
     NoRecurrence,
     NoAutomaton,
+    NoStringAutomaton,
     /// A law fits a table of this extent, but has no proof.
     Unproved(String),
     /// A law fits, but too little speaks for it, for this reason.
@@ -81,6 +82,7 @@ impl fmt::Display for Miss {
             Self::NoRecurrence => {
                 write!(out, "no linear recurrence that holds further out fits the first terms")
             }
+            Self::NoStringAutomaton => write!(out, "no small automaton on the letters was found"),
             Self::NoAutomaton => {
                 write!(out, "no automaton on binary, ternary or Zeckendorf digits was found")
             }

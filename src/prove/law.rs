@@ -161,6 +161,10 @@ impl Law {
         interpreter: &mut Interpreter,
     ) -> Result<Option<GameValue>> {
         if self.gives(quantity) && self.covers(setting, mover, interpreter)? {
+            let strings = self.proof().and_then(Proof::strings);
+            if let Some(outcome) = strings.and_then(|strings| strings.outcome(setting, mover)) {
+                return Ok(Some(GameValue::Outcome(outcome)));
+            }
             let value = self.form.game_value(self.quantity, setting, interpreter)?;
             return Ok(match quantity {
                 Quantity::Outcome => value.outcome().map(GameValue::Outcome),

@@ -31,6 +31,7 @@ pub use evidence::Evidence;
 pub use exhaustion::{Exhaustion, probe};
 pub use goal::scope_of;
 pub use law::{Law, Standing};
+pub use lists::{MOST_STATES, Rewriting, StringAutomaton, Word};
 pub use moves::{Aim, Guide, Request};
 pub use period::Periodicity;
 pub use proof::{Counterexample, Judgement, Proof};

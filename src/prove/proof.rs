@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::goal::Goal;
+use super::lists::StringLaw;
 use crate::rules::Value;
 
 #[derive(Clone, Debug)]
@@ -18,6 +19,8 @@ pub struct Proof {
     shows_end: bool,
     /// Whether it is only about settings that satisfy the `given` lines.
     assumes_given: bool,
+    /// The automaton that was checked, if the proof is of one for strings.
+    strings: Option<Arc<StringLaw>>,
 }
 
 #[derive(Clone, Debug)]
@@ -61,12 +64,21 @@ impl Proof {
             gives_values: false,
             shows_end: false,
             assumes_given: false,
+            strings: None,
         }
     }
 
     pub(super) fn about(self, goal: &Goal, gives_values: bool) -> Self {
         let assumes_given = goal.assumes_given;
         Self { goal: Some(Arc::new(goal.clone())), gives_values, assumes_given, ..self }
+    }
+
+    pub(super) fn of_strings(self, checked: &Arc<StringLaw>) -> Self {
+        Self { strings: Some(Arc::clone(checked)), ..self }
+    }
+
+    pub(super) fn strings(&self) -> Option<&StringLaw> {
+        self.strings.as_deref()
     }
 
     pub(super) fn showing_end(self, shows_end: bool) -> Self {

@@ -13,6 +13,7 @@ mod invariance;
 mod operands;
 mod sources;
 mod steps;
+pub mod strings;
 pub mod sums;
 #[cfg(test)]
 mod tests;

@@ -11,6 +11,8 @@ mod induction;
 mod invariants;
 mod moves;
 mod reader;
+mod rewriting;
+mod strings;
 mod termination;
 #[cfg(test)]
 mod tests;
@@ -25,6 +27,8 @@ use check::Check;
 use induction::Claims;
 pub use moves::good_move;
 use reader::{Frame, Reader};
+pub use rewriting::{Rewriting, Word};
+pub use strings::{MOST_STATES, StringAutomaton, StringLaw};
 use turn::Reach;
 
 use super::goal::{Goal, Hypothesis};

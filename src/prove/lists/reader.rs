@@ -341,7 +341,7 @@ impl Reader {
         } else {
             Expr::choice(counts.clone(), share, 0.into())
         };
-        (!self.unknowns.has_other(&share, [&self.item, &self.parity])
+        (!self.unknowns.has_other(&share, &[&self.item, &self.parity])
             && !share.contains(|kind| matches!(kind, ExprKind::Local(_))))
         .then_some(())?;
         let known =

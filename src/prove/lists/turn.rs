@@ -156,6 +156,7 @@ impl Reader {
     ) -> Result<(Vec<Expr>, Vec<Expr>)> {
         let (mut conditions, mut choices) = (Vec::new(), Vec::new());
         let mut index = Some(index);
+        let mut guards = Vec::from_iter(line.guard.iter().flat_map(conjuncts));
         for each in &line.loops {
             let (Pattern::Slot(slot), Type::Int) = (&each.pattern, each.list.ty.item()) else {
                 return refuse(&each.list);
@@ -168,6 +169,7 @@ impl Reader {
                 let Some(index) = index.take().filter(|_| spare[0] >= 0 && spare[1] >= 0) else {
                     return refuse(&each.list);
                 };
+                guards.retain(|guard| self.index_bound(guard, *slot).is_none());
                 if spare[0] > 0 {
                     conditions.push(index.clone().compare(CompareOp::Ge, ends[0]));
                 }
@@ -194,7 +196,9 @@ impl Reader {
         if index.is_some() {
             return Err(not_local(line));
         }
-        conditions.extend(line.guard.as_ref().map(|guard| self.plain(guard, frame)).transpose()?);
+        for guard in guards {
+            conditions.push(self.plain(guard, frame)?);
+        }
         Ok((conditions, choices))
     }
 
@@ -219,22 +223,26 @@ impl Reader {
             _ => return None,
         };
         for condition in guard.into_iter().flat_map(conjuncts) {
-            let ExprKind::Compare(op, left, right) = &condition.kind else { continue };
-            let ((Some(own), added), (base, bound)) = (split_offset(left), split_offset(right))
-            else {
-                continue;
-            };
-            let bound = bound - added;
-            match op {
-                _ if own.kind != ExprKind::Local(slot) => {}
-                CompareOp::Gt if base.is_none() => ends[0] = ends[0].max(bound + 1),
-                CompareOp::Ge if base.is_none() => ends[0] = ends[0].max(bound),
-                CompareOp::Lt if base == length => ends[1] = ends[1].min(bound - 1),
-                CompareOp::Le if base == length => ends[1] = ends[1].min(bound),
-                _ => {}
+            if let Some([first, last]) = self.index_bound(condition, slot) {
+                ends = [ends[0].max(first), ends[1].min(last)];
             }
         }
         Some(ends)
+    }
+
+    /// The ends of [`Self::index_range`] that a condition sets, if it is just a bound on the index.
+    fn index_bound(&self, condition: &Expr, slot: usize) -> Option<[i64; 2]> {
+        let ExprKind::Compare(op, left, right) = &condition.kind else { return None };
+        let ((own, added), (base, bound)) = (split_offset(left), split_offset(right));
+        (own?.kind == ExprKind::Local(slot)).then_some(())?;
+        let bound = bound - added;
+        match op {
+            CompareOp::Gt if base.is_none() => Some([bound + 1, i64::MAX]),
+            CompareOp::Ge if base.is_none() => Some([bound, i64::MAX]),
+            CompareOp::Lt if base == Some(self.length()) => Some([i64::MIN, bound - 1]),
+            CompareOp::Le if base == Some(self.length()) => Some([i64::MIN, bound]),
+            _ => None,
+        }
     }
 
     fn branches(

@@ -39,8 +39,8 @@ impl Unknowns {
     }
 
     /// Whether the expression reads an unknown other than these.
-    pub fn has_other(&self, expr: &Expr, allowed: [&Expr; 2]) -> bool {
-        let allowed = allowed.map(place);
+    pub fn has_other(&self, expr: &Expr, allowed: &[&Expr]) -> bool {
+        let allowed = Vec::from_iter(allowed.iter().copied().map(place));
         expr.contains(|kind| matches!(kind, ExprKind::Var(at) if *at >= self.scope.slots.len() && !allowed.contains(at)))
     }
 

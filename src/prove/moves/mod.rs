@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use super::law::Law;
 use super::lists::good_move;
+use super::proof::Proof;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::exact::Int;
@@ -138,6 +139,13 @@ impl Guide {
         let allowance = (LIST_WORK / size).clamp(FEWEST_MOVES, MANY_MOVES);
         if request.is_counted {
             return self.walk(request, allowance, allowance / 2);
+        }
+        if let (1, Aim::Outcome(Outcome::Win)) = (request.most, request.aim)
+            && let Some(strings) = self.law.proof().and_then(Proof::strings)
+            && self.law.covers(request.setting, request.mover, &mut self.interpreter)?
+        {
+            let found = strings.winning_move(request.setting, request.mover);
+            return Ok(Options { listed: Vec::from_iter(found), count: None });
         }
         if request.most == 1
             && let Some(found) = self.by_folds(request)?
