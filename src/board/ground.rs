@@ -296,7 +296,7 @@ impl Ground {
                 if is_ground {
                     side.moves.extend(moves);
                 } else {
-                    // A move whose very effect depends on many cells gains nothing from being remembered.
+                    // Decline the game if a move's result, and not just its legality, depends on many cells.
                     moves
                         .iter()
                         .all(|(_, change)| *change == moves[0].1 || moves.len() < MOST_CASES)

@@ -12,6 +12,9 @@ use crate::exact::Int;
 use crate::exact::integer::{bit_length, is_negative};
 use crate::rules::{ArithOp, ExprKind, Rules, Value};
 
+/// A board of any size may have this many values.
+const FEW_VALUES: usize = 5;
+
 /// A set of planes.
 pub type Planes = u32;
 
@@ -80,7 +83,9 @@ impl Layout {
         if let Err(at) = self.values.binary_search(&value) {
             self.values.insert(at, value);
         }
-        (self.width() <= Wide::WIDTH && self.values.len() <= Planes::BITS as usize).then_some(())
+        // A few cells with many values are heaps, which the general search handles better.
+        let most = self.cells.clamp(FEW_VALUES, Planes::BITS as usize);
+        (self.width() <= Wide::WIDTH && self.values.len() <= most).then_some(())
     }
 
     pub fn width(&self) -> usize {

@@ -18,7 +18,7 @@ use crate::rules::{Outcome, with_stack};
 
 /// A partisan region with up to this many cells that may change is replaced by its value.
 const SMALL_REGION: u32 = 12;
-/// A move of mobility outweighs any history.
+/// The weight in the move order of having one more move than the opponent. No history score reaches it.
 const MOBILITY: i64 = 1 << 40;
 
 /// The value of the regions that are off the board.
@@ -88,7 +88,8 @@ impl<B: Bits> Search<B> {
         Ok(found?.1)
     }
 
-    /// For an impartial game of normal play without end lines. It is the heap that makes the sum a loss.
+    /// For an impartial game of normal play without end lines. It is the size of the
+    /// Nim heap that, added to the position, makes it a loss.
     pub fn grundy(&mut self, position: B) -> Step<u32> {
         let (least, _) = self.symmetries.least(position);
         if let Some(&known) = self.values.get(&least) {
@@ -102,7 +103,7 @@ impl<B: Bits> Search<B> {
     }
 
     fn remember(&mut self, region: B, value: Rest) -> Step<()> {
-        // A value can be found again, but a form cannot be forgotten while anything names it.
+        // The cache of values may be cleared. Forms are named by their numbers, so they must all stay.
         let room = self.ticker.budget().memory_limit() / 8;
         if (4 * self.values.len() * size_of::<(B, Rest)>()) as u64 > room {
             self.values.clear();

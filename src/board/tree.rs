@@ -32,7 +32,7 @@ impl<B: Bits, T: Copy + PartialEq> Tree<B, T> {
     }
 
     /// Adds the tests of one evaluation. Evaluation is deterministic, so they follow the tree as far
-    /// as it goes. Of the space, this tree may take one of `shares` parts.
+    /// as it goes. `shares` trees divide the room for nodes equally.
     pub fn insert(
         &mut self,
         trail: impl Iterator<Item = (Check<B>, bool)>,

@@ -2,8 +2,8 @@
 
 use super::answer::{Answer, Basis, LISTED_MOVES, Want};
 use super::query::{Method, Placed, Query};
-use super::searcher::Searcher;
-use super::thresholds::STEPS_BEFORE_SPECIALISING;
+use super::thresholds::POSITIONS_WORTH_GROUNDING;
+use super::tryout::Tryout;
 use crate::attempt::Attempt;
 use crate::board::{self, Solver};
 use crate::error::Result;
@@ -11,21 +11,15 @@ use crate::rules::{Effect, Interpreter, Outcome, Parameters, Quantity};
 use crate::search::{MovePicker, PartMove};
 use crate::value::GameValue;
 
-/// After so many positions for which the engine declined, it is not asked again.
-const REFUSALS: usize = 3;
-
 pub struct Boards {
     query: Query,
-    /// Grounding takes milliseconds, in which the general search answers many small questions.
-    trial: Option<Searcher>,
+    tryout: Tryout,
     solver: Option<(Parameters, Box<dyn Solver>)>,
-    refusals: usize,
 }
 
 impl Boards {
     pub fn new(query: &Query) -> Self {
-        let trial = Searcher::counted(query, STEPS_BEFORE_SPECIALISING);
-        Self { query: query.clone(), trial, solver: None, refusals: 0 }
+        Self { query: query.clone(), tryout: Tryout::new(query), solver: None }
     }
 
     /// `None` if the question is one for the general search.
@@ -34,14 +28,11 @@ impl Boards {
         let is_served = self.query.method != Method::Plain
             && matches!(self.query.quantity, Quantity::Outcome | Quantity::Grundy);
         let [position] = &placed.parts[..] else { return Ok(None) };
-        if !is_served || self.refusals == REFUSALS || !board::may_suit(&rules, position) {
+        if !is_served || self.tryout.is_over() || !board::may_suit(&rules, position) {
             return Ok(None);
         }
-        if let Some(trial) = &mut self.trial {
-            match Attempt::of(trial.answer(placed, want).map(Some))? {
-                Attempt::Done(answer) => return Ok(Some(answer)),
-                _ => self.trial = None,
-            }
+        if let Some(answer) = self.tryout.by_short_search(placed, want)? {
+            return Ok(Some(answer));
         }
         let answer = budget.attempt("the board engine", || {
             let answer = self.by_engine(placed, want)?;
@@ -50,7 +41,7 @@ impl Boards {
         if let Attempt::Exhausted(error) = answer {
             return Err(error);
         } else if let Attempt::NotApplicable = answer {
-            self.refusals += 1;
+            self.tryout.set_back();
             self.solver = None;
         }
         Ok(answer.done())
@@ -65,7 +56,9 @@ impl Boards {
             .as_ref()
             .is_some_and(|(known, solver)| *known == parameters && solver.fits(position))
         {
-            self.solver = None;
+            if self.solver.take().is_some_and(|(_, old)| old.work().0 < POSITIONS_WORTH_GROUNDING) {
+                self.tryout.set_back();
+            }
             self.solver =
                 board::solver(rules, &placed.setting, budget).map(|solver| (parameters, solver));
         }

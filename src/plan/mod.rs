@@ -25,6 +25,7 @@ mod small;
 mod table;
 mod theorems;
 mod thresholds;
+mod tryout;
 
 pub use answer::{Answer, Basis, LISTED_MOVES, Status, Want};
 pub use bindings::{

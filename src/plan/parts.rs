@@ -43,7 +43,7 @@ pub fn sum_for(query: &Query) -> Option<Sum> {
     applies.then(|| Sum::of(query.rules())).flatten()
 }
 
-/// The query for one summand. Of a time that was set, it leaves half for other methods.
+/// The query for one summand. It gets half of the time that is left, if there is a limit.
 pub fn part_query(query: &Query, summand: &Summand) -> Query {
     let whole = &query.budget;
     Query {
@@ -64,7 +64,7 @@ pub fn unless_undefined<T>(result: Result<T>) -> Result<Option<T>> {
     }
 }
 
-/// What a value rests on that needs both.
+/// The less certain of two bases, for a value that rests on both.
 pub fn less_certain(known: Option<Basis>, new: Basis) -> Basis {
     let doubt = |basis: &Basis| match basis.status() {
         Status::Computed => 0,

@@ -26,12 +26,6 @@ impl Searcher {
         Self { query: query.clone(), current: None, earlier: FxHashMap::default(), dropped: 0 }
     }
 
-    /// One that gives up after so many steps over all its questions, if that leaves it any.
-    pub fn counted(query: &Query, steps: u64) -> Option<Self> {
-        let budget = query.budget.counted(steps);
-        budget.check().ok().map(|()| Self::new(&Query { budget, ..query.clone() }))
-    }
-
     fn search(&mut self, setting: &[Value]) -> &mut Search {
         let rules = self.query.rules();
         let parameters = rules.parameters(setting);

@@ -34,6 +34,10 @@ pub const HOPELESS: f64 = 2e4;
 pub const HOPELESS_BESIDE_CONJECTURE: f64 = 300.0;
 /// More time is no useful advice for work above this, which is about twelve days.
 pub const BEYOND_ADVICE: f64 = 1e6;
+/// After so many boards or tables of scores that were declined or of little use, no more are prepared.
+pub const SETBACKS: usize = 3;
+/// A board on which fewer positions were searched has not repaid its grounding.
+pub const POSITIONS_WORTH_GROUNDING: u64 = 10_000;
 /// A kernel below this runs at once, without a try at searching fewer positions.
 pub const CHEAP_KERNEL: f64 = 4e-3;
 

@@ -265,3 +265,11 @@ macro_rules! operators {
 }
 
 operators!(Add add Add, Sub sub Sub, Mul mul Mul, Div div Div, Rem rem Rem);
+
+/// The operands of a chain of `and`s.
+pub fn conjuncts(condition: &Expr) -> Vec<&Expr> {
+    match &condition.kind {
+        ExprKind::And(first, second) => [conjuncts(first), conjuncts(second)].concat(),
+        _ => vec![condition],
+    }
+}

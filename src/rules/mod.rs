@@ -27,6 +27,7 @@ mod tests;
 mod traits;
 mod value;
 
+pub use build::conjuncts;
 pub use declared::{Alphabet, Declared, Text, quoted};
 pub use expr::{Comprehension, Expr, ExprKind, Function, Loop, Origin, Pattern};
 pub use form::{

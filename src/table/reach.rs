@@ -101,8 +101,8 @@ fn narrowed(game: &mut Game, extent: &[Interval], start: &[i64]) -> Option<Vec<I
     extent.iter().enumerate().map(side).collect()
 }
 
-/// Next comes an axis along which all moves go one way, of those that no earlier axis has put in
-/// order already. Short sides are preferred, as long rows are filled faster.
+/// Orders the axes by picking, again and again, the shortest along which all moves go one way. A move
+/// that is sure to change an earlier axis no longer counts. Long rows come last, as they fill faster.
 fn order(game: &mut Game, extent: &[Interval]) -> Option<Vec<Side>> {
     let mut changes = changes(game);
     let mut waiting = Vec::from_iter(0..extent.len());

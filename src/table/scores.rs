@@ -12,8 +12,8 @@ use crate::error::Result;
 use crate::ir::{Effect, Game, Line, Status, Term};
 use crate::rules::{CompareOp, Rules, Value};
 
-/// A slot holds a lead plus [`BIAS`], or one of these marks. Memory that is never written costs
-/// nothing, so illegal positions are zero.
+/// A slot holds a lead plus [`BIAS`], or one of these marks. This one is 0, so that pages with only
+/// illegal positions are never touched.
 const ILLEGAL: i64 = 0;
 /// The rules fail here, or a move leads out of the box or the order, or to such a position.
 const UNKNOWN: i64 = 1;

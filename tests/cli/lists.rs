@@ -96,3 +96,28 @@ fn a_claim_that_fails_only_for_long_lists_is_refuted() {
     assert_eq!((done.code, done.out.lines().next()), (1, Some("refuted")));
     assert_eq!(done.out.matches(',').count(), 39);
 }
+
+#[test]
+fn a_line_that_seldom_applies_gives_no_false_conjecture() {
+    for (rules, false_law) in [
+        (
+            "state s: ['a'..'z']; move s[1..] if len(s) > 0; lose if s == \"\" or s == \"won\"",
+            "len(s) % 2 == 0",
+        ),
+        (
+            "state a: [nat]; move set(a, i, t) for i in indices(a), t in 0..a[i] - 1; \
+             win if len(a) > 3 and a[0] * a[1] == a[2] * a[3] + a[0] * a[0] * a[0] + 50",
+            "nimsum(a) == 0",
+        ),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("rare.game");
+        fs::write(&file, rules).unwrap();
+        let done = run(&format!("law {} -q --time 15", file.display()));
+        assert!(
+            done.code != 2 && !done.out.ends_with(&format!("iff {false_law}\n")),
+            "{}",
+            done.out
+        );
+    }
+}

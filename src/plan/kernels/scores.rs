@@ -1,33 +1,26 @@
 //! Scores from a table, for positions of a few integers that a short search does not settle.
 
 use super::{KERNEL, TRIAL, attempt, basis, coordinates, trial};
-use crate::attempt::Attempt;
 use crate::error::Result;
 use crate::exact::Int;
 use crate::plan::answer::{Answer, Want};
 use crate::plan::query::{Method, Placed, Query};
 use crate::plan::searcher::Searcher;
-use crate::plan::thresholds::STEPS_BEFORE_SPECIALISING;
+use crate::plan::tryout::Tryout;
 use crate::rules::{Effect, Interpreter, Parameters, Player, Quantity, Value};
 use crate::search::{PartMove, sign};
 use crate::table::{Entry, ScorePlan, ScoreTable};
 use crate::value::GameValue;
 
-/// After so many tables that were declined, or made anew for the same parameters, the general
-/// search takes over. It shares its work among all starts.
-const SETBACKS: usize = 3;
-
 pub struct Scores {
     query: Query,
-    short: Option<Searcher>,
+    tryout: Tryout,
     table: Option<(Parameters, ScoreTable)>,
-    setbacks: usize,
 }
 
 impl Scores {
     pub fn new(query: &Query) -> Self {
-        let short = Searcher::counted(query, STEPS_BEFORE_SPECIALISING);
-        Self { query: query.clone(), short, table: None, setbacks: 0 }
+        Self { query: query.clone(), tryout: Tryout::new(query), table: None }
     }
 
     /// `None` if the question is one for the general search.
@@ -36,21 +29,18 @@ impl Scores {
         let is_served = query.method != Method::Plain
             && query.quantity == Quantity::Score
             && want != Want::WinningMoves
-            && self.setbacks < SETBACKS;
+            && !self.tryout.is_over();
         let ([position], true) = (&placed.parts[..], is_served) else { return Ok(None) };
         let Some(start) = self.cell(position, query.scope.mover) else { return Ok(None) };
-        if let Some(short) = &mut self.short {
-            match Attempt::of(short.answer(placed, want).map(Some))? {
-                Attempt::Done(answer) => return Ok(Some(answer)),
-                _ => self.short = None,
-            }
+        if let Some(answer) = self.tryout.by_short_search(placed, want)? {
+            return Ok(Some(answer));
         }
         let parameters = query.rules().parameters(&placed.setting);
         if self.table.as_ref().is_some_and(|(known, _)| *known == parameters) {
             if let Some(answer) = self.read(placed, &start, want)? {
                 return Ok(Some(answer));
             }
-            self.setbacks += 1;
+            self.tryout.set_back();
         }
         self.table = None;
         if let Some(plan) = ScorePlan::new(query.rules(), &placed.setting, &start, &query.budget) {
@@ -66,7 +56,7 @@ impl Scores {
         let answer = self.read(placed, &start, want)?;
         if answer.is_none() {
             self.table = None;
-            self.setbacks += 1;
+            self.tryout.set_back();
         }
         Ok(answer)
     }

@@ -6,6 +6,7 @@
 mod allowed;
 mod chooser;
 mod constants;
+mod coverage;
 mod examples;
 mod lookahead;
 mod near;
@@ -81,6 +82,9 @@ impl Candidate<'_> {
             return Err(Rejection::Unsupported(
                 "search does not reach where it is critical".into(),
             ));
+        }
+        if scope.has_free_list() {
+            trial.on_every_line()?;
         }
         budget.check()?;
         let is_fitted = !self.fitted.is_empty();

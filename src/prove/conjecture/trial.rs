@@ -3,16 +3,17 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::constants::{Constants, gather};
+use super::coverage::{unused_line, with_written_lists};
 use super::examples::{Example, Examples};
 use super::lookahead::Lookahead;
 use super::prediction::{Check, LimitedSearch, Prediction, Predictor};
 use super::sampler::{Sampler, Size};
 use super::starts::{Reach, free_values};
 use crate::budget::Budget;
-use crate::error::Error;
+use crate::error::{Error, abridged};
 use crate::exact::{Fraction, Int};
 use crate::law::Form;
-use crate::rules::{Domain, ExprKind, Player, Scope, Value};
+use crate::rules::{Domain, ExprKind, Interpreter, Player, Scope, Value};
 
 /// The steps for searching each kind of start.
 const SEARCH_STEPS: u64 = 18_000_000;
@@ -305,6 +306,28 @@ impl<'a> Trial<'a> {
             }
         }
         Ok(())
+    }
+
+    /// The law must hold on the lists that the rules spell out, and each line must have applied.
+    pub fn on_every_line(&mut self) -> Verdict {
+        let Record { in_table, by_search, .. } = &self.record;
+        let mut starts = Vec::from_iter(in_table.starts.iter().chain(&by_search.starts));
+        starts.sort();
+        self.random.shuffle(&mut starts);
+        let unused = unused_line(self.scope, &starts, self.budget)?;
+        let written = starts.first().map(|usual| with_written_lists(self.scope, usual));
+        let mut search = self.search(SEARCH_STEPS);
+        for free in written.into_iter().flatten().take(4 * CONSTANTS) {
+            let setting = self.scope.setting(&free, &mut Interpreter::new(self.budget)).ok();
+            if let Some(setting) = setting.filter(|at| self.predictor.covers(at, self.scope.mover))
+            {
+                self.by_any_means(&setting, &mut search)?;
+            }
+        }
+        unused.map_or(Ok(()), |span| {
+            let (line, text) = (span.line_and_column().0, abridged(span.text(), 60));
+            Err(Rejection::Untestable(format!("`{text}` on line {line} applied in no test")))
+        })
     }
 
     /// Searches starts that a guesser has named, up to the first that is out of reach, and returns

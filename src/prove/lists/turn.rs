@@ -3,10 +3,9 @@
 use super::reader::{Frame, Reader, Reading, WIDEST, refuse};
 use super::view::{Stretch, View, split_offset};
 use crate::error::{Error, Result};
-use crate::prove::symbolic::conjuncts;
 use crate::rules::{
     Builtin, CompareOp, Declared, Domain, Expr, ExprKind, MoveLine, MoveResult, Outcome, Pattern,
-    Player, Scope, Slot, Type,
+    Player, Scope, Slot, Type, conjuncts,
 };
 
 /// Where a line's moves look: from `low` places after the index, `width` items.
@@ -206,8 +205,7 @@ impl Reader {
         Expr::builtin(Builtin::Len, [self.scope.rules.variable(self.scope.rules.state[0])])
     }
 
-    /// If a loop goes over indices: the first, and the last less the length of the list. The guard
-    /// may rule out some at the ends.
+    /// `[low, high]` for a loop over the indices `low..len(a) + high`, narrowed by bounds in the guard.
     fn index_range(&self, list: &Expr, slot: usize, guard: Option<&Expr>) -> Option<[i64; 2]> {
         let length = Some(self.length());
         let mut ends = match &list.kind {

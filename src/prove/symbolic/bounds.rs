@@ -2,15 +2,7 @@
 
 use crate::budget::Budget;
 use crate::exact::Int;
-use crate::rules::{CompareOp, Expr, ExprKind, Interpreter, Type};
-
-/// The operands of a chain of `and`s.
-pub fn conjuncts(condition: &Expr) -> Vec<&Expr> {
-    match &condition.kind {
-        ExprKind::And(first, second) => [conjuncts(first), conjuncts(second)].concat(),
-        _ => vec![condition],
-    }
-}
+use crate::rules::{CompareOp, Expr, ExprKind, Interpreter, Type, conjuncts};
 
 /// The value of an integer expression without variables.
 pub(super) fn constant(expr: &Expr, budget: &Budget) -> Option<Int> {

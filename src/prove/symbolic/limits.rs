@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::bounds::{conjuncts, constant};
+use super::bounds::constant;
 use super::model::{Model, numeration_for};
 use crate::automata::Formula;
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::rules::{CompareOp, Expr, ExprKind, Rules, Scope};
+use crate::rules::{CompareOp, Expr, ExprKind, Rules, Scope, conjuncts};
 
 /// A larger bound is too far from a symbolic divisor to be compared with it case by case.
 const SMALL_BOUND: u8 = 64;

@@ -21,7 +21,7 @@ mod tests;
 mod turn;
 mod unknown;
 
-pub use bounds::{StatedBounds, conjuncts};
+pub use bounds::StatedBounds;
 pub use limits::or_without_limits;
 pub use model::{Model, Target, leaves, numeration_for};
 pub use piecewise::{Guarded, Piecewise};

@@ -67,7 +67,7 @@ pub(super) struct Layout {
     pub is_sorted: bool,
 }
 
-/// The whole game's conventions, with other variables and moves, and nothing said of its starts.
+/// A copy of the rules with these variables and moves, and without `given` lines or claims.
 pub(super) fn part_rules(
     whole: &Rules,
     variables: Vec<Variable>,

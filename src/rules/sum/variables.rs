@@ -1,7 +1,7 @@
 //! State variables that fall into groups which no rule links.
 
 use super::summand::{Holder, Summand, part_rules, rewritten_line};
-use crate::rules::{Expr, ExprKind, Loop, MoveLine, MoveResult, Rules, Variable};
+use crate::rules::{Expr, ExprKind, Loop, MoveLine, MoveResult, Rules, Variable, conjuncts};
 
 /// Places in the position.
 type Places = Vec<usize>;
@@ -29,13 +29,6 @@ pub fn summands(rules: &Rules) -> Option<Vec<Summand>> {
     groups.sort();
     (groups.len() > 1).then_some(())?;
     groups.into_iter().map(|group| summand(rules, group, &touched, &conditions)).collect()
-}
-
-fn conjuncts(condition: &Expr) -> Vec<&Expr> {
-    match &condition.kind {
-        ExprKind::And(left, right) => [conjuncts(left), conjuncts(right)].concat(),
-        _ => vec![condition],
-    }
 }
 
 fn read(rules: &Rules, expr: &Expr) -> Places {
