@@ -28,7 +28,8 @@ win if n == 1";
     let moves: Vec<_> = answer.moves().iter().map(|each| (each.label(), each.value())).collect();
     assert_eq!((answer.value(), answer.best_move_label()), ("1/2", Some("safe")));
     assert!(moves.contains(&(Some("bold"), Some("1/4"))), "{moves:?}");
-    assert!(answer.odds().any(|odds| odds == ("lose", "1/2")));
+    let without_choice = Game::parse(&rules.replace("move safe", "# move safe"))?;
+    assert_eq!(Vec::from_iter(without_choice.question("").solve()?.odds()), [("lose", "3/4")]);
     Ok(())
 }
 

@@ -157,7 +157,10 @@ impl Request {
         let mut report = self.law()?;
         if self.quantity == Quantity::Outcome && self.rules.has_grundy() {
             let budget = self.budget.slice(GRUNDY_TIME);
-            report.grundy = plan::law(&report.asked, Quantity::Grundy, &budget).ok();
+            let known = report.law.covering(&report.asked, Quantity::Grundy).cloned();
+            let known = known.filter(|_| report.asked.has_free_list());
+            report.grundy =
+                known.or_else(|| plan::law(&report.asked, Quantity::Grundy, &budget).ok());
         }
         Ok(report)
     }

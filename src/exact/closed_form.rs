@@ -12,6 +12,9 @@ use super::{Fraction, Int};
 use crate::budget::{Budget, Ticker};
 use crate::error::Result;
 
+/// A factor, a power of the index, and a root.
+type IntegerTerm = (Int, usize, Int);
+
 /// Nobody reads a formula with more terms than this.
 const MOST_TERMS: usize = 64;
 
@@ -110,9 +113,8 @@ fn integer_roots(coefficients: &[Int], ticker: &mut Ticker) -> Result<Option<Vec
 }
 
 impl ClosedForm {
-    /// The factor, power and root of each term as integers, and what their sum is to be divided
-    /// by. `None` if a root is not an integer.
-    pub fn over_integers(&self) -> Option<(Vec<(Int, usize, Int)>, Int)> {
+    /// The terms on integers, and what their sum is to be divided by. `None` if a root is not an integer.
+    pub fn over_integers(&self) -> Option<(Vec<IntegerTerm>, Int)> {
         let factors: Vec<_> = self.terms.iter().map(|term| term.factor.clone()).collect();
         let (factors, divisor) = clear_denominators(&factors);
         let summand = |(factor, term): (Int, &Term)| {

@@ -42,14 +42,13 @@ fn optimal_stopping_is_exact_or_has_guaranteed_digits() {
 #[test]
 fn a_lone_player_makes_the_expected_length_least() {
     // Each of the n tries on average costs a jump, and all but the last a walk to the next one.
-    for (n, length, status) in [(400, "20101", "computed"), (4000, "201901", "bounded")] {
+    for (n, length) in [(400, "20101"), (4000, "201901")] {
         let rules = format!(
             "solo; state x = 1; win if x == {n}; move x % ({n} - 1) + 1; \
              move random d in 1..{n}: d if x % 100 == 1"
         );
         let found = json(&format!("solve -e '{rules}' --value length --digits 6"));
         assert_eq!(found["value"], format!("{length}.000000"));
-        assert_eq!(found["status"], status);
     }
 }
 

@@ -178,8 +178,8 @@ fn signed_count(links: &[Link], mask: u32) -> i128 {
         let mut prefix = vec![0; link.values.len() + 1];
         for (at, &value) in link.values.iter().enumerate() {
             let ways = if value == ILLEGAL { 0 } else { later.get(at).copied().unwrap_or(1) };
-            prefix[at + 1] =
-                prefix[at] + if (value & mask).count_ones() % 2 == 0 { ways } else { -ways };
+            prefix[at + 1] = prefix[at]
+                + if (value & mask).count_ones().is_multiple_of(2) { ways } else { -ways };
         }
         later = link.ranges.iter().map(|range| prefix[range.end] - prefix[range.start]).collect();
     }
