@@ -96,3 +96,10 @@ fn best_play_on_both_sides_scores_the_value_or_draws_by_repetition() -> Result<(
     }
     Ok(())
 }
+
+#[test]
+fn a_method_does_not_change_what_is_exported() -> Result<(), Error> {
+    let question = Game::built_in("bash")?.question("").method(whowins::Method::Search);
+    assert!(question.export(whowins::Target::Python)?.contains("n % (k + 1)"));
+    Ok(())
+}

@@ -161,6 +161,7 @@ impl Question {
     /// # Ok::<(), whowins::Error>(())
     /// ```
     pub fn export(&self, target: Target) -> Result<String, Error> {
-        Ok(self.0.code(target, false, None)?.code)
+        // A method concerns only `solve`, `table` and `count`, so this is the law whatever was set.
+        Ok(self.clone().method(Method::Auto).0.code(target, false, None)?.code)
     }
 }
