@@ -99,7 +99,7 @@ fn best_play_on_both_sides_scores_the_value_or_draws_by_repetition() -> Result<(
 
 #[test]
 fn a_method_does_not_change_what_is_exported() -> Result<(), Error> {
-    let question = Game::built_in("bash")?.question("").method(whowins::Method::Search);
+    let question = Game::built_in("bash")?.question("").method(Method::Search);
     assert!(question.export(whowins::Target::Python)?.contains("n % (k + 1)"));
     Ok(())
 }
