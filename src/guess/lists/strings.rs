@@ -167,7 +167,7 @@ mod tests {
                 let result = format!("s[..i - 1] ++ {to:?} ++ s[i + {width}..]");
                 let result = match rng.u8(..9) {
                     0 => "win".to_owned(),
-                    1 => result + " again",
+                    1 => format!("again {result}"),
                     _ => result,
                 };
                 text += &format!("; move {result} for i in 0..len(s) - {width} if {tests}{guard}");

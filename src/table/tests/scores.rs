@@ -10,7 +10,7 @@ fn tables_of_scores_agree_with_the_plain_search() {
         "move (a - 1, b) score row[a - 1] if a > 0",
         "move (a - t, b) score t * # - @ for t in 1..15",
         "move (a - t, b - t) score # for t in 1..b",
-        "move (a - 1, (b + #) % 7) again score @ - #",
+        "move again (a - 1, (b + #) % 7) score @ - #",
         "move (a // 2, b + #) score # if a > 0 and b < 9",
         "move (a - 1, b) score 12 // (@ - #)",
         "move (b, a) score 1 if a > b + #",
@@ -28,7 +28,7 @@ fn tables_of_scores_agree_with_the_plain_search() {
         let text = format!("{}\n{moves}\nmove (a - 9, b) score 1", pick(rng, &OTHERS));
         let text = fill(rng, &text, &["a", "b"]);
         let text = format!("let row = [3, 1, 4, 1, 5, 9, 2, 6, 5, 3, 5]\nstate a, b\n{text}");
-        let Ok(rules) = Rules::parse("test", &text).map(Arc::new) else { continue };
+        let rules = parse(&text);
         let with_mover = |mut at: Vec<i64>| {
             at.extend(rules.traits.partisan.then_some(0));
             at
