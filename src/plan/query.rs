@@ -20,6 +20,7 @@ pub enum Method {
     Plain,
 }
 
+#[cfg(feature = "cli")]
 impl Method {
     pub(crate) fn name(self) -> &'static str {
         ["auto", "search", "plain"][self as usize]

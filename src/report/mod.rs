@@ -35,6 +35,7 @@ pub use count::CountReport;
 pub use explanation::Explanation;
 pub use groups::Groups;
 pub use law::{LawReport, NoLaw};
+#[cfg(feature = "cli")]
 pub(crate) use markup::text;
 pub use markup::{Align, Block, Page, Rgb, Style, Text, aligned, code, faint, strong};
 pub use race::RaceReport;

@@ -14,6 +14,7 @@ const WIN: Rgb = [30, 62, 110];
 const NEUTRAL: Rgb = [150, 150, 150];
 /// The ends of the ramp for Grundy values above 0.
 const BLUES: [Rgb; 2] = [[14, 28, 62], [74, 150, 214]];
+#[cfg(feature = "cli")]
 pub const BLANK: Rgb = [255, 255, 255];
 const LEGEND_ENTRIES: usize = 12;
 
