@@ -53,7 +53,10 @@ struct End {
 impl End {
     /// The end that is at `earlier` for i = 0 and at `later` for i = 1.
     fn through(earlier: i64, later: i64, ratio: i64) -> Option<Self> {
-        let fits = |&offset: &i64| earlier > offset && later - offset == ratio * (earlier - offset);
+        let fits = |&offset: &i64| {
+            let factor = earlier.checked_sub(offset).filter(|&factor| factor > 0);
+            factor.and_then(|factor| Self { factor, offset }.at(ratio, 1)) == Some(later)
+        };
         OFFSETS.into_iter().find(fits).map(|offset| Self { factor: earlier - offset, offset })
     }
 
@@ -150,5 +153,16 @@ impl Stretches {
             (test, None)
         });
         Expr::any(early.chain([Expr::builtin(Builtin::Any, [tests])]))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_end_near_the_limit_of_a_word_fits_no_ratio_that_overflows() {
+        assert_eq!(End::through(1 << 60, 0, 16), None);
+        assert_eq!(End::through(1 << 60, 1 << 61, 2), Some(End { factor: 1 << 60, offset: 0 }));
     }
 }
