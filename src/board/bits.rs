@@ -19,16 +19,16 @@ pub trait Bits:
 {
     const WIDTH: usize;
     const ONE: Self;
-    /// The same bits, aligned so that a table's entry has no gaps.
-    type Stored: Copy + Default + PartialEq + Send;
+    const WORDS: usize = Self::WIDTH / 64;
 
     fn count(self) -> u32;
     /// The place of the lowest 1, which is then cleared.
     fn pop(&mut self) -> usize;
     fn low_byte(self) -> usize;
     fn mix(self) -> u64;
-    fn store(self) -> Self::Stored;
-    fn load(stored: Self::Stored) -> Self;
+    /// One of its machine words, from the lowest.
+    fn word(self, at: usize) -> u64;
+    fn from_words(word: impl Fn(usize) -> u64) -> Self;
 
     #[inline]
     fn is_empty(self) -> bool {
@@ -47,11 +47,10 @@ fn fold(word: u64) -> u64 {
 }
 
 macro_rules! words {
-    ($($word:ty, $stored:ty, $store:expr, $load:expr, $mix:expr;)*) => {$(
+    ($($word:ty, $mix:expr;)*) => {$(
         impl Bits for $word {
             const WIDTH: usize = <$word>::BITS as usize;
             const ONE: Self = 1;
-            type Stored = $stored;
 
             #[inline]
             fn count(self) -> u32 { self.count_ones() }
@@ -70,17 +69,19 @@ macro_rules! words {
             fn mix(self) -> u64 { $mix(self) }
 
             #[inline]
-            fn store(self) -> $stored { $store(self) }
+            fn word(self, at: usize) -> u64 { (self >> (64 * at)) as u64 }
 
             #[inline]
-            fn load(stored: $stored) -> Self { $load(stored) }
+            fn from_words(word: impl Fn(usize) -> u64) -> Self {
+                (0..Self::WORDS).fold(0, |all, at| all | Self::from(word(at)) << (64 * at))
+            }
         }
     )*};
 }
 
 words! {
-    u64, u64, u64::from, u64::from, fold;
-    u128, [u8; 16], u128::to_le_bytes, u128::from_le_bytes, |all: u128| fold(all as u64 ^ fold((all >> 64) as u64));
+    u64, fold;
+    u128, |all: u128| fold(all as u64 ^ fold((all >> 64) as u64));
 }
 
 /// 256 bits, the high half first.
@@ -90,7 +91,6 @@ pub struct Wide(u128, u128);
 impl Bits for Wide {
     const WIDTH: usize = 256;
     const ONE: Self = Self(0, 1);
-    type Stored = [[u8; 16]; 2];
 
     fn count(self) -> u32 {
         self.0.count() + self.1.count()
@@ -108,12 +108,12 @@ impl Bits for Wide {
         fold(self.0.mix()) ^ self.1.mix()
     }
 
-    fn store(self) -> Self::Stored {
-        [self.0.store(), self.1.store()]
+    fn word(self, at: usize) -> u64 {
+        if at < 2 { self.1.word(at) } else { self.0.word(at - 2) }
     }
 
-    fn load([high, low]: Self::Stored) -> Self {
-        Self(u128::load(high), u128::load(low))
+    fn from_words(word: impl Fn(usize) -> u64) -> Self {
+        Self(u128::from_words(|at| word(at + 2)), u128::from_words(&word))
     }
 }
 

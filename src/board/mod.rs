@@ -16,10 +16,12 @@ mod potential;
 mod puzzle;
 mod regions;
 mod search;
+mod shared;
 mod solver;
 mod symbol;
 mod symmetry;
 mod table;
+mod team;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -46,8 +48,8 @@ pub fn solver(rules: &Arc<Rules>, setting: &[Value], budget: &Budget) -> Option<
     may_suit(rules, &rules.position_of(setting)).then_some(())?;
     let ground = Ground::new(rules, setting, budget)?;
     match ground.mover.layout.width() {
-        ..=64 => Packed::<u64>::boxed(ground, budget),
-        65..=128 => Packed::<u128>::boxed(ground, budget),
-        _ => Packed::<Wide>::boxed(ground, budget),
+        ..=64 => Packed::<u64>::boxed(ground, setting, budget),
+        65..=128 => Packed::<u128>::boxed(ground, setting, budget),
+        _ => Packed::<Wide>::boxed(ground, setting, budget),
     }
 }

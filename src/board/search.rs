@@ -3,23 +3,30 @@
 //! Where the board splits, a position is what is left of the board plus the value of the regions
 //! that have been worked out: a Grundy value, or in a partisan game a canonical form.
 
+mod values;
+
+use std::sync::atomic::Ordering::Relaxed;
+
 use rustc_hash::FxHashMap;
 
 use super::bits::Bits;
 use super::effect::Next;
 use super::game::{Child, Game};
 use super::regions::{Region, Splitter};
+use super::shared::Shared;
 use super::symbol::{Step, Stop};
 use super::symmetry::Symmetries;
-use super::table::{Bounds, Key, Table};
+use super::table::{Bounds, Key};
 use crate::budget::{Budget, Ticker};
-use crate::partisan::Forms;
+use crate::partisan::{Forms, Imported, ZERO};
 use crate::rules::{Outcome, with_stack};
 
-/// A partisan region with up to this many cells that may change is replaced by its value.
-const SMALL_REGION: u32 = 12;
 /// The weight in the move order of having one more move than the opponent. No history score reaches it.
 const MOBILITY: i64 = 1 << 40;
+/// After so many positions the search looks at the budget, the table and the other threads.
+const POLL_INTERVAL: u64 = if cfg!(test) { 4 } else { 256 };
+/// Threads share out the moves at a depth where a position takes about this many to decide.
+const WORTH_SHARING: u64 = if cfg!(test) { 1 } else { 24 };
 
 /// The value of the regions that are off the board.
 type Rest = u32;
@@ -28,8 +35,9 @@ pub struct Search<B: Bits> {
     pub game: Game<B>,
     splitter: Option<Splitter<B>>,
     pub symmetries: Symmetries<B>,
-    table: Table<B>,
-    forms: Forms,
+    pub forms: Forms,
+    /// The numbers of forms in the table's keys.
+    names: Imported,
     /// The values of regions, by their least images.
     values: FxHashMap<B, Rest>,
     /// For each player and move, how much work it has cut off.
@@ -39,11 +47,37 @@ pub struct Search<B: Bits> {
     /// Stacks that all levels of the search share.
     children: Vec<Child<B>>,
     regions: Vec<Region<B>>,
+    /// The positions that are being decided, each with what its mover needs.
+    path: Vec<(Key<B>, i8)>,
+    /// For each depth, a running mean of the positions that it takes to decide one.
+    effort: Vec<u64>,
+    /// While the search unwinds to a position that another thread has decided: its depth and result.
+    overtaken: Option<(usize, bool)>,
+    has_company: bool,
+    pause_at: u64,
+    /// The table's entries that it has filled since the last poll.
+    filled: usize,
+    /// How many positions it has searched, and how many regions it has found the form of.
     pub positions: u64,
+    pub valued: u64,
     ticker: Ticker,
 }
 
-pub fn number(outcome: Outcome) -> i8 {
+/// A player who is to move beside the rest of a sum, and needs 0 for a draw or 1 for a win.
+#[derive(Clone, Copy)]
+pub struct Aim {
+    rest: Rest,
+    player: usize,
+    need: i8,
+}
+
+impl Aim {
+    pub fn new(player: usize, at_least: Outcome) -> Self {
+        Self { rest: ZERO, player, need: number(at_least) }
+    }
+}
+
+fn number(outcome: Outcome) -> i8 {
     outcome as i8 - 1
 }
 
@@ -54,185 +88,193 @@ impl<B: Bits> Search<B> {
         Self {
             symmetries: Symmetries::find(&game.ground, splitter.is_some()),
             splitter,
-            table: Table::new(budget.memory_limit() / 2),
-            forms: Forms::new(),
+            forms: Forms::new(&budget.clone().memory(budget.memory_limit() / 2)),
+            names: Imported::default(),
             values: FxHashMap::default(),
             history: vec![vec![0; game.ids()]; game.turns.len()],
             orders_by_mobility: rules.endings.is_empty() && !rules.misere && !rules.solo,
             stuck: number(rules.stuck()),
             children: Vec::new(),
             regions: Vec::new(),
+            path: Vec::new(),
+            effort: Vec::new(),
+            overtaken: None,
+            has_company: false,
+            pause_at: u64::MAX,
+            filled: 0,
             positions: 0,
+            valued: 0,
             ticker: budget.ticker(),
             game,
         }
+    }
+
+    /// Starts on a question, which is interrupted soon after [`Self::positions`] reaches `pause_at`.
+    pub fn begin(&mut self, pause_at: u64, has_company: bool) {
+        self.children.clear();
+        self.regions.clear();
+        self.path.clear();
+        self.overtaken = None;
+        self.pause_at = pause_at;
+        self.has_company = has_company;
     }
 
     fn is_impartial(&self) -> bool {
         self.game.turns.len() == 1
     }
 
-    /// Whether the player to move gets at least `need`, which is 0 for a draw or 1 for a win.
-    pub fn gets(&mut self, position: B, player: usize, need: i8) -> Step<bool> {
-        match self.game.ending(position, player)? {
-            Some(outcome) => Ok(number(outcome) >= need),
-            None => self.search(position, 0, player, need),
+    /// Whether the player to move gets what is needed.
+    pub fn gets(&mut self, shared: &Shared, position: B, aim: Aim) -> Step<bool> {
+        match self.game.ending(position, aim.player)? {
+            Some(outcome) => Ok(number(outcome) >= aim.need),
+            None => self.search(shared, position, aim),
         }
     }
 
-    /// The position after the first move that is found to give the player at least `need`.
-    pub fn good_child(&mut self, position: B, player: usize, need: i8) -> Step<Option<Child<B>>> {
-        let first = self.children.len();
-        let found = self.try_moves(position, 0, player, need);
-        self.children.truncate(first);
-        Ok(found?.1)
+    /// Whether the player gets what is needed by this move.
+    pub fn gets_by(&mut self, shared: &Shared, child: Child<B>, aim: Aim) -> Step<bool> {
+        match self.immediate_result(child, aim.player)? {
+            Some(outcome) => Ok(number(outcome) >= aim.need),
+            None => self.search_after(shared, child, aim),
+        }
     }
 
-    /// For an impartial game of normal play without end lines. It is the size of the
-    /// Nim heap that, added to the position, makes it a loss.
-    pub fn grundy(&mut self, position: B) -> Step<u32> {
-        let (least, _) = self.symmetries.least(position);
-        if let Some(&known) = self.values.get(&least) {
-            return Ok(known);
-        }
-        let mut heap = 0;
-        while self.search(position, heap, 0, 1)? {
-            heap += 1;
-        }
-        self.remember(least, heap).map(|()| heap)
+    /// The first move that is found to give the player what is needed.
+    pub fn good_child(&mut self, shared: &Shared, position: B, aim: Aim) -> Step<Option<Child<B>>> {
+        Ok(self.try_moves(shared, position, aim)?.1)
     }
 
-    fn remember(&mut self, region: B, value: Rest) -> Step<()> {
-        // The cache of values may be cleared. Forms are named by their numbers, so they must all stay.
-        let room = self.ticker.budget().memory_limit() / 8;
-        if (4 * self.values.len() * size_of::<(B, Rest)>()) as u64 > room {
-            self.values.clear();
+    /// As [`Self::gets`] for a position in which no end line holds.
+    fn search(&mut self, shared: &Shared, position: B, aim: Aim) -> Step<bool> {
+        let (position, rest) = self.simplify(shared, position, aim.rest)?;
+        match position.is_empty() {
+            true if self.is_impartial() => Ok(rest != 0),
+            true => Ok(self.forms.wins(rest, aim.player)?),
+            false => self.search_simple(shared, position, Aim { rest, ..aim }),
         }
-        self.values.insert(region, value);
-        (self.forms.bytes() <= 2 * room).then_some(()).ok_or(Stop::Fails)
     }
 
-    /// The canonical form of a small region.
-    fn form(&mut self, region: B) -> Step<Rest> {
-        let (least, is_swapped) = self.symmetries.least(region);
-        let form = match self.values.get(&least) {
-            Some(&known) => known,
-            None => {
-                self.positions += 1;
-                self.ticker.spend(64).map_err(|_| Stop::Fails)?;
-                let mut options = [Vec::new(), Vec::new()];
-                for (player, options) in options.iter_mut().enumerate() {
-                    let mut children = Vec::new();
-                    self.game.children(least, player, &mut children)?;
-                    for child in children {
-                        options.push(with_stack(|| self.simplify(child.position, 0))?.1);
-                    }
-                }
-                let form = self.forms.of(options);
-                self.remember(least, form).map(|()| form)?
+    fn search_simple(&mut self, shared: &Shared, position: B, aim: Aim) -> Step<bool> {
+        let (least, is_swapped) = self.symmetries.least(position);
+        let rest = match aim.rest {
+            _ if self.is_impartial() => match self.values.get(&least) {
+                Some(&value) => return Ok(value != aim.rest),
+                None => aim.rest,
+            },
+            ZERO => ZERO,
+            rest => {
+                let rest = if is_swapped { self.forms.negative(rest) } else { rest };
+                shared.name(&self.forms, rest, &mut self.names)
             }
         };
-        Ok(if is_swapped { self.forms.negative(form) } else { form })
-    }
-
-    /// Takes dead cells off the board, and regions whose value is known or cheap to find.
-    #[inline]
-    fn simplify(&mut self, position: B, mut rest: Rest) -> Step<(B, Rest)> {
-        let Some(splitter) = &mut self.splitter else { return Ok((position, rest)) };
-        let first = self.regions.len();
-        splitter.split(&self.game, position, &mut self.regions);
-        let largest = (first..self.regions.len()).max_by_key(|&at| self.regions[at].size);
-        let mut board = B::default();
-        for at in first..self.regions.len() {
-            let Region { position, size } = self.regions[at];
-            match self.is_impartial() {
-                true if Some(at) != largest => rest ^= self.grundy(position)?,
-                false if size <= SMALL_REGION => {
-                    let form = self.form(position)?;
-                    rest = self.forms.sum(rest, form);
-                }
-                _ => board = board | position,
-            }
+        let key =
+            Key { position: least, tag: rest << 1 | aim.player as u32 ^ u32::from(is_swapped) };
+        let known = shared.table.get(key);
+        if let Some(gets) = known.decide(aim.need) {
+            return Ok(gets);
         }
-        self.regions.truncate(first);
-        Ok((board, rest))
-    }
-
-    /// As [`Self::gets`] for a position in which no end line holds, beside the rest of a sum.
-    fn search(&mut self, position: B, rest: Rest, player: usize, need: i8) -> Step<bool> {
-        let (position, rest) = self.simplify(position, rest)?;
-        if position.is_empty() {
-            return Ok(if self.is_impartial() { rest != 0 } else { self.forms.wins(rest, player) });
-        }
-        self.search_simple(position, rest, player, need)
-    }
-
-    fn search_simple(&mut self, position: B, rest: Rest, player: usize, need: i8) -> Step<bool> {
-        let key = match self.symmetries.least(position) {
-            (position, false) => Key { position, tag: rest << 1 | player as u32 },
-            (position, true) => {
-                Key { position, tag: self.forms.negative(rest) << 1 | (1 - player) as u32 }
-            }
-        };
-        if self.is_impartial()
-            && let Some(&value) = self.values.get(&key.position)
-        {
-            return Ok(value != rest);
-        }
-        let Bounds { low, high } = self.table.get(key);
-        if low >= need || high < need {
-            return Ok(low >= need);
-        }
-        let (earlier, first) = (self.positions, self.children.len());
         self.positions += 1;
-        self.ticker.spend(16).map_err(|_| Stop::Fails)?;
-        if self.positions.is_multiple_of(1 << 14) {
-            self.ticker.budget().report(self.positions, 0);
+        if self.positions.is_multiple_of(POLL_INTERVAL) {
+            self.poll(shared)?;
         }
-        let gets = with_stack(|| self.try_all(position, rest, player, need))?;
-        self.children.truncate(first);
+        let (earlier, depth) = (self.positions, self.path.len());
+        let (children, regions) = (self.children.len(), self.regions.len());
+        self.path.push((key, aim.need));
+        let gets = with_stack(|| self.try_all(shared, position, aim));
+        self.path.truncate(depth);
+        self.children.truncate(children);
+        self.regions.truncate(regions);
+        let gets = match gets {
+            Ok(gets) => gets,
+            Err(stop) => {
+                let decided = self.overtaken.take_if(|&mut (at, _)| at == depth);
+                return decided.map(|(_, gets)| gets).ok_or(stop);
+            }
+        };
         let bounds = match gets {
             // Without draws, less than a win is a loss.
             _ if !self.game.can_draw => {
                 Bounds { low: 2 * i8::from(gets) - 1, high: 2 * i8::from(gets) - 1 }
             }
-            true => Bounds { low: need, high },
-            false => Bounds { low, high: need - 1 },
+            true => Bounds { low: aim.need, ..known },
+            false => Bounds { high: aim.need - 1, ..known },
         };
-        self.table.set(key, bounds, self.positions - earlier);
+        let work = 1 + self.positions - earlier;
+        self.filled += usize::from(shared.table.set(key, bounds, work));
+        if self.has_company {
+            self.effort.resize(self.effort.len().max(depth + 1), 0);
+            self.effort[depth] = (3 * self.effort[depth] + work).div_ceil(4);
+        }
         Ok(gets)
     }
 
-    fn try_all(&mut self, position: B, rest: Rest, player: usize, need: i8) -> Step<bool> {
-        let (can_move, found) = self.try_moves(position, rest, player, need)?;
+    #[cold]
+    fn poll(&mut self, shared: &Shared) -> Step<()> {
+        self.ticker.spend(16 * POLL_INTERVAL as usize)?;
+        self.ticker.budget().report(self.positions.max(self.ticker.budget().progress().0), 0);
+        shared.table.add_used(std::mem::take(&mut self.filled));
+        if shared.table.should_grow()
+            || shared.is_answered.load(Relaxed)
+            || self.positions >= self.pause_at
+        {
+            return Err(Stop::Interrupted);
+        }
+        let mut path = self.path.iter().enumerate().filter(|_| self.has_company);
+        self.overtaken = path
+            .find_map(|(depth, &(key, need))| Some((depth, shared.table.get(key).decide(need)?)));
+        self.overtaken.map_or(Ok(()), |_| Err(Stop::Interrupted))
+    }
+
+    fn try_all(&mut self, shared: &Shared, position: B, aim: Aim) -> Step<bool> {
+        let (can_move, found) = self.try_moves(shared, position, aim)?;
         if found.is_some() {
             return Ok(true);
         }
-        let options = if self.is_impartial() {
-            rest as usize
-        } else {
-            self.forms.options(rest, player).len()
-        };
+        let Aim { rest, player, need } = aim;
+        let is_impartial = self.is_impartial();
+        let options =
+            if is_impartial { rest as usize } else { self.forms.options(rest, player).len() };
         for at in 0..options {
-            let option =
-                if self.is_impartial() { at as Rest } else { self.forms.options(rest, player)[at] };
-            if !self.search_simple(position, option, self.game.other(player), 1)? {
+            let rest = if is_impartial { at as Rest } else { self.forms.options(rest, player)[at] };
+            let reply = Aim { rest, player: self.game.other(player), need: 1 };
+            if !self.search_simple(shared, position, reply)? {
                 return Ok(true);
             }
         }
         Ok(!can_move && self.stuck >= need)
     }
 
-    /// Whether there is a move on the board, and the first that gives at least `need`.
+    /// The result for the player who makes a move, if it ends the game.
+    #[inline]
+    fn immediate_result(&mut self, child: Child<B>, player: usize) -> Step<Option<Outcome>> {
+        Ok(match child.next {
+            Next::End(outcome) => Some(outcome),
+            Next::Again => self.game.ending(child.position, player)?,
+            Next::Other => {
+                self.game.ending(child.position, self.game.other(player))?.map(Outcome::opposite)
+            }
+        })
+    }
+
+    /// As [`Self::gets_by`] for a move that does not end the game.
+    #[inline]
+    fn search_after(&mut self, shared: &Shared, child: Child<B>, aim: Aim) -> Step<bool> {
+        if child.next == Next::Again {
+            return self.search(shared, child.position, aim);
+        }
+        let reply = Aim { player: self.game.other(aim.player), need: 1 - aim.need, ..aim };
+        Ok(!self.search(shared, child.position, reply)?)
+    }
+
+    /// Whether there is a move on the board, and the first that gives what is needed.
     #[inline]
     fn try_moves(
         &mut self,
+        shared: &Shared,
         position: B,
-        rest: Rest,
-        player: usize,
-        need: i8,
+        aim: Aim,
     ) -> Step<(bool, Option<Child<B>>)> {
-        let first = self.children.len();
+        let (first, player) = (self.children.len(), aim.player);
         self.game.children(position, player, &mut self.children)?;
         let can_move = self.children.len() > first;
         let other = self.game.other(player);
@@ -240,13 +282,8 @@ impl<B: Bits> Search<B> {
         // Moves that end the game are judged at once, and the others get their place in the order.
         for at in first..self.children.len() {
             let mut child = self.children[at];
-            let result = match child.next {
-                Next::End(outcome) => Some(outcome),
-                Next::Again => self.game.ending(child.position, player)?,
-                Next::Other => self.game.ending(child.position, other)?.map(Outcome::opposite),
-            };
-            match result {
-                Some(outcome) if number(outcome) >= need => return Ok((true, Some(child))),
+            match self.immediate_result(child, player)? {
+                Some(outcome) if number(outcome) >= aim.need => return Ok((true, Some(child))),
                 Some(_) => continue,
                 None => child.promise = self.history[player][child.id as usize],
             }
@@ -258,19 +295,31 @@ impl<B: Bits> Search<B> {
             self.children[end] = child;
             end += 1;
         }
-        for at in first..end {
-            let best = (at..end).min_by_key(|&at| -self.children[at].promise).unwrap_or(at);
+        let is_shared = self.has_company
+            && self.effort.get(self.path.len()).is_some_and(|&mean| mean >= WORTH_SHARING);
+        let mut at = first;
+        while at < end {
+            let best = (at..end).max_by_key(|&at| (self.children[at].promise, !at)).unwrap_or(at);
             self.children.swap(at, best);
             let (child, earlier) = (self.children[at], self.positions);
-            let gets = match child.next {
-                Next::Again => self.search(child.position, rest, player, need)?,
-                _ => !self.search(child.position, rest, other, 1 - need)?,
-            };
-            if gets {
+            let claim = is_shared.then(|| self.symmetries.least(child.position).0.mix());
+            // The first move is likely to be enough, so all threads search it together.
+            if at > first
+                && child.promise > i64::MIN
+                && claim.is_some_and(|claim| shared.is_claimed(claim))
+            {
+                self.children[at].promise = i64::MIN;
+                continue;
+            }
+            claim.iter().for_each(|&claim| shared.set_claimed(claim, true));
+            let gets = self.search_after(shared, child, aim);
+            claim.iter().for_each(|&claim| shared.set_claimed(claim, false));
+            if gets? {
                 self.history[player][child.id as usize] +=
                     1 + (self.positions - earlier + 1).ilog2().pow(2) as i64;
                 return Ok((true, Some(child)));
             }
+            at += 1;
         }
         Ok((can_move, None))
     }

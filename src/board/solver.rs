@@ -5,9 +5,11 @@ use super::effect::Next;
 use super::game::{Child, Game};
 use super::ground::Ground;
 use super::puzzle::quickest_win;
-use super::search::{Search, number};
-use super::symbol::Step;
+use super::search::Aim;
+use super::symbol::{Step, Stop};
+use super::team::Team;
 use crate::budget::Budget;
+use crate::partisan::{Form, Forms};
 use crate::rules::{Effect, Outcome, Player, Value};
 
 /// Each answer is `None` if the position does not fit the layout, or the board engine cannot tell.
@@ -15,6 +17,9 @@ pub trait Solver: Send {
     fn outcome(&mut self, position: &[Value], mover: Player) -> Option<Outcome>;
 
     fn grundy(&mut self, position: &[Value]) -> Option<u32>;
+
+    /// The canonical form in a partisan game that has them, with the store that it is in.
+    fn form(&mut self, position: &[Value]) -> Option<(&Forms, Form)>;
 
     /// The place among `effects` of a move that keeps the position's outcome and makes progress.
     fn best(&mut self, position: &[Value], mover: Player, effects: &[&Effect]) -> Option<usize>;
@@ -26,7 +31,7 @@ pub trait Solver: Send {
 }
 
 pub struct Packed<B: Bits> {
-    search: Search<B>,
+    team: Team<B>,
     budget: Budget,
     /// The last puzzle that was solved, with its first move.
     solved: Option<(B, Child<B>)>,
@@ -34,39 +39,60 @@ pub struct Packed<B: Bits> {
 
 impl<B: Bits> Packed<B> {
     /// `None` for two players whose play may cycle.
-    pub fn boxed(ground: Ground, budget: &Budget) -> Option<Box<dyn Solver>> {
+    pub fn boxed(ground: Ground, setting: &[Value], budget: &Budget) -> Option<Box<dyn Solver>> {
         let is_solo = ground.mover.evaluator.rules.solo;
         let game = Game::<B>::new(ground);
         (is_solo || game.potential.is_some()).then_some(())?;
         Some(Box::new(Self {
-            search: Search::new(game, budget),
+            team: Team::new(game, setting, budget),
             budget: budget.clone(),
             solved: None,
         }))
     }
 
     fn place(&self, position: &[Value], mover: Player) -> Option<(B, usize)> {
-        let game = &self.search.game;
+        let game = &self.team.first.game;
         Some((game.layout().pack(position)?, (mover as usize).min(game.turns.len() - 1)))
     }
 
     fn minimax(&mut self, position: B, player: usize) -> Step<Outcome> {
-        Ok(if self.search.gets(position, player, 1)? {
-            Outcome::Win
-        } else if self.search.game.can_draw && self.search.gets(position, player, 0)? {
-            Outcome::Draw
-        } else {
-            Outcome::Lose
-        })
+        let better = [Outcome::Win, Outcome::Draw];
+        for &outcome in &better[..1 + usize::from(self.team.first.game.can_draw)] {
+            let aim = Aim::new(player, outcome);
+            if self.team.ask(|search, shared| search.gets(shared, position, aim))? {
+                return Ok(outcome);
+            }
+        }
+        Ok(Outcome::Lose)
+    }
+
+    /// A move that gives what the position is known to give. The table mostly has one, and any
+    /// other might take as long to decide as the position did.
+    fn good_child(
+        &mut self,
+        position: B,
+        player: usize,
+        outcome: Outcome,
+    ) -> Step<Option<Child<B>>> {
+        let (aim, mut children) = (Aim::new(player, outcome), Vec::new());
+        self.team.first.game.children(position, player, &mut children)?;
+        for child in children {
+            match self.team.ask_briefly(|search, shared| search.gets_by(shared, child, aim)) {
+                Ok(true) => return Ok(Some(child)),
+                Ok(false) | Err(Stop::Interrupted) => {}
+                Err(stop) => return Err(stop),
+            }
+        }
+        self.team.ask(|search, shared| search.good_child(shared, position, aim))
     }
 
     /// Only a win is told, since a loss and endless play look the same to it.
     fn puzzle(&mut self, position: B, player: usize) -> Option<Child<B>> {
-        (player == 0 && self.search.game.ending(position, 0).ok()?.is_none()).then_some(())?;
+        (player == 0 && self.team.first.game.ending(position, 0).ok()?.is_none()).then_some(())?;
         if self.solved.is_none_or(|(known, _)| known != position) {
             let (first, positions) =
-                quickest_win(&mut self.search.game, position, &self.budget).ok()?;
-            self.search.positions += positions;
+                quickest_win(&mut self.team.first.game, position, &self.budget).ok()?;
+            self.team.first.positions += positions;
             self.solved = Some((position, first?));
         }
         self.solved.map(|(_, first)| first)
@@ -76,7 +102,7 @@ impl<B: Bits> Packed<B> {
 impl<B: Bits> Solver for Packed<B> {
     fn outcome(&mut self, position: &[Value], mover: Player) -> Option<Outcome> {
         let (position, player) = self.place(position, mover)?;
-        match self.search.game.potential {
+        match self.team.first.game.potential {
             Some(_) => self.minimax(position, player).ok(),
             None => self.puzzle(position, player).map(|_| Outcome::Win),
         }
@@ -84,20 +110,29 @@ impl<B: Bits> Solver for Packed<B> {
 
     fn grundy(&mut self, position: &[Value]) -> Option<u32> {
         let (position, _) = self.place(position, Player::Alice)?;
-        let rules = &self.search.game.ground.mover.evaluator.rules;
+        let rules = &self.team.first.game.ground.mover.evaluator.rules;
         (rules.has_grundy() && rules.endings.is_empty())
-            .then(|| self.search.grundy(position).ok())?
+            .then(|| self.team.ask(|search, shared| search.grundy(shared, position)).ok())?
+    }
+
+    fn form(&mut self, position: &[Value]) -> Option<(&Forms, Form)> {
+        let (position, _) = self.place(position, Player::Alice)?;
+        let search = &mut self.team.first;
+        let rules = &search.game.ground.mover.evaluator.rules;
+        (rules.has_forms() && rules.traits.partisan).then_some(())?;
+        let form = search.form(position).ok()?;
+        Some((&search.forms, form))
     }
 
     fn best(&mut self, position: &[Value], mover: Player, effects: &[&Effect]) -> Option<usize> {
         let outcome = self.outcome(position, mover)?;
         let (position, player) = self.place(position, mover)?;
-        let child = match self.search.game.potential {
+        let child = match self.team.first.game.potential {
             Some(_) if outcome == Outcome::Lose => return Some(0),
-            Some(_) => self.search.good_child(position, player, number(outcome)).ok()??,
+            Some(_) => self.good_child(position, player, outcome).ok()??,
             None => self.puzzle(position, player)?,
         };
-        let game = &self.search.game;
+        let game = &self.team.first.game;
         effects.iter().position(|effect| match (effect, child.next) {
             (Effect::End(outcome, _), next) => next == Next::End(*outcome),
             (Effect::Go { to, again, .. }, Next::Again | Next::Other) => {
@@ -114,6 +149,6 @@ impl<B: Bits> Solver for Packed<B> {
     }
 
     fn work(&self) -> (u64, usize) {
-        (self.search.positions, self.search.symmetries.count())
+        (self.team.positions(), self.team.first.symmetries.count())
     }
 }

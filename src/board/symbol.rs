@@ -36,6 +36,14 @@ pub enum Stop {
     /// A move gives a cell a value without a plane, or an integer this many binary digits.
     NeedsValue(i64),
     NeedsDigits(usize),
+    /// A search must make way: for a larger table, or for what another thread has found.
+    Interrupted,
+}
+
+impl From<crate::error::Error> for Stop {
+    fn from(_: crate::error::Error) -> Self {
+        Self::Fails
+    }
 }
 
 pub type Step<T> = Result<T, Stop>;
