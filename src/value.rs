@@ -1,9 +1,11 @@
 //! The value of a position, whichever quantity was asked for.
 
 use std::fmt;
+use std::sync::Arc;
 
 use crate::error::Result;
 use crate::exact::{Format, Fraction, Int};
+use crate::partisan::Class;
 use crate::rules::{Outcome, Quantity};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -11,12 +13,15 @@ pub enum GameValue {
     Outcome(Outcome),
     /// A Grundy value.
     Nimber(Int),
-    /// A length, a score or a probability.
+    /// A length, a score, a probability, a temperature or a mean.
     Number(Fraction),
     /// A number known only in the format that was asked for: its digits, or its residue.
     Formatted(String),
     /// The mover's points and the other's.
     Pair([Int; 2]),
+    /// A canonical form, as text. Equal values have the same.
+    Form(Arc<str>),
+    Class(Class),
     /// The length of a draw, or the score of a player who cannot end the game.
     None,
     /// An expected length, or a score without a bound.
@@ -37,9 +42,13 @@ impl GameValue {
         match self {
             Self::Outcome(outcome) => Some(*outcome),
             Self::Nimber(n) => Some(if n.is_zero() { Outcome::Lose } else { Outcome::Win }),
-            Self::Number(_) | Self::Formatted(_) | Self::Pair(_) | Self::None | Self::Infinite => {
-                None
-            }
+            Self::Number(_)
+            | Self::Formatted(_)
+            | Self::Pair(_)
+            | Self::Form(_)
+            | Self::Class(_)
+            | Self::None
+            | Self::Infinite => None,
         }
     }
 
@@ -63,9 +72,13 @@ impl GameValue {
         match self {
             Self::Nimber(n) => Some(n.clone().into()),
             Self::Number(number) => Some(number.clone()),
-            Self::Outcome(_) | Self::Formatted(_) | Self::Pair(_) | Self::None | Self::Infinite => {
-                None
-            }
+            Self::Outcome(_)
+            | Self::Formatted(_)
+            | Self::Pair(_)
+            | Self::Form(_)
+            | Self::Class(_)
+            | Self::None
+            | Self::Infinite => None,
         }
     }
 
@@ -86,6 +99,8 @@ impl fmt::Display for GameValue {
             Self::Number(number) => write!(out, "{number}"),
             Self::Formatted(text) => out.write_str(text),
             Self::Pair([own, other]) => write!(out, "{own} {other}"),
+            Self::Form(form) => out.write_str(form),
+            Self::Class(class) => write!(out, "{class}"),
             Self::None => out.write_str("none"),
             Self::Infinite => out.write_str("infinite"),
         }

@@ -140,7 +140,7 @@ impl Case {
 
     pub fn quantities(&self) -> Vec<Quantity> {
         let is_defined = |quantity: &Quantity| self.rules.check_quantity(*quantity).is_ok();
-        Quantity::ALL.into_iter().filter(is_defined).collect()
+        Quantity::for_the_mover().filter(is_defined).collect()
     }
 
     /// A query about any positions at all.

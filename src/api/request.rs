@@ -76,7 +76,7 @@ impl Request {
     /// Whether a word is no binding, or binds a quantity's name as `grundy = n` does by mistake.
     pub fn is_claim(&self, word: &str) -> bool {
         Bindings::split(word).is_none_or(|(name, _)| {
-            Quantity::ALL.iter().any(|quantity| quantity.name() == name)
+            Quantity::for_the_mover().any(|quantity| quantity.name() == name)
                 && self.rules.variables.iter().all(|each| each.name != name)
         })
     }

@@ -1,18 +1,21 @@
 //! `whowins solve`: who wins, by which move, and how that is known.
 
+use std::path::{Path, PathBuf};
+
 use clap::Args;
 
-use super::files::load;
+use super::files::{check_writable, load, write_whole};
 use super::options::{GameArgs, QueryArgs};
 use super::output::{Context, Output, Reader, json_line, warn};
-use crate::Error;
-use crate::api::unstable::Want;
+use crate::api::unstable::{Request, Want};
 use crate::report::Report;
+use crate::{Error, Quantity};
 
 #[derive(Args, Debug)]
 #[command(after_help = "Examples:
   whowins solve wythoff a=1e18 b=1e17
   whowins solve nim n=3,5,7 --moves
+  whowins solve domineering board=..../.... --value canonical
   whowins solve -e 'state n; move n - t for t in [1, 3, 4]' n=100")]
 pub struct Solve {
     #[command(flatten)]
@@ -28,6 +31,9 @@ pub struct Solve {
     /// The names in each row of the batch, such as `n,k` [default: its header, or declared order]
     #[arg(long, value_name = "NAMES", requires = "batch")]
     columns: Option<String>,
+    /// With `--value temperature`, draw the thermograph into a .svg file
+    #[arg(short, long, value_name = "FILE", conflicts_with_all = ["batch", "moves"])]
+    output: Option<PathBuf>,
 }
 
 impl Solve {
@@ -39,6 +45,9 @@ impl Solve {
         }
         let mut request = self.game.request(&context.budget)?;
         self.query.apply(&mut request);
+        if let Some(path) = &self.output {
+            return draw(&request, path, context);
+        }
         let want = match context.reader {
             _ if self.moves => Want::WinningMoves,
             Reader::Script => Want::Value,
@@ -60,4 +69,21 @@ impl Solve {
         }
         context.show(&report)
     }
+}
+
+/// Answers, and writes the position's thermograph.
+fn draw(request: &Request, path: &Path, context: &Context) -> Result<Output, Error> {
+    let misuse = || {
+        Error::input("the picture of one position is its thermograph")
+            .help("add `--value temperature`; `table` draws other values")
+    };
+    if !matches!(request.quantity, Quantity::Temperature | Quantity::Canonical) {
+        return Err(misuse());
+    } else if !path.extension().is_some_and(|kind| kind.eq_ignore_ascii_case("svg")) {
+        return Err(Error::input(format!("the name {} must end in .svg", path.display())));
+    }
+    check_writable(path)?;
+    let solution = request.solution(Want::BestMove)?;
+    let output = context.show(&solution)?;
+    write_whole(path, solution.thermograph().ok_or_else(misuse)?.as_bytes()).map(|()| output)
 }

@@ -85,6 +85,8 @@ impl Request {
             Err(Error::input("every name has a value, so the function would have no arguments")
                 .help("leave a name free, as in `n=..`")
                 .advise(Advice::Solve))
+        } else if self.quantity.is_partisan() {
+            Err(Error::out_of_reach(format!("`{}` cannot be exported", self.quantity.name())))
         } else if self.modulus.is_some() && self.quantity == Quantity::Outcome {
             Err(Error::input("a modulus is for numbers, and an outcome is none"))
         } else {

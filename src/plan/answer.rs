@@ -5,8 +5,10 @@ use std::sync::Arc;
 
 use super::chance::Odds;
 use super::laws;
+use crate::error::Result;
 use crate::exact::Int;
 use crate::families::Theorem;
+use crate::partisan::{Class, Form, Forms, Thermograph};
 use crate::prove::Law;
 use crate::rules::{Outcome, Position};
 use crate::search::PartMove;
@@ -112,6 +114,8 @@ pub struct Answer {
     pub winning: Option<(Int, Vec<PartMove>)>,
     /// Only in a game of chance.
     pub odds: Option<Box<Odds>>,
+    /// Only beside a partisan value, if moves are wanted.
+    pub partisan: Option<Box<Partisan>>,
     /// More for people to read, as a heading and its text.
     pub details: Vec<(&'static str, String)>,
 }
@@ -126,7 +130,31 @@ impl Answer {
             best: None,
             winning: None,
             odds: None,
+            partisan: None,
             details: Vec::new(),
         }
+    }
+}
+
+/// What is known of a position whoever is to move.
+#[derive(Clone, Debug)]
+pub struct Partisan {
+    pub class: Class,
+    /// A best move for the player who is not to move.
+    pub other_best: Option<PartMove>,
+    /// `None` if the answer needed no canonical form.
+    pub appraisal: Option<Appraisal>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Appraisal {
+    /// The canonical form, or its beginning.
+    pub form: String,
+    pub thermograph: Arc<Thermograph>,
+}
+
+impl Appraisal {
+    pub fn of(forms: &mut Forms, form: Form, characters: usize) -> Result<Self> {
+        Ok(Self { form: forms.beginning(form, characters)?, thermograph: forms.thermograph(form)? })
     }
 }

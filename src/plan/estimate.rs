@@ -49,14 +49,17 @@ impl Estimator {
         let quantity = law_quantity(query, placed.parts.len());
         let seconds = match quantity {
             Some(quantity) => search_seconds(query, placed, quantity),
-            // Without Grundy values the parts are searched together.
+            None if query.rules().has_forms() && query.quantity != Quantity::Length => {
+                search_seconds(query, placed, Quantity::Canonical)
+            }
+            // Without values of their own the parts are searched together.
             None => search_seconds(query, placed, query.quantity)
                 .map(|seconds| seconds * others(placed)),
         };
         let is_long = seconds.is_some_and(|seconds| seconds > WORTH_WAITING);
         let has_list = placed.parts.iter().flatten().any(|value| matches!(value, Value::List(_)));
         let is_reliable = is_long && (has_list || takes_small_steps(query, placed));
-        let is_list_of_heaps = quantity.is_none() && is_long;
+        let is_list_of_heaps = quantity.is_none() && is_long && !query.quantity.is_partisan();
         let forecast =
             Forecast { seconds, is_reliable, law_may_help: quantity.is_some(), is_list_of_heaps };
         if is_bulk && !forecast.is_hopeless(query) {

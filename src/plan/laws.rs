@@ -16,7 +16,10 @@ use crate::value::GameValue;
 /// else the best that can be found.
 pub fn law(scope: &Scope, quantity: Quantity, budget: &Budget) -> Result<Law> {
     scope.rules.check_quantity(quantity)?;
-    if let Some(law) = Law::of_family(scope, quantity, budget)? {
+    if quantity.is_partisan() {
+        let error = Error::out_of_reach(format!("no law is sought for `{}`", quantity.name()));
+        return Err(error.advise(Advice::Quantity("outcome")));
+    } else if let Some(law) = Law::of_family(scope, quantity, budget)? {
         return Ok(law);
     }
     let (budget, scope) = (budget.for_laws(), &with_something_free(scope));
@@ -62,6 +65,7 @@ pub fn status(law: &Law) -> Status {
 pub fn law_quantity(query: &Query, parts: usize) -> Option<Quantity> {
     let rules = query.rules();
     match query.quantity {
+        quantity if quantity.is_partisan() => None,
         quantity if parts == 1 && !rules.traits.splits => Some(quantity),
         Quantity::Outcome | Quantity::Grundy => rules.has_grundy().then_some(Quantity::Grundy),
         quantity => (parts == 1).then_some(quantity),

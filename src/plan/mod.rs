@@ -8,12 +8,15 @@ mod chance;
 mod chart;
 mod computation;
 mod count;
+mod derived;
 mod estimate;
+mod forms;
 mod grid;
 mod heaps;
 mod kernels;
 mod law_cache;
 mod laws;
+mod partisan;
 mod parts;
 mod planner;
 mod position;
@@ -27,7 +30,7 @@ mod theorems;
 mod thresholds;
 mod tryout;
 
-pub use answer::{Answer, Basis, LISTED_MOVES, Status, Want};
+pub use answer::{Answer, Appraisal, Basis, LISTED_MOVES, Partisan, Status, Want};
 pub use bindings::{
     Binding, Bindings, Bound, binding_words, grouped_digits_warning, row_of_text, text_on_one_line,
 };

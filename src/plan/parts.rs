@@ -12,8 +12,8 @@ use crate::rules::{Interpreter, Move, Parameters, Part, Position, Quantity, Sum,
 use crate::search::{MovePicker, PartMove};
 use crate::value::GameValue;
 
-/// Gives the Grundy value of a position of one part, by whatever method suits that game.
-pub type Ask = Box<dyn FnMut(&Start) -> Result<Answer> + Send>;
+/// Answers the questions of another query, by whatever method suits them.
+pub type Ask = Box<dyn FnMut(&Start, Want) -> Result<Answer> + Send>;
 
 pub struct Parts {
     query: Query,
@@ -245,7 +245,8 @@ impl PartGame {
         if let Some(value) = self.known.get(&position) {
             return Ok(value.clone());
         }
-        let answer = (self.ask)(&Start::at(rules, setting, std::slice::from_ref(&position)))?;
+        let answer =
+            (self.ask)(&Start::at(rules, setting, std::slice::from_ref(&position)), Want::Value)?;
         let GameValue::Nimber(value) = answer.value else { unreachable!("Grundy was asked for") };
         // A conjecture is tested at each position, so it is not read directly.
         if let Basis::Law(law) = &answer.basis

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::answer::Want;
 use super::chance::ChanceSolver;
 use super::computation::Computation;
+use super::derived::Derived;
 use super::estimate::Estimator;
 use super::heaps::Heaps;
 use super::law_cache::LawCache;
@@ -30,6 +30,10 @@ pub trait Task {
     }
 
     fn by_chance(&mut self, _: &ChanceSolver) -> Result<Option<Self::Output>> {
+        Ok(None)
+    }
+
+    fn by_derivation(&mut self, _: &mut Derived) -> Result<Option<Self::Output>> {
         Ok(None)
     }
 
@@ -63,6 +67,7 @@ pub struct Planner {
 pub struct Methods {
     theorems: Theorems,
     pub chance: Option<ChanceSolver>,
+    derived: Option<Derived>,
     laws: LawCache,
     /// Made when the first question needs it, if the rules are a sum.
     parts: Option<Option<Parts>>,
@@ -99,6 +104,7 @@ impl Planner {
         let methods = Methods {
             theorems: Theorems::new(query),
             chance: query.rules().traits.chance.then(|| ChanceSolver::new(query)),
+            derived: Derived::new(query, asker),
             laws: LawCache::new(query),
             parts: None,
             heaps: None,
@@ -139,8 +145,10 @@ impl Methods {
         for &step in schedule::opening(query) {
             match self.attempt(query, task, step)? {
                 Attempt::Done(output) => return Ok(output),
-                // Where these two apply, no later step would do better.
-                Attempt::Exhausted(error) if matches!(step, Step::Theorem | Step::Chance) => {
+                // Where these apply, no later step would do better.
+                Attempt::Exhausted(error)
+                    if matches!(step, Step::Theorem | Step::Chance | Step::Derived) =>
+                {
                     return Err(error);
                 }
                 Attempt::Exhausted(_) | Attempt::NotApplicable => {}
@@ -171,10 +179,13 @@ impl Methods {
         task: &mut T,
         step: Step,
     ) -> Result<Attempt<T::Output>> {
-        let Self { theorems, chance, laws, parts, heaps, first, short, full, .. } = self;
+        let Self { theorems, chance, derived, laws, parts, heaps, first, short, full, .. } = self;
         query.budget.attempt(step.name(), || match step {
             Step::Theorem => task.by_theorem(theorems),
             Step::Chance => chance.as_ref().map_or(Ok(None), |chance| task.by_chance(chance)),
+            Step::Derived => {
+                derived.as_mut().map_or(Ok(None), |derived| task.by_derivation(derived))
+            }
             Step::Parts => {
                 parts.iter_mut().flatten().next().map_or(Ok(None), |parts| task.by_parts(parts))
             }
@@ -192,10 +203,10 @@ impl Methods {
     }
 }
 
-/// A planner of its own for one part of a sum.
+/// A planner of its own, for one part of a sum or for another value.
 fn asker(query: &Query) -> Ask {
     let mut planner = Planner::unchecked(query);
-    Box::new(move |start| planner.answer(start, Want::Value))
+    Box::new(move |start, want| planner.answer_in_play(start, want))
 }
 
 impl Shared {

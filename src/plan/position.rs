@@ -3,6 +3,7 @@
 use super::answer::{Answer, Basis, Want};
 use super::chance::ChanceSolver;
 use super::computation::Computation;
+use super::derived::Derived;
 use super::estimate::Estimator;
 use super::heaps::{Heaps, in_parts};
 use super::law_cache::{Candidate, LawCache, SMALL, largest_integer};
@@ -108,6 +109,10 @@ impl Task for PositionTask<'_> {
     fn by_chance(&mut self, chance: &ChanceSolver) -> Result<Option<Answer>> {
         let answers = chance.batch(std::slice::from_ref(self.start), self.want);
         Ok(answers.map_err(|(_, error)| error)?.pop())
+    }
+
+    fn by_derivation(&mut self, derived: &mut Derived) -> Result<Option<Answer>> {
+        derived.answer(self.start, self.want).map(Some)
     }
 
     fn by_search(&mut self, computation: &mut Computation, round: Round) -> Result<Option<Answer>> {

@@ -48,7 +48,15 @@ impl Query {
     /// Refuses a value that the rules do not define, or that has no such format.
     pub fn check(&self) -> Result<()> {
         self.rules().check_quantity(self.quantity)?;
-        if self.quantity == Quantity::Outcome && self.format != Format::Exact {
+        if matches!(self.quantity, Quantity::Canonical | Quantity::Class)
+            && self.format != Format::Exact
+        {
+            let name = self.quantity.name();
+            return Err(Error::input(format!(
+                "`{name}` is no number, so it has no digits and no residue"
+            ))
+            .advise(Advice::Quantity("mean")));
+        } else if self.quantity == Quantity::Outcome && self.format != Format::Exact {
             return Err(Error::input("an outcome is a word, so it has no digits and no residue")
                 .advise(Advice::Quantity("length")));
         }

@@ -19,6 +19,8 @@ pub enum Step {
     Theorem,
     /// The methods for games of chance, which take all questions about those.
     Chance,
+    /// A partisan value from outcomes or Grundy values, which have planners of their own.
+    Derived,
     /// Kernels or search, on the positions themselves.
     Search(Round),
     /// The Grundy values of the independent parts that a position consists of.
@@ -66,6 +68,7 @@ impl Step {
         match self {
             Self::Theorem => "a family's theorem",
             Self::Chance => "search with chance",
+            Self::Derived => "outcomes or Grundy values",
             Self::Search(Round::First) => "quick search",
             Self::Search(Round::Short(_)) => "short search",
             Self::Search(Round::Full) => "full search",
@@ -111,6 +114,7 @@ impl Forecast {
 pub fn opening(query: &Query) -> &'static [Step] {
     match query.method {
         _ if query.rules().traits.chance => &[Step::Chance],
+        _ if query.quantity.is_partisan() => &[Step::Derived],
         Method::Auto => &[Step::Theorem, Step::Search(Round::First), Step::KnownLaw],
         Method::Search | Method::Plain => &[],
     }

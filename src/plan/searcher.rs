@@ -69,6 +69,9 @@ impl Searcher {
                 .payoff(&parts[0], mover)?
                 .map_or(GameValue::None, |payoff| GameValue::integer(quantity, payoff)),
             Quantity::Scores => GameValue::Pair(search.scores(&parts[0], mover)?),
+            Quantity::Canonical | Quantity::Temperature | Quantity::Mean | Quantity::Class => {
+                unreachable!("the planner takes a partisan value to a method of its own")
+            }
             Quantity::Outcome | Quantity::Probability => {
                 GameValue::Outcome(search.outcome(parts, mover)?)
             }

@@ -6,12 +6,13 @@ use super::answer::{Basis, Want};
 use super::chance::ChanceSolver;
 use super::chart::{self, Chart, Tally};
 use super::computation::Computation;
+use super::derived::Derived;
 use super::estimate::{Estimator, volume};
 use super::grid::Grid;
 use super::kernels::FromKernels;
 use super::law_cache::{Candidate, LawCache};
 use super::laws::{self, Reading, law_quantity};
-use super::parts::{Parts, unless_undefined};
+use super::parts::{Parts, less_certain, unless_undefined};
 use super::planner::{Planner, Task};
 use super::query::{Placed, Query, Start};
 use super::schedule::{Forecast, LawSearch, Round};
@@ -101,6 +102,24 @@ impl<T: FromKernels> Task for TableTask<'_, T> {
 
     fn by_chance(&mut self, chance: &ChanceSolver) -> Result<Option<T>> {
         chance.chart(self.grid).map(|chart| Some(T::of_chart(chart)))
+    }
+
+    fn by_derivation(&mut self, derived: &mut Derived) -> Result<Option<T>> {
+        let Self { query, grid, interpreter, .. } = self;
+        let mut basis = None;
+        let values = T::tabulate(grid, &query.budget, &mut |start| {
+            if start.place_cell(query.rules(), interpreter)?.is_none() {
+                return Ok(None);
+            }
+            let answer = derived.answer(start, Want::Value)?;
+            // The account of a later search includes the earlier ones.
+            basis = basis
+                .take()
+                .into_iter()
+                .fold(Some(answer.basis), |new, old| Some(less_certain(new, old)));
+            Ok(Some(answer.value))
+        })?;
+        Ok(basis.map(|basis| T::new(grid, values, basis)))
     }
 
     fn by_search(&mut self, computation: &mut Computation, _: Round) -> Result<Option<T>> {

@@ -38,6 +38,10 @@ pub const BEYOND_ADVICE: f64 = 1e6;
 pub const SETBACKS: usize = 3;
 /// A board on which fewer positions were searched has not repaid its grounding.
 pub const POSITIONS_WORTH_GROUNDING: u64 = 10_000;
+/// Canonical forms are kept for so many shapes of board.
+pub const KEPT_BOARDS: usize = 32;
+/// A very long game is not valued just for the outcome of a sum, if it may have more positions.
+pub const POSITIONS_WORTH_VALUING: f64 = 1e8;
 /// A kernel below this runs at once, without a try at searching fewer positions.
 pub const CHEAP_KERNEL: f64 = 4e-3;
 

@@ -15,6 +15,7 @@ mod law;
 mod markup;
 mod numbers;
 mod odds;
+mod partisan;
 mod picture;
 pub(crate) mod play;
 pub(crate) mod position;

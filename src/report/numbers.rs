@@ -5,13 +5,20 @@ use crate::exact::Format;
 use crate::exact::format::approximation;
 use crate::value::GameValue;
 
-/// An integer or a fraction. A part with hundreds of digits shows its ends and its length.
+/// A longer value is abridged.
+pub const SHOWN_CHARACTERS: usize = 120;
+
+/// An integer, a fraction or a canonical form. A part with hundreds of digits shows its ends and its length.
 pub fn short(number: &(impl ToString + ?Sized)) -> String {
+    let text = number.to_string();
+    if text.contains('|') {
+        return abridged(&text, SHOWN_CHARACTERS);
+    }
     let part = |digits: &str| match digits.len() {
-        0..=120 => digits.to_owned(),
+        0..=SHOWN_CHARACTERS => digits.to_owned(),
         length => format!("{} ({length} digits)", abridged(digits, 36)),
     };
-    number.to_string().split('/').map(part).collect::<Vec<_>>().join("/")
+    text.split('/').map(part).collect::<Vec<_>>().join("/")
 }
 
 /// A fraction comes with its decimal, and a residue with its modulus.

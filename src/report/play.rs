@@ -10,7 +10,7 @@ use crate::rules::{Outcome, Player, Quantity};
 use crate::value::GameValue;
 
 pub fn opening(game: &Referee) -> Page {
-    let start = position::start(&game.rules, &game.start(), game.mover);
+    let start = position::start(&game.rules, &game.start(), Some(game.mover));
     let mut page = Page::new(text!["Playing from ", start, "."]);
     words::add_game(&mut page, &game.rules);
     page

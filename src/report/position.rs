@@ -68,8 +68,8 @@ pub fn as_bindings(rules: &Rules, parts: &[Position]) -> String {
     parts.iter().map(part).collect::<Vec<_>>().join(" + ")
 }
 
-/// The start, with its parameters and who moves.
-pub fn start(rules: &Rules, start: &Start, mover: Player) -> Text {
+/// The start, with its parameters and who moves, if that matters.
+pub fn start(rules: &Rules, start: &Start, mover: Option<Player>) -> Text {
     let mut text = sum_of(start.parts.iter().map(|slots| state(rules, slots)));
     if start.parts.len() > 1 {
         let is_heap =
@@ -77,7 +77,8 @@ pub fn start(rules: &Rules, start: &Start, mover: Player) -> Text {
         let noun = if is_heap { "heaps" } else { "parts" };
         text = text![format!("a sum of {} {noun}: ", start.parts.len()), text];
     }
-    text![text, clause(", with ", &parameters(rules, &start.parts[0])), to_move(rules, mover)]
+    let turn = mover.map(|mover| to_move(rules, mover)).unwrap_or_default();
+    text![text, clause(", with ", &parameters(rules, &start.parts[0])), turn]
 }
 
 /// The start as people know it: with its strings and boards written out, if `parts` has them, and

@@ -8,7 +8,7 @@ use super::json::{self, Known, Values};
 use super::markup::{Page, Style, Text, strong, text};
 use super::odds::{self, OddsJson};
 use super::view::{Report, Screen};
-use super::{numbers, position, words};
+use super::{numbers, partisan, picture, position, words};
 use crate::error::{Error, Result};
 use crate::exact::Format;
 use crate::plan::{Answer, Query, Start, Status};
@@ -35,6 +35,16 @@ struct SolutionJson<'a> {
     moves: Option<Vec<Option<After>>>,
     #[serde(flatten)]
     odds: Option<OddsJson<'a>>,
+    #[serde(flatten)]
+    partisan: Option<PartisanJson>,
+}
+
+/// What is known beside a partisan value.
+#[derive(Serialize)]
+struct PartisanJson {
+    class: String,
+    alice_move: Option<After>,
+    bob_move: Option<After>,
 }
 
 /// The position after a move.
@@ -50,16 +60,20 @@ impl Report for Solution {
         let Self { query, answer, .. } = self;
         let rules = query.rules();
         let mut page = Page::new(self.headline()?);
-        match &answer.odds {
-            Some(odds) => odds::add_to_page(&mut page, odds, answer, query),
-            None => self.add_moves(&mut page),
+        match (&answer.odds, &answer.partisan) {
+            (Some(odds), _) => odds::add_to_page(&mut page, odds, answer, query),
+            (_, Some(both)) if answer.winning.is_none() => {
+                partisan::add_to_page(&mut page, both, answer, query)
+            }
+            _ => self.add_moves(&mut page),
         }
         for (heading, text) in &answer.details {
             page.fact(heading, text);
         }
         page.fact("How", words::how(&answer.basis));
+        let has_mover = !query.quantity.is_partisan() || answer.winning.is_some();
         let start = position::written_out(rules, &self.start, &answer.parts);
-        let start = position::start(rules, &start, query.scope.mover);
+        let start = position::start(rules, &start, has_mover.then_some(query.scope.mover));
         page.fact("Position", text![start, position::boards(rules, &answer.parts)]);
         words::add_game(&mut page, rules);
         Ok(page)
@@ -79,6 +93,11 @@ impl Report for Solution {
             label: best.and_then(|best| self.query.rules().moves[best.action.line].label.as_ref()),
             moves: listed.map(|listed| listed.iter().map(|found| self.after(found)).collect()),
             odds: self.answer.odds.as_ref().map(|odds| odds::json(odds, best, &self.query)),
+            partisan: self.answer.partisan.as_ref().map(|both| {
+                let moves = partisan::best_moves(&self.answer, both, self.query.scope.mover);
+                let [alice_move, bob_move] = moves.map(|best| self.after(best?));
+                PartisanJson { class: both.class.to_string(), alice_move, bob_move }
+            }),
         })
     }
 
@@ -94,6 +113,12 @@ impl Solution {
             Some((count, _)) => self.format.show(&count.clone().into()),
             None => self.answer.value.show(&self.format),
         }
+    }
+
+    /// The thermograph as an SVG, if the answer has one.
+    pub fn thermograph(&self) -> Option<String> {
+        let appraisal = self.answer.partisan.as_ref()?.appraisal.as_ref()?;
+        Some(picture::thermograph(&appraisal.thermograph, &appraisal.form))
     }
 
     /// The chances to lose, to draw and to play for ever, by those names.
@@ -177,6 +202,13 @@ impl Solution {
         let on_average = if rules.traits.chance { " on average" } else { "" };
         Ok(match (self.query.quantity, value) {
             (Quantity::Outcome, _) => result,
+            (
+                quantity @ (Quantity::Canonical
+                | Quantity::Temperature
+                | Quantity::Mean
+                | Quantity::Class),
+                _,
+            ) => partisan::sentence(quantity, number, self.answer.partisan.as_deref()),
             (Quantity::Grundy, _) if self.answer.outcome.is_none() => {
                 text!["The Grundy value is ", number]
             }

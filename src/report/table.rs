@@ -112,11 +112,15 @@ impl TableReport {
         }
     }
 
-    /// Names are identifiers and values are numbers or words, so nothing needs quotes.
+    /// Only a canonical form can hold a comma, and nothing holds a quote.
     pub fn csv(&self) -> Result<String> {
         let mut ticker = self.query.budget.ticker();
         let mut text = self.header().join(",") + "\n";
-        for record in self.records()?.iter() {
+        let mut records = self.records()?;
+        for label in records.labels.iter_mut().filter(|label| label.contains(',')) {
+            *label = format!("\"{label}\"");
+        }
+        for record in records.iter() {
             ticker.tick()?;
             text += &(record.join(",") + "\n");
         }

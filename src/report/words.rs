@@ -61,12 +61,18 @@ pub fn title(query: &Query) -> String {
         Quantity::Score => "Scores",
         Quantity::Payoff => "Payoffs",
         Quantity::Scores => "Both scores",
+        Quantity::Canonical => "Canonical forms",
+        Quantity::Temperature => "Temperatures",
+        Quantity::Mean => "Means",
+        Quantity::Class => "Outcome classes",
     };
     let Scope { rules, slots, mover } = &query.scope;
     let with = position::clause(", with ", &position::setting(rules, slots));
     let name = rules.source.name.as_str();
     let game = if name == "rules" || name.starts_with('-') { "these rules" } else { name };
-    format!("{noun} of {game}{with}{}", position::to_move(rules, *mover))
+    let turn =
+        if query.quantity.is_partisan() { String::new() } else { position::to_move(rules, *mover) };
+    format!("{noun} of {game}{with}{turn}")
 }
 
 pub fn steps(proof: &Proof) -> String {

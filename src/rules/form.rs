@@ -289,10 +289,18 @@ pub enum Quantity {
     Payoff,
     /// The mover's points and the other's, when each makes their own greatest.
     Scores,
+    /// The canonical form, with Alice as Left, as CGSuite writes it.
+    Canonical,
+    /// How much there is to gain by moving first. A number with denominator d has -1/d.
+    Temperature,
+    /// What each of many copies is worth, in moves for Alice.
+    Mean,
+    /// Who wins: `L` for Alice, `R` for Bob, `N` for whoever starts and `P` for the other.
+    Class,
 }
 
 impl Quantity {
-    pub(crate) const ALL: [Self; 7] = [
+    pub(crate) const ALL: [Self; 11] = [
         Self::Outcome,
         Self::Grundy,
         Self::Length,
@@ -300,10 +308,41 @@ impl Quantity {
         Self::Score,
         Self::Payoff,
         Self::Scores,
+        Self::Canonical,
+        Self::Temperature,
+        Self::Mean,
+        Self::Class,
     ];
 
+    /// Those that are about the player to move. Only they are words of the rules, and have laws.
+    pub(crate) fn for_the_mover() -> impl Iterator<Item = Self> {
+        Self::ALL.into_iter().filter(|quantity| !quantity.is_partisan())
+    }
+
+    /// Whether it is about a position whoever is to move.
+    pub(crate) fn is_partisan(self) -> bool {
+        self.needs_forms() || self == Self::Class
+    }
+
+    /// Whether it is defined only where positions have canonical forms.
+    pub(crate) fn needs_forms(self) -> bool {
+        matches!(self, Self::Canonical | Self::Temperature | Self::Mean)
+    }
+
     pub(crate) fn name(self) -> &'static str {
-        ["outcome", "grundy", "length", "probability", "score", "payoff", "scores"][self as usize]
+        match self {
+            Self::Outcome => "outcome",
+            Self::Grundy => "grundy",
+            Self::Length => "length",
+            Self::Probability => "probability",
+            Self::Score => "score",
+            Self::Payoff => "payoff",
+            Self::Scores => "scores",
+            Self::Canonical => "canonical",
+            Self::Temperature => "temperature",
+            Self::Mean => "mean",
+            Self::Class => "class",
+        }
     }
 }
 

@@ -132,6 +132,16 @@ impl Rules {
         first_true(&obstacles).or_else(|| self.sum_obstacle())
     }
 
+    /// Whether positions have canonical forms, provided that no sequence of moves is endless.
+    pub fn has_forms(&self) -> bool {
+        self.form_obstacle().is_none()
+    }
+
+    fn form_obstacle(&self) -> Option<&'static str> {
+        let obstacles = [(self.misere, "`misere`"), (self.traits.again, "`again`")];
+        first_true(&obstacles).or_else(|| self.sum_obstacle())
+    }
+
     fn sum_obstacle(&self) -> Option<&'static str> {
         let traits = self.traits;
         first_true(&[
@@ -152,7 +162,14 @@ impl Rules {
             Quantity::Payoff if self.goal.is_some() => return Ok(()),
             Quantity::Payoff => "has no `maximize` or `minimize` line".to_owned(),
             _ if self.goal.is_some() => "ends with a payoff".to_owned(),
-            Quantity::Outcome | Quantity::Scores if chance => "uses `random`".to_owned(),
+            Quantity::Outcome | Quantity::Scores | Quantity::Class if chance => {
+                "uses `random`".to_owned()
+            }
+            Quantity::Class if self.solo => "uses `solo`".to_owned(),
+            _ if quantity.needs_forms() => match self.form_obstacle() {
+                Some(obstacle) => format!("uses {obstacle}"),
+                None => return Ok(()),
+            },
             Quantity::Length if scored => "uses `score`".to_owned(),
             Quantity::Probability if !chance => "has no `random` move".to_owned(),
             Quantity::Score | Quantity::Scores if !scored => "has no `score`".to_owned(),

@@ -5,6 +5,7 @@ pub mod components;
 mod descent;
 pub mod edge;
 pub mod explorer;
+mod forms;
 mod generator;
 mod grundy;
 mod interner;
@@ -22,6 +23,7 @@ mod sums;
 mod tests;
 mod timed;
 
+pub use forms::FormSearch;
 pub use generator::Engine;
 pub use picker::{MovePicker, PartMove, Rank, identity};
 pub use score::{Score, sign};

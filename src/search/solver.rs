@@ -18,7 +18,7 @@ use crate::exact::Int;
 use crate::rules::{Interpreter, Outcome, Player, Position, Quantity, Rules, Value};
 
 /// A sum whose parts grow along a path this long is taken to be infinite, and searched as a whole.
-const GROWING_DEPTH: usize = 1 << 20;
+pub(super) const GROWING_DEPTH: usize = 1 << 20;
 
 /// The search of one game without chance. All questions share what earlier ones found.
 ///

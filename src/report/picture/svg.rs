@@ -1,24 +1,20 @@
 //! The heat map as an SVG, with a title, axes and a legend.
 
-use std::fmt::{Display, Write};
+use std::fmt::Write;
 
 use textwrap::core::display_width;
 
+use super::canvas::{Canvas, LETTER, LINE, PADDING};
 use super::sheet::{Panel, Sheet};
 use crate::budget::Budget;
-use crate::error::{Result, abridged, printable};
+use crate::error::{Result, abridged};
 use crate::report::markup::Rgb;
 
 /// The room for all panels across, and the least and greatest side of a cell.
 const GOOD_WIDTH: usize = 900;
 const CELL: (usize, usize) = (1, 26);
-/// The width of a character, and the height of a line, of the font.
-const LETTER: usize = 7;
-const LINE: usize = 18;
-const PADDING: usize = 16;
-
 struct Drawing {
-    body: String,
+    canvas: Canvas,
     /// The side of a cell, and the room left of a panel.
     cell: usize,
     margin: usize,
@@ -32,9 +28,9 @@ pub fn svg(sheet: &Sheet, title: &str, budget: &Budget) -> Result<String> {
         .flat_map(|panel| [0, panel.rows.len() - 1].map(|row| panel.row_label(row).len()));
     let margin = LETTER * labels.max().unwrap_or(0) + LINE + PADDING;
     let cell = (GOOD_WIDTH / (across * columns).max(rows)).clamp(CELL.0, CELL.1);
-    let mut drawing = Drawing { body: String::new(), cell, margin };
+    let mut drawing = Drawing { canvas: Canvas::default(), cell, margin };
     let title = abridged(title, 120);
-    drawing.text(PADDING, PADDING + LINE / 2, r#"font-weight="bold""#, &title);
+    drawing.canvas.text(PADDING, PADDING + LINE / 2, r#"font-weight="bold""#, &title);
     let (step_x, step_y) = (margin + columns * cell + PADDING, 3 * LINE + rows * cell + PADDING);
     for (at, panel) in sheet.panels.iter().enumerate() {
         let (x, y) = (margin + at % across * step_x, PADDING + 4 * LINE + at / across * step_y);
@@ -45,36 +41,20 @@ pub fn svg(sheet: &Sheet, title: &str, budget: &Budget) -> Result<String> {
     for shade in sheet.shades.legend() {
         let label = abridged(&shade.label, 16);
         drawing.rectangle(x, y, 14, 14, shade.colour);
-        drawing.text(x + 19, y + 11, "", &label);
+        drawing.canvas.text(x + 19, y + 11, "", &label);
         x += 19 + LETTER * display_width(&label) + PADDING;
     }
     let (wide, high) = (
         (across * step_x).max(x).max(2 * PADDING + (LETTER + 1) * display_width(&title)),
         y + 14 + PADDING,
     );
-    Ok(format!(
-        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{wide}" height="{high}" viewBox="0 0 {wide} {high}" font-family="sans-serif" font-size="12" shape-rendering="crispEdges">
-<title>{}</title>
-<rect width="{wide}" height="{high}" fill="white"/>
-{}</svg>
-"#,
-        escaped(&title),
-        drawing.body
-    ))
+    Ok(drawing.canvas.finish(wide, high, &title, "crispEdges"))
 }
 
 impl Drawing {
-    fn text(&mut self, x: usize, y: usize, style: &str, text: impl Display) {
-        let _ = writeln!(
-            self.body,
-            r#"<text x="{x}" y="{y}" {style}>{}</text>"#,
-            escaped(&text.to_string())
-        );
-    }
-
     fn rectangle(&mut self, x: usize, y: usize, width: usize, height: usize, colour: Rgb) {
         let _ = writeln!(
-            self.body,
+            self.canvas.body,
             r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="{}"/>"#,
             hex(colour)
         );
@@ -83,16 +63,16 @@ impl Drawing {
     fn axes(&mut self, sheet: &Sheet, panel: &Panel, x: usize, y: usize) {
         const NAME: &str = r#"text-anchor="middle" font-style="italic""#;
         let (cell, middle) = (self.cell, x + panel.width * self.cell / 2);
-        self.text(
+        self.canvas.text(
             middle,
             y - 2 * LINE - 4,
             r#"text-anchor="middle" font-weight="bold""#,
             &panel.title,
         );
-        self.text(middle, y - LINE - 4, NAME, &sheet.across);
+        self.canvas.text(middle, y - LINE - 4, NAME, &sheet.across);
         let (left, centre) = (x - self.margin + LINE, y + panel.rows.len() * cell / 2);
         let angle = if display_width(&sheet.down) > 2 { -90 } else { 0 };
-        self.text(
+        self.canvas.text(
             left,
             centre,
             &format!(r#"{NAME} transform="rotate({angle} {left} {centre})""#),
@@ -100,7 +80,7 @@ impl Drawing {
         );
         let widest = panel.column_label(0).len().max(panel.column_label(panel.width).len());
         for column in panel.labelled_columns(((widest + 1) * LETTER).div_ceil(cell), panel.width) {
-            self.text(
+            self.canvas.text(
                 x + column * cell + cell / 2,
                 y - 5,
                 r#"text-anchor="middle""#,
@@ -108,7 +88,7 @@ impl Drawing {
             );
         }
         for row in panel.labelled_rows(LINE.div_ceil(cell)) {
-            self.text(
+            self.canvas.text(
                 x - 5,
                 y + row * cell + cell / 2 + 4,
                 r#"text-anchor="end""#,
@@ -133,14 +113,14 @@ impl Drawing {
                 .all(|shade| shade.label.len() * LETTER + 2 <= cell && shade.label != "win");
         for (row, &(start, cells)) in panel.rows.iter().enumerate() {
             budget.check()?;
-            budget.fits(3 * self.body.len() as u64)?;
+            budget.fits(3 * self.canvas.body.len() as u64)?;
             let (mut left, top) = (x + start * cell, y + row * cell);
             for run in cells.chunk_by(|a, b| a == b) {
                 if let Some(shade) = sheet.shades.of(run[0]) {
                     self.rectangle(left, top, run.len() * cell, cell, shade.colour);
                     for at in (0..run.len()).take_while(|_| has_labels) {
                         let style = format!(r#"text-anchor="middle" fill="{}""#, hex(shade.ink()));
-                        self.text(
+                        self.canvas.text(
                             left + at * cell + cell / 2,
                             top + cell / 2 + 4,
                             &style,
@@ -157,10 +137,4 @@ impl Drawing {
 
 fn hex([red, green, blue]: Rgb) -> String {
     format!("#{red:02x}{green:02x}{blue:02x}")
-}
-
-/// Text that stays text in XML, which also forbids control characters and U+FFFE and U+FFFF.
-fn escaped(text: &str) -> String {
-    let text = printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

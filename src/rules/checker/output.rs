@@ -31,7 +31,7 @@ pub(super) fn lower_outputs(
 ) -> Result<Format> {
     format.extras.push(Extra::Case);
     format.extras.extend([Outcome::Win, Outcome::Lose, Outcome::Draw].map(Extra::Is));
-    format.extras.extend(Quantity::ALL.map(Extra::Value));
+    format.extras.extend(Quantity::for_the_mover().map(Extra::Value));
     let own = Some(rules.own_quantity()).filter(|&own| own != Quantity::Outcome);
     format.extras.push(Extra::Finite(own.unwrap_or(Quantity::Length)));
     format.extras.extend([Extra::Best, Extra::WinningMoves]);

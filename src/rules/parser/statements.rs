@@ -70,7 +70,7 @@ impl Parser {
     }
 
     fn quantity(&mut self) -> Result<Quantity> {
-        let Some(quantity) = Quantity::ALL.into_iter().find(|each| each.name() == self.word())
+        let Some(quantity) = Quantity::for_the_mover().find(|each| each.name() == self.word())
         else {
             return Err(self.unexpected(
                 "`outcome`, `length`, `grundy`, `probability`, `score`, `scores` or `payoff`",

@@ -25,6 +25,11 @@ impl Summand {
         self.rules.variables.iter().zip(&self.variables).map(value).collect()
     }
 
+    /// A setting for the part with the parameters of a setting of the whole, and no true position.
+    pub fn parameters_of(&self, whole: &[Value]) -> Vec<Value> {
+        self.setting(whole, &vec![Value::from(0); self.rules.state.len()])
+    }
+
     /// The part's scope within a scope of the whole: the same parameters, and any state.
     pub fn scope(&self, whole: &Scope) -> Scope {
         let slot = |(own, &at): (&Variable, &usize)| {
