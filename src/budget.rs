@@ -25,6 +25,7 @@ pub struct Budget {
     steps: Option<Arc<AtomicU64>>,
     gauges: Arc<Gauges>,
     log: Option<Arc<Log>>,
+    observer: Option<fn(&Self)>,
 }
 
 #[derive(Debug, Default)]
@@ -51,6 +52,7 @@ impl Budget {
             steps: None,
             gauges: Arc::default(),
             log: None,
+            observer: None,
         }
     }
 
@@ -73,6 +75,13 @@ impl Budget {
         if let Some(own) = self.cancelled.last() {
             own.store(true, Relaxed);
         }
+    }
+
+    /// Has the work itself show its budget at each check, where no other thread can watch it.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn observed(self, observer: fn(&Self)) -> Self {
+        Self { observer: Some(observer), ..self }
     }
 
     /// Keeps a log of the methods that are tried under this budget.
@@ -153,6 +162,9 @@ impl Budget {
 
     /// Fails once the budget is spent. It reads the clock, so a hot loop uses a [`Ticker`].
     pub(crate) fn check(&self) -> Result<()> {
+        if let Some(observer) = self.observer {
+            observer(self);
+        }
         if self.cancelled.iter().any(|flag| flag.load(Relaxed)) {
             return Err(Error::short_of(Shortage::Cancelled, "the work was cancelled"));
         }

@@ -281,6 +281,11 @@ impl Error {
         }
     }
 
+    /// The notes, and then what to try apart from the advice.
+    pub(crate) fn remarks(&self) -> [&[String]; 2] {
+        [&self.0.notes, &self.0.helps]
+    }
+
     pub(crate) fn render(
         &self,
         as_warning: bool,

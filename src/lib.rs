@@ -55,7 +55,9 @@ pub use api::{Answer, Batch, Game, Law, Match, Move, Question, Race, Recurrence,
 pub use budget::Budget;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use cli::run as run_command_line;
+pub use cli::{
+    memory_budget, resident, run as run_command_line, run_with as run_command_line_with,
+};
 pub use error::{Advice, Error, ErrorKind, Place};
 pub use export::Target;
 pub use plan::{Method, Status};

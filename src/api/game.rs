@@ -6,6 +6,7 @@ use super::question::Question;
 use super::request::Request;
 use crate::error::Error;
 use crate::plan::Bindings;
+use crate::report::Outline;
 use crate::rules::{Rules, library};
 
 /// A game, loaded from its rules. Cloning it is cheap.
@@ -62,6 +63,10 @@ impl Game {
     /// The warnings with their places.
     pub fn diagnostics(&self) -> &[Error] {
         &self.0.warnings
+    }
+
+    pub fn outline(&self) -> Outline {
+        Outline::new(&self.0)
     }
 
     pub fn request(&self) -> Request {

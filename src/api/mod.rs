@@ -6,6 +6,7 @@ mod contest;
 mod game;
 mod judge;
 mod numbers;
+mod options;
 mod play;
 mod question;
 mod race;
@@ -27,6 +28,7 @@ pub mod unstable {
     pub use super::game::is_binding;
     pub use super::judge::JudgeProblem;
     pub use super::numbers::{Numbers, integer};
+    pub use super::options::{Binding, Options, target};
     pub use super::race::RaceRequest;
     pub use super::recurrence::Terms;
     pub use super::request::Request;

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use dashu_int::UBig;
 use fastrand::Rng;
+use serde::Serialize;
 
 use super::answers::{Answer, Move};
 use super::typed;
@@ -16,7 +17,8 @@ use crate::exact::{Format, Int};
 use crate::plan::{Bindings, Planner, Query, Referee, Want};
 use crate::report::{self, Page, Solution, Text, position};
 use crate::rules::{Effect, Interpreter, Outcome, Player, Position, Quantity, Rules, Slot};
-use crate::search::{PartMove, sign};
+use crate::search::{PartMove, identity, sign};
+use crate::value::GameValue;
 
 /// How long the list of moves, or the check of a typed one, may take.
 const MOMENT: Duration = Duration::from_secs(2);
@@ -249,11 +251,31 @@ impl Match {
         report::play::turn(&self.game)
     }
 
-    pub fn hint_text(&mut self) -> Result<Text, Error> {
-        report::play::hint(&self.solve()?)
+    /// The position, and the moves that [`Self::moves`] listed last.
+    pub fn standing(&self) -> impl Serialize + use<> {
+        report::play::standing(&self.game, &self.listed)
     }
 
+    /// A hint in words, and the place in that list of the move that it recommends.
+    pub fn advice(&mut self) -> Result<(Text, Option<usize>), Error> {
+        let solution = self.solve()?;
+        let same = |found: &PartMove| (found.part, identity(&found.action.effect));
+        let is_hopeless = solution.answer.value == GameValue::Outcome(Outcome::Lose);
+        let best = solution.answer.best.as_ref().filter(|_| !is_hopeless).map(same);
+        let place = self.listed.iter().position(|listed| Some(same(listed)) == best);
+        Ok((report::play::hint(&solution)?, place))
+    }
+
+    pub fn hint_text(&mut self) -> Result<Text, Error> {
+        Ok(self.advice()?.0)
+    }
+
+    /// Once the game is over: the verdict, under the last board if there is one.
     pub fn ending(&self, person_began: bool) -> Result<Option<Text>, Error> {
+        Ok(self.verdict(person_began)?.map(|text| report::play::last_word(&self.game, text)))
+    }
+
+    pub fn verdict(&self, person_began: bool) -> Result<Option<Text>, Error> {
         let person = if person_began { self.first } else { self.first.other() };
         let Some(outcome) = self.outcome(person)? else { return Ok(None) };
         let budget = self.budget();
@@ -262,7 +284,7 @@ impl Match {
             (Some(_), None) => report::play::ending(&self.game, person, outcome),
             (None, None) => "I can keep the turn for ever, so the game is a draw.".into(),
         };
-        Ok(Some(report::play::last_word(&self.game, text)))
+        Ok(Some(text))
     }
 }
 

@@ -23,6 +23,7 @@ mod solve;
 mod stress;
 mod table;
 
+use std::ffi::OsString;
 use std::io;
 use std::process::ExitCode;
 
@@ -32,6 +33,9 @@ use crate::report::{Align, Block, Explanation, Page, code, quotable, strong, tex
 use crate::{Error, ErrorKind};
 use output::{Context, Output, Reader, complain};
 use resources::BudgetArgs;
+
+pub use monitor::resident;
+pub use resources::memory_budget;
 
 /// Write a game's rules in a few lines; get who wins, how, and a proof.
 #[derive(Debug, Parser)]
@@ -147,9 +151,9 @@ fn welcome() -> Page {
     .with(Block::Sentence(more.into()))
 }
 
-/// The process's arguments. A complaint about them quotes a copy that cannot steer a terminal.
-fn arguments() -> Arguments {
-    let words = || guess::protect_negative_terms(std::env::args_os());
+/// A complaint about the words quotes a copy that cannot steer a terminal.
+fn arguments(words: &[OsString]) -> Arguments {
+    let words = || guess::protect_negative_terms(words.iter().cloned());
     Arguments::try_parse_from(words()).unwrap_or_else(|error| {
         let harmless = words().into_iter().map(|word| quotable(&word.to_string_lossy()));
         Arguments::try_parse_from(harmless).err().unwrap_or(error).exit()
@@ -158,7 +162,12 @@ fn arguments() -> Arguments {
 
 /// Runs the program on the process's arguments.
 pub fn run() -> ExitCode {
-    let arguments = arguments();
+    ExitCode::from(run_with(&Vec::from_iter(std::env::args_os())))
+}
+
+/// Runs the program on its own name and these arguments, and gives its exit code.
+pub fn run_with(words: &[OsString]) -> u8 {
+    let arguments = arguments(words);
     let printed = arguments.run().and_then(|output| match output::print(&output.text) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(Error::input(format!("cannot write the result: {}", files::cause(&error))))
@@ -169,10 +178,10 @@ pub fn run() -> ExitCode {
         complain(&error);
         Some(error.kind())
     });
-    ExitCode::from(match failure {
+    match failure {
         None => 0,
         Some(ErrorKind::FalseClaim) => 1,
         Some(ErrorKind::BadInput) => 2,
         Some(ErrorKind::OutOfReach) => 3,
-    })
+    }
 }

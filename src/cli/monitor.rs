@@ -43,7 +43,8 @@ pub fn watching<T>(context: &Context, job: impl FnOnce() -> T) -> T {
     progress::hidden(|| result)
 }
 
-fn resident() -> u64 {
+/// The bytes of memory that the whole process occupies.
+pub fn resident() -> u64 {
     memory_stats::memory_stats().map_or(0, |usage| usage.physical_mem as u64)
 }
 

@@ -115,7 +115,7 @@ pub struct MoverArg {
 #[derive(Args, Debug)]
 pub struct MethodArgs {
     /// `search` uses no law or theorem, and `plain` only the simple interpreter
-    #[arg(long, default_value = "auto", value_parser = one_of(&[Method::Auto, Method::Search, Method::Plain], Method::name))]
+    #[arg(long, default_value = "auto", value_parser = one_of(&Method::ALL, Method::name))]
     method: Method,
     /// Also answer from a law that is not proved, and say so
     #[arg(long)]

@@ -26,10 +26,15 @@ impl BudgetArgs {
     }
 
     pub fn untimed(&self) -> Budget {
-        let memory = self.memory.unwrap_or_else(|| machine_memory().unwrap_or(8 << 30) / 2);
-        // A growing table takes twice its size in addresses, and threads reserve more.
-        Budget::new().memory(address_limit().map_or(memory, |limit| memory.min(limit / 3)))
+        Budget::new().memory(memory_budget(self.memory))
     }
+}
+
+/// The bytes that were asked for, or else half the machine's, as far as there are addresses.
+pub fn memory_budget(asked: Option<u64>) -> u64 {
+    let memory = asked.unwrap_or_else(|| machine_memory().unwrap_or(8 << 30) / 2);
+    // A growing table takes twice its size in addresses, and threads reserve more.
+    address_limit().map_or(memory, |limit| memory.min(limit / 3))
 }
 
 /// The machine's memory, or the limit of this process's own control group if that is less.

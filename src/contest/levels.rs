@@ -1,8 +1,7 @@
 //! Which sizes of cases to try: ever larger ones, and then any near those that could be solved.
 
-use fastrand::Rng;
-
 use super::maker::Size;
+use crate::exact::Rng;
 
 /// At each level, how far lengths and other numbers may be from their simplest.
 const LENGTHS: [u64; 16] = [0, 1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 24, 40, 100, 300, 1000];

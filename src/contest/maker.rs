@@ -3,11 +3,9 @@
 //! A case is made in the order in which it is read, so each list has the length that the input
 //! has announced, and each number keeps the bounds that are known by then.
 
-use fastrand::Rng;
-
 use crate::budget::Budget;
 use crate::data::format::{Cell, Layout, Limits, Record, Step, length};
-use crate::exact::Int;
+use crate::exact::{Int, Rng};
 use crate::prove::conjecture::rearrange;
 use crate::rules::format::Cases;
 use crate::rules::{Alphabet, ExprKind, Interpreter, Type, Value};

@@ -8,7 +8,6 @@ use std::hash::BuildHasher;
 use std::sync::Arc;
 use std::time::Duration;
 
-use fastrand::Rng;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use web_time::Instant;
 
@@ -20,7 +19,7 @@ use super::test_case::{Extent, Test, is_legal};
 use crate::budget::Budget;
 use crate::data::format::{Cell, Layout, Record};
 use crate::error::{Error, Result, abridged};
-use crate::exact::{Format, Int};
+use crate::exact::{Format, Int, Rng};
 use crate::plan::{Answer, Method, Query, Want};
 use crate::prove::Law;
 use crate::rules::format::{Cases, Extra};

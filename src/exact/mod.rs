@@ -11,6 +11,7 @@ pub mod linear;
 pub mod modular;
 pub mod parse;
 pub mod primes;
+mod random;
 pub mod recurrence;
 mod remainder;
 pub mod sparse;
@@ -22,3 +23,4 @@ pub type Fraction = dashu_ratio::RBig;
 
 pub use format::Format;
 pub use interval::Interval;
+pub use random::Rng;

@@ -21,7 +21,6 @@ pub enum Target {
     Smtlib,
 }
 
-#[cfg(feature = "cli")]
 impl Target {
     pub(crate) const ALL: [Self; 4] = [Self::Cpp, Self::Python, Self::Rust, Self::Smtlib];
 

@@ -52,7 +52,7 @@ impl TakeAndBreak {
         let [even, odd] = [0, 1].map(|parity| {
             let mut large = LargeHeaps::new(&game, parity);
             let amounts = Amounts::of(&game, least.into(), &mut large);
-            threshold = threshold.max(2 * large.threshold as usize + 2);
+            threshold = threshold.max(2 * large.threshold as u64 + 2);
             amounts
         });
         let (even, odd) = (even?, odd?);
@@ -65,7 +65,7 @@ impl TakeAndBreak {
             let any_two = equal.or(odd.split[&taken])?;
             if any_two { &mut shape.split } else { &mut shape.unequal }.push(taken);
         }
-        let last = threshold.max(shape.most_taken() + 2);
+        let last = usize::try_from(threshold).ok()?.max(shape.most_taken() + 2);
         shape.check_small_heaps(rules, setting, last, budget)?;
         Some(shape)
     }

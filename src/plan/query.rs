@@ -20,8 +20,9 @@ pub enum Method {
     Plain,
 }
 
-#[cfg(feature = "cli")]
 impl Method {
+    pub(crate) const ALL: [Self; 3] = [Self::Auto, Self::Search, Self::Plain];
+
     pub(crate) fn name(self) -> &'static str {
         ["auto", "search", "plain"][self as usize]
     }

@@ -1,13 +1,52 @@
 //! What is said to a person who plays against whowins.
 
+use serde::Serialize;
+
+use super::json::{self, Values};
 use super::markup::{Page, Style, Text, strong, text};
 use super::solution::Solution;
 use super::{numbers, position, words};
 use crate::error::Result;
 use crate::exact::Int;
 use crate::plan::{Referee, Status};
-use crate::rules::{Outcome, Player, Quantity};
+use crate::rules::{Outcome, Player, Position, Quantity};
+use crate::search::PartMove;
 use crate::value::GameValue;
+
+/// Where a game stands, for a front end that draws it.
+#[derive(Serialize)]
+struct Standing {
+    mover: String,
+    parts: Vec<Values>,
+    /// The same in words, as HTML.
+    position: String,
+    moves: Vec<Choice>,
+}
+
+#[derive(Serialize)]
+struct Choice {
+    html: String,
+    /// The part that is moved in, and what becomes of it if the game goes on without chance.
+    part: usize,
+    pieces: Vec<Values>,
+}
+
+pub fn standing(game: &Referee, moves: &[PartMove]) -> impl Serialize + use<> {
+    let Referee { rules, parts, .. } = game;
+    let values =
+        |parts: &[Position]| parts.iter().map(|part| json::position(rules, part)).collect();
+    let choice = |found: &PartMove| Choice {
+        html: position::a_move(rules, parts, found).html(),
+        part: found.part,
+        pieces: values(found.action.effect.pieces()),
+    };
+    Standing {
+        mover: game.mover.to_string(),
+        parts: values(parts),
+        position: position::sum(rules, parts).html(),
+        moves: moves.iter().map(choice).collect(),
+    }
+}
 
 pub fn opening(game: &Referee) -> Page {
     let start = position::start(&game.rules, &game.start(), Some(game.mover));

@@ -7,9 +7,10 @@ use super::markup::{Block, Page, code, strong, text};
 use super::picture::{self, Sheet};
 use super::view::{Report, Screen};
 use super::words;
+use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::exact::Int;
-use crate::plan::{Chart, Query};
+use crate::plan::{Chart, Query, Status};
 use crate::rules::{Domain, Quantity};
 
 pub struct TableReport {
@@ -23,6 +24,22 @@ struct TableJson<'a> {
     #[serde(flatten)]
     known: Known<'a>,
     rows: Records<'a>,
+}
+
+#[derive(Serialize)]
+struct RowsJson<'a> {
+    names: &'a [String],
+    #[serde(flatten)]
+    known: Known<'a>,
+    values: Vec<String>,
+    rows: Vec<RowJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct RowJson<'a> {
+    /// The values of all ranges but the last.
+    prefix: Vec<String>,
+    cells: &'a [u32],
 }
 
 /// For each legal position, the ranged names' values and then its own. They are made as they are
@@ -129,6 +146,38 @@ impl TableReport {
 
     pub fn svg(&self) -> Result<String> {
         picture::svg(&self.sheet(400)?, &words::title(&self.query), &self.query.budget)
+    }
+
+    /// The heat map to draw, with a single range wrapped within so many columns.
+    pub fn layout(&self, columns: usize) -> Result<impl Serialize + use<>> {
+        Ok(picture::layout(&self.sheet(columns)?, &self.chart))
+    }
+
+    /// All cells by rows, as places in a list of values. A place beyond it is an illegal position.
+    pub fn by_rows(&self) -> Result<impl Serialize> {
+        let rows = self.chart.rows.iter().map(|row| RowJson {
+            prefix: row.prefix.iter().map(Int::to_string).collect(),
+            cells: &row.cells,
+        });
+        Ok(RowsJson {
+            names: &self.chart.names,
+            known: Known::new(&self.chart.basis),
+            values: self.chart.labels(&self.query.format)?,
+            rows: rows.collect(),
+        })
+    }
+
+    pub fn status(&self) -> Status {
+        self.chart.basis.status()
+    }
+
+    pub fn cell_count(&self) -> usize {
+        self.chart.rows.iter().map(|row| row.cells.len()).sum()
+    }
+
+    /// Gives the drawing a budget of its own, for a table that is kept beyond its question.
+    pub fn with_budget(self, budget: Budget) -> Self {
+        Self { query: Query { budget, ..self.query }, ..self }
     }
 
     #[cfg(feature = "cli")]

@@ -35,11 +35,12 @@ pub use form::{
     Statement, Traits, Variable, Verdict,
 };
 pub use interpreter::Interpreter;
-pub use lexer::{normal_name, plain_character};
+pub use lexer::{RESERVED, STATEMENT_WORDS, normal_name, plain_character};
 pub use load::{QUERY_NAMES, constant};
 pub use operations::{ArithOp, Builtin, CompareOp};
 pub use parameters::Parameters;
 pub use play::{Effect, Move};
+pub use prelude::built_ins;
 pub use scope::{Scope, Slot};
 pub use sum::{Part, Sum, Summand, on_list};
 pub use value::{Domain, Type, Value};

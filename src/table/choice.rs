@@ -38,7 +38,8 @@ impl Choice<'_> {
     fn heaps(&self) -> Option<(Kernel, f64)> {
         self.rules.traits.splits.then_some(())?;
         let game = TakeAndBreak::of(self.rules, self.setting, self.budget)?;
-        let heaps = self.asked[0].words()?.1 as f64;
+        // Every heap up to the largest gets an index, which has 32 bits in a browser.
+        let heaps = isize::try_from(self.asked[0].words()?.1).ok()? as f64;
         let splits = game.split.len() + game.unequal.len();
         let each = 50.0 + game.shrink.len() as f64 + splits as f64 * (heaps / 4.0).min(4000.0);
         Some((Kernel::Heaps(game), heaps * each))

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::rows::SAMPLE_ROWS;
 use super::term::TableExpr;
+use crate::exact::Rng;
 
 /// No number in a sample, and no value of a term on it, is larger: sums then fit an `i32`.
 pub const LARGEST: i64 = 1 << 28;
@@ -78,7 +79,7 @@ impl Data {
     }
 
     /// The smallest positions, and then equally many rows of each kind of value, of all sizes.
-    pub fn first_sample(&self, random: &mut fastrand::Rng) -> Vec<usize> {
+    pub fn first_sample(&self, random: &mut Rng) -> Vec<usize> {
         let mut rows: Vec<usize> = (0..self.points.len()).collect();
         rows.sort_by_cached_key(|&row| self.size(row));
         let rest = rows.split_off(CORNER_ROWS.min(rows.len()));
@@ -98,12 +99,7 @@ impl Data {
     }
 
     /// Adds some of the rows that a guess got wrong, the smallest among them.
-    pub fn widen(
-        &self,
-        sample: &mut Vec<usize>,
-        mut misses: Vec<usize>,
-        random: &mut fastrand::Rng,
-    ) {
+    pub fn widen(&self, sample: &mut Vec<usize>, mut misses: Vec<usize>, random: &mut Rng) {
         misses.sort_by_cached_key(|&row| self.size(row));
         let tail = misses.len().min(4);
         random.shuffle(&mut misses[tail..]);

@@ -28,6 +28,7 @@ pub use term::{Binary, Priced, TableExpr, Unary};
 
 use crate::budget::Budget;
 use crate::error::Result;
+use crate::exact::Rng;
 use bank::Bank;
 use grammar::Grammar;
 use search::FormulaSearch;
@@ -44,19 +45,19 @@ pub struct Guesser<'a> {
     data: &'a Data,
     periods: Vec<i64>,
     sample: Vec<usize>,
-    random: fastrand::Rng,
+    random: Rng,
 }
 
 impl<'a> Guesser<'a> {
     pub fn new(data: &'a Data) -> Self {
-        let mut random = fastrand::Rng::with_seed(1);
+        let mut random = Rng::with_seed(1);
         Self { data, periods: data.periods(), sample: data.first_sample(&mut random), random }
     }
 
     /// For a table that is a sample already, in random order and of at most [`SAMPLE_ROWS`] rows.
     pub fn of_sample(data: &'a Data) -> Self {
         let sample = Vec::from_iter(0..data.points.len());
-        Self { data, periods: Vec::new(), sample, random: fastrand::Rng::with_seed(1) }
+        Self { data, periods: Vec::new(), sample, random: Rng::with_seed(1) }
     }
 
     /// The formula less its first cases, where one branch fits the whole table alone.

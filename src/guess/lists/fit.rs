@@ -7,7 +7,7 @@ use super::grammar::{Context, Purpose};
 use super::sources::sources;
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::exact::Fraction;
+use crate::exact::{Fraction, Rng};
 use crate::guess::columns::Columns;
 use crate::guess::formula::{Effort, Guesser, LARGEST, SAMPLE_ROWS, Vocabulary};
 use crate::parallel;
@@ -85,7 +85,7 @@ impl Fit<'_> {
     pub fn formula(&self, round: Round, budget: &Budget) -> Result<Option<Expr>> {
         let columns = Columns::of(self.scope, budget);
         let interpreter = &mut Interpreter::new(budget);
-        let random = &mut fastrand::Rng::with_seed(1);
+        let random = &mut Rng::with_seed(1);
         let mut sample = self.first_sample(random);
         for _ in 0..=round.effort.retries {
             let Some(formula) = self.fit_sample(&sample, &columns, round, budget)? else { break };
@@ -123,7 +123,7 @@ impl Fit<'_> {
     }
 
     /// The shortest starts, and then equally many of each kind of value.
-    fn first_sample(&self, random: &mut fastrand::Rng) -> Vec<&Example> {
+    fn first_sample(&self, random: &mut Rng) -> Vec<&Example> {
         let (usual, refuting) = self.rows.split_at(self.rows.len() - self.refuting);
         let mut rest = usual.to_vec();
         random.shuffle(&mut rest);

@@ -23,7 +23,7 @@ use crate::value::GameValue;
 
 /// A longer table, or more steps in all, is left to a law.
 const LONGEST_RANGE: usize = 1 << 24;
-const MOST_STEPS: usize = 1 << 33;
+const MOST_STEPS: u64 = 1 << 33;
 
 /// One variable's share of the count.
 struct Link {
@@ -70,7 +70,7 @@ pub fn count(
     let masks = (*legal.max().unwrap_or(&0) as usize + 1).next_power_of_two();
     let steps: usize = links.iter().map(|link| link.values.len()).sum();
     let most: f64 = links.iter().map(|link| link.values.len() as f64).product();
-    if masks.saturating_mul(steps) > MOST_STEPS || most * masks as f64 > 1e37 {
+    if (masks as u64).saturating_mul(steps as u64) > MOST_STEPS || most * masks as f64 > 1e37 {
         return Err(Error::out_of_reach("the parts have too many positions and Grundy values"));
     }
     let of_mask = |mask: usize| query.budget.check().map(|()| signed_count(&links, mask as u32));

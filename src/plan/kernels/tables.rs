@@ -240,9 +240,8 @@ impl Layout<'_> {
     fn add(&mut self, line: Line) -> Result<()> {
         let unsuited = || Error::out_of_reach("no kernel serves these positions");
         let rules = &self.grid.rules;
-        let length =
-            i64::try_from(&line.length).ok().filter(|&n| n < 1 << 60).ok_or_else(unsuited)?
-                as usize;
+        let length = usize::try_from(&line.length).ok().filter(|&n| n <= usize::MAX >> 4);
+        let length = length.ok_or_else(unsuited)?;
         let (axis, each) =
             self.axis.map_or((rules.state.len() - 1, 1), |axis| (axis, length.max(1)));
         self.spans += 1 + length / each;

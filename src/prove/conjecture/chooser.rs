@@ -2,10 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use fastrand::Rng;
-
 use super::allowed::{Allowed, Limits};
-use crate::exact::Int;
+use crate::exact::{Int, Rng};
 use crate::rules::Value;
 
 /// Beside a constant, the other numbers are at most this large.

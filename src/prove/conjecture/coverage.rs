@@ -5,6 +5,7 @@
 
 use crate::budget::Budget;
 use crate::error::{Result, Span};
+use crate::exact::Rng;
 use crate::rules::{Effect, ExprKind, Interpreter, Scope, Value};
 
 /// The positions that are looked at before a line counts as unused, and the most in one game.
@@ -19,7 +20,7 @@ pub fn unused_line<'a>(
     budget: &Budget,
 ) -> Result<Option<&'a Span>> {
     let rules = &scope.rules;
-    let (interpreter, random) = (&mut Interpreter::new(budget), &mut fastrand::Rng::with_seed(1));
+    let (interpreter, random) = (&mut Interpreter::new(budget), &mut Rng::with_seed(1));
     let mut moves = Vec::from_iter(0..rules.moves.len());
     let mut endings = Vec::from_iter(rules.endings.iter().map(|ending| &ending.condition));
     let mut positions = 0;

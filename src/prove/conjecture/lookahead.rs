@@ -2,11 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use fastrand::Rng;
-
 use super::prediction::{Check, Prediction, Predictor};
 use crate::budget::Budget;
-use crate::exact::Int;
+use crate::exact::{Int, Rng};
 use crate::law::Form;
 use crate::law::turn::Turn;
 use crate::rules::{Effect, Interpreter, Outcome, Player, Quantity, Scope, Slot, Value};

@@ -1,8 +1,6 @@
 //! The conditions that problems often put on lists, and that a random draw would seldom meet.
 
-use fastrand::Rng;
-
-use crate::exact::Int;
+use crate::exact::{Int, Rng};
 use crate::rules::Value;
 
 #[derive(Clone, Copy)]

@@ -14,7 +14,7 @@ use super::sampler::{Sampler, Size};
 use super::starts::{Reach, free_values};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::exact::{Fraction, Int};
+use crate::exact::{Fraction, Int, Rng};
 use crate::prove::Law;
 use crate::rules::{Quantity, Scope, Value};
 
@@ -41,7 +41,7 @@ pub struct Survey {
 struct Surveyor<'a> {
     scope: &'a Scope,
     sampler: Sampler<'a>,
-    random: fastrand::Rng,
+    random: Rng,
     seen: FxHashSet<Vec<Value>>,
     rows: Vec<Example>,
     /// The first length at which there were starts.
@@ -63,7 +63,7 @@ impl Survey {
         let mut surveyor = Surveyor {
             scope,
             sampler: Sampler::new(scope, !(rows.len() as u64), budget),
-            random: fastrand::Rng::with_seed(rows.len() as u64),
+            random: Rng::with_seed(rows.len() as u64),
             seen: rows.iter().map(|row| row.setting.clone()).collect(),
             rows,
             shortest: None,

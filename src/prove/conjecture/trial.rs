@@ -11,7 +11,7 @@ use super::sampler::{Sampler, Size};
 use super::starts::{Reach, free_values};
 use crate::budget::Budget;
 use crate::error::{Error, abridged};
-use crate::exact::{Fraction, Int};
+use crate::exact::{Fraction, Int, Rng};
 use crate::law::Form;
 use crate::rules::{Domain, ExprKind, Interpreter, Player, Scope, Value};
 
@@ -133,7 +133,7 @@ pub struct Trial<'a> {
     predictor: Predictor<'a>,
     lookahead: Option<Lookahead<'a>>,
     sampler: Sampler<'a>,
-    random: fastrand::Rng,
+    random: Rng,
     budget: &'a Budget,
     pub record: Record,
 }
@@ -156,7 +156,7 @@ impl<'a> Trial<'a> {
             predictor: Predictor::new(scope, examples.quantity, form, budget),
             lookahead: Lookahead::new(scope, examples.quantity, form, budget),
             sampler: Sampler::new(scope, seed, budget),
-            random: fastrand::Rng::with_seed(seed),
+            random: Rng::with_seed(seed),
             budget,
             record: Record::default(),
         }

@@ -8,6 +8,7 @@ use super::reader::Reader;
 use super::unknowns::{place, substituted};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
+use crate::exact::Rng;
 use crate::prove::conjecture::{Sampler, Size};
 use crate::prove::symbolic::Model;
 use crate::rules::{CompareOp, Expr, Interpreter, Value};
@@ -109,7 +110,7 @@ fn literals(reader: &Reader, budget: &Budget) -> Result<Vec<Literal>> {
 /// Settings with the folds of random lists, of which the first is empty, and with any small numbers.
 fn samples(reader: &Reader, interpreter: &mut Interpreter) -> Result<[Vec<Vec<Value>>; 2]> {
     let mut sampler = Sampler::new(&reader.scope, 1, interpreter.budget());
-    let mut random = fastrand::Rng::with_seed(1);
+    let mut random = Rng::with_seed(1);
     let blank = reader.unknowns.setting(&vec![Value::from(0); reader.scope.slots.len()]);
     let mut real = vec![blank.clone(); LISTS * BATCHES];
     let mut arbitrary = real.clone();

@@ -2,7 +2,7 @@
 
 use std::fmt::{Display, Write};
 
-use crate::error::printable;
+use crate::report::html::escaped;
 
 /// The width of a character, and the height of a line, of the font.
 pub const LETTER: usize = 7;
@@ -32,10 +32,4 @@ impl Canvas {
             self.body
         )
     }
-}
-
-/// Text that stays text in XML, which also forbids control characters and U+FFFE and U+FFFF.
-fn escaped(text: &str) -> String {
-    let text = printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

@@ -1,7 +1,8 @@
-//! A table as a heat map, in characters, as SVG or as PNG; and a thermograph as SVG.
+//! A table as a heat map, in characters, as SVG, as PNG or as data; and a thermograph as SVG.
 
 mod canvas;
 mod characters;
+mod layout;
 #[cfg(feature = "cli")]
 mod png;
 mod shades;
@@ -10,6 +11,7 @@ mod svg;
 mod thermograph;
 
 pub use characters::{heat_map, room};
+pub use layout::layout;
 #[cfg(feature = "cli")]
 pub use png::png;
 pub use sheet::Sheet;

@@ -8,6 +8,7 @@ use super::canvas::{Canvas, LETTER, LINE, PADDING};
 use super::sheet::{Panel, Sheet};
 use crate::budget::Budget;
 use crate::error::{Result, abridged};
+use crate::report::html::hex;
 use crate::report::markup::Rgb;
 
 /// The room for all panels across, and the least and greatest side of a cell.
@@ -133,8 +134,4 @@ impl Drawing {
         }
         Ok(())
     }
-}
-
-fn hex([red, green, blue]: Rgb) -> String {
-    format!("#{red:02x}{green:02x}{blue:02x}")
 }
