@@ -6,6 +6,7 @@ mod counts;
 mod equation;
 mod exported_searches;
 mod exports;
+mod forms;
 mod games;
 mod grammar;
 mod laws;
@@ -36,7 +37,7 @@ const QUICK_GAMES: u64 = 50;
 const MOST_QUICK_GAMES: u64 = 3000;
 /// So many seeds go by between games on a list, whose laws take longer.
 const LIST_INTERVAL: u64 = 6;
-const COMPARISONS: [&str; 26] = [
+const COMPARISONS: [&str; 29] = [
     "plain search against the definition",
     "score against the definition",
     "scores against the definition",
@@ -45,6 +46,9 @@ const COMPARISONS: [&str; 26] = [
     "compiled search",
     "other names and order",
     "sums",
+    "partisan values",
+    "forms against outcomes",
+    "forms against Grundy values",
     "chance",
     "families",
     "table",
@@ -85,6 +89,7 @@ fn compare(
     }
     searches::check(&case, game, writer);
     searches::check_batch(&case, writer);
+    forms::check(&case, &mut Writer::new(writer.rng.clone()));
     tables::check(&case, writer);
     counts::check(&case, writer);
     let mut check_law = |proved: Proved, writer: &mut Writer| {

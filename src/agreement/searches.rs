@@ -63,7 +63,7 @@ pub fn check_batch(case: &Case, writer: &mut Writer) {
 }
 
 /// The position alone, or now and then in a sum.
-fn with_more_parts(case: &Case, turn: &Turn, writer: &mut Writer) -> Placed {
+pub fn with_more_parts(case: &Case, turn: &Turn, writer: &mut Writer) -> Placed {
     let mut placed = case.placed(&turn.0);
     while case.rules.check_sums().is_ok() && placed.parts.len() < 3 && writer.chance(20) {
         let (other, _) = writer.pick(&case.turns);

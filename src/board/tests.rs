@@ -1,8 +1,9 @@
 use fastrand::Rng;
 
 use super::*;
+use crate::partisan::{Forms, Imported};
 use crate::rules::{Effect, Interpreter, Outcome, Player, Scope, Slot};
-use crate::search::{Engine, Search};
+use crate::search::{Engine, FormSearch, Search};
 
 fn pick<'a>(options: &[&'a str], rng: &mut Rng) -> &'a str {
     options[rng.usize(..options.len())]
@@ -87,6 +88,8 @@ fn agrees(text: &str, budget: &Budget, rng: &mut Rng) -> bool {
     let Some(mut solver) = solver(&rules, &setting, budget) else { return false };
     let mut plain = Search::new(&rules, &setting, Engine::Plain, &Budget::new());
     let interpreter = &mut Interpreter::new(budget);
+    let mut plain_forms = FormSearch::new(&rules, &setting, Engine::Plain, &Budget::new());
+    let (forms, mut imported) = (&mut Forms::new(&Budget::new()), Imported::default());
     let mut mover = Player::Alice;
     for played in 0..12 {
         let position = rules.position_of(&setting);
@@ -99,6 +102,10 @@ fn agrees(text: &str, budget: &Budget, rng: &mut Rng) -> bool {
         );
         if let Some(value) = solver.grundy(&position) {
             assert_eq!(value, plain.grundy(&position).unwrap(), "{place}");
+        }
+        if let Some((own, form)) = solver.form(&position) {
+            let found = forms.import(own, form, &mut imported);
+            assert_eq!(found, plain_forms.form(&position, forms, true).unwrap(), "{place}");
         }
         let moves = interpreter.moves(&rules, &setting, mover).unwrap();
         if moves.is_empty() || interpreter.ending(&rules, &setting, mover).unwrap().is_some() {

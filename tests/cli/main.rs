@@ -12,6 +12,7 @@ mod kernels;
 mod law;
 mod limits;
 mod lists;
+mod partisan;
 mod play;
 mod prove;
 mod scores;

@@ -9,7 +9,11 @@ const web = join(import.meta.dirname, "..");
 
 /** @type {(program: string, ...words: string[]) => string} */
 const run = (program, ...words) =>
-  execFileSync(program, words, { cwd: web, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] });
+  execFileSync(program, words, {
+    cwd: web,
+    encoding: "utf8",
+    stdio: ["ignore", "pipe", "inherit"],
+  });
 
 if (!existsSync(run("rustc", "--print", "target-libdir", "--target", TARGET).trim())) {
   console.error(`Rust cannot compile to WebAssembly yet. Run: rustup target add ${TARGET}`);

@@ -2,8 +2,8 @@
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use whowins::report::{Block, GameList, Report, RulesText, Screen, Vocabulary};
-use whowins::unstable::{NamedText, Numbers, Options, RaceRequest, Request, Want, target};
+use whowins::report::{Block, Report, Screen, Vocabulary};
+use whowins::unstable::{NamedText, Numbers, Options, RaceRequest, Request, Want, decode, target};
 use whowins::{Budget, Error, Game, Quantity};
 
 use crate::play::{self, Step};
@@ -17,7 +17,12 @@ const BAR_DIGITS: u32 = 4;
 #[derive(Deserialize)]
 #[serde(tag = "command", rename_all = "lowercase")]
 pub enum Call {
-    Catalogue,
+    Vocabulary,
+    /// The text of a file.
+    Read {
+        name: String,
+        bytes: Vec<u8>,
+    },
     Check {
         rules: String,
     },
@@ -90,7 +95,8 @@ impl Call {
     pub fn run(self, budget: Budget) -> Result<Value, Error> {
         let request = |question: &Question| Ok::<_, Error>(question.request(budget.clone())?.0);
         match self {
-            Self::Catalogue => catalogue(),
+            Self::Vocabulary => Ok(json!(Vocabulary::default())),
+            Self::Read { name, bytes } => Ok(json!(decode(&name, &bytes)?)),
             Self::Check { rules } => {
                 let game = Game::parse(&rules)?;
                 let warnings = show::warnings(game.diagnostics());
@@ -98,7 +104,9 @@ impl Call {
             }
             Self::Solve { question } => {
                 let (request, warnings) = question.request(budget)?;
-                let mut report = show::report(&request.solution(Want::BestMove)?)?;
+                let solution = request.solution(Want::BestMove)?;
+                let mut report = show::report(&solution)?;
+                report["thermograph"] = json!(solution.thermograph());
                 report["warnings"] = show::warnings(&warnings);
                 Ok(report)
             }
@@ -130,15 +138,6 @@ impl Call {
             Self::Play { step } => play::take(&step),
         }
     }
-}
-
-fn catalogue() -> Result<Value, Error> {
-    let game = |name| {
-        let rules = RulesText::new(name)?.rules;
-        Ok(json!({ "name": name, "outline": Game::parse(&rules)?.outline(), "rules": rules }))
-    };
-    let games = GameList::names().map(game).collect::<Result<Value, Error>>()?;
-    Ok(json!({ "games": games, "vocabulary": Vocabulary::default() }))
 }
 
 /// The page draws the heat map itself, between the report's title and its facts.

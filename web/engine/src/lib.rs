@@ -7,11 +7,9 @@ mod show;
 use std::cell::Cell;
 use std::time::Duration;
 
-use serde_json::json;
 use wasm_bindgen::prelude::wasm_bindgen;
 use web_time::Instant;
 use whowins::Budget;
-use whowins::unstable::decode;
 
 /// Half of what the module can address, since a table that grows is held twice for a moment.
 const MEMORY: u64 = 1 << 30;
@@ -44,12 +42,6 @@ pub fn call(text: &str) -> Result<String, String> {
     let budget = Budget::new().memory(MEMORY).observed(tell_progress);
     // The size of the first stack is unknown, so on it each recursion would allocate another.
     Ok(stacker::grow(STACK, || show::reply(call.run(budget))))
-}
-
-/// The reply is the text of a file.
-#[wasm_bindgen]
-pub fn read(name: &str, bytes: &[u8]) -> String {
-    show::reply(decode(name, bytes).map(|text| json!(text)))
 }
 
 fn tell_progress(budget: &Budget) {

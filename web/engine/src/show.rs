@@ -21,6 +21,12 @@ pub fn reply(result: Result<Value, Error>) -> String {
 pub fn problem(error: &Error) -> Value {
     let mut problem = json!(Problem::error(error, wording));
     problem["remedies"] = error.advice().iter().filter_map(remedy).collect();
+    // A button says it better.
+    let offered = error.advice().iter().filter(|advice| remedy(advice).is_some()).map(wording);
+    let offered = Vec::from_iter(offered);
+    if let Some(helps) = problem["helps"].as_array_mut() {
+        helps.retain(|help| offered.iter().all(|words| help != words));
+    }
     problem
 }
 

@@ -1,0 +1,70 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { aboutLaw, fixable, typed, type Game } from "../inputs/questions";
+import type { Change } from "../keeping/work";
+import { Asked } from "../widgets/Asked";
+import { Field } from "../widgets/Field";
+import { Report } from "../widgets/Report";
+
+interface Props {
+  game: Game;
+  change: Change;
+}
+
+/** Chooses between all values of the parameters and those in their fields. */
+export function Scope({ game, change }: Props): JSX.Element | null {
+  const values = fixable(game).map((each) => `${each.name} = ${typed(game, each)}`);
+  if (values.length === 0) return null;
+  return (
+    <label class="choice">
+      <input
+        type="checkbox"
+        checked={game.work.fixed}
+        onChange={(event) => change({ fixed: event.currentTarget.checked })}
+      />
+      only for {values.join(", ")}
+    </label>
+  );
+}
+
+export function Law({ game, change }: Props): JSX.Element {
+  const question = aboutLaw(game);
+  const { claim } = game.work;
+  const [checked, setChecked] = useState(claim);
+  return (
+    <section aria-label="Law">
+      <div class="heading">
+        <h2>The law</h2>
+        <Scope game={game} change={change} />
+      </div>
+      <div class="law">
+        <Asked<"law"> call={{ command: "law", question }}>
+          {({ json, html }) => <Report status={json.status} html={html} />}
+        </Asked>
+      </div>
+      <form
+        class="fields"
+        onSubmit={(event) => {
+          event.preventDefault();
+          setChecked(claim);
+        }}
+      >
+        <Field
+          label="Your own guess"
+          hint="such as: lose iff n % 4 == 0"
+          isWide
+          text={claim}
+          onText={(claim) => change({ claim })}
+        />
+        <button>Check</button>
+      </form>
+      {claim.trim() !== "" && checked === claim && (
+        <div class="guess" aria-live="polite">
+          <Asked<"prove"> call={{ command: "prove", question, claim }}>
+            {({ json, html }) => <Report status={json.status} html={html} />}
+          </Asked>
+        </div>
+      )}
+    </section>
+  );
+}
