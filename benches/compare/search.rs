@@ -25,12 +25,27 @@ pub fn cases() -> Vec<Case> {
         Case::within("search: a path of 1e7 positions", &path, "10000000", bytes(10_000_000)),
         Case::within("search: a board of 4e6 positions", &board, "3998", bytes(4_000_000)),
     ];
+    cases.extend(partisan_values());
     cases.extend(BOARDS.map(|(name, game, bindings, target)| {
         let arguments = format!("solve benches/games/{game}.game {bindings} --method search -q");
         let sizes = bindings.replace(|letter: char| letter.is_alphabetic() || letter == '=', "");
         Case::against(name, &arguments, Rival::Board(format!("{game} {sizes}")), target)
     }));
     cases
+}
+
+fn partisan_values() -> [Case; 3] {
+    let form = "solve domineering height=5 width=5 --value canonical -q";
+    let shapes = ["../..", ".../...", "../../..", "..../....", ".#/..", "...", "./././."];
+    let parts = Vec::from_iter((0..1000).map(|at| format!("board={}", shapes[at % shapes.len()])));
+    let sum = format!("solve domineering {} -q", parts.join(" + "));
+    let col = "solve -e 'state a: [0..2] = repeat(0, 30); let me = if alice then 1 else 2; \
+        move set(a, i, me) for i in 0..29 if a[i] == 0 and me not in [at(a, i - 1), at(a, i + 1)]' -q";
+    [
+        Case::within("partisan: the form of Domineering, 5 by 5", form, "0", Limit::Seconds(1.0)),
+        Case::within("partisan: a sum of 1,000 boards", &sum, "win", Limit::Seconds(0.2)),
+        Case::within("partisan: Col, a path of 30", col, "lose", Limit::Seconds(1.0)),
+    ]
 }
 
 /// Each case's name, game, bindings and target. The C++ takes the bindings' values in this order.

@@ -12,7 +12,7 @@ for _ in range(next(numbers)):
         print(n % (k + 1) != 0)
         continue
     heaps = [next(numbers) for _ in range(next(numbers))]
-    largest = max(heaps + [largest if mistake == "state" else 0])
+    largest = max([*heaps, largest if mistake == "state" else 0])
     rest = sum(heaps) - largest
     dominates = largest >= rest if mistake == "edge" else largest > rest
     print(dominates or sum(heaps) % 2 == 1)

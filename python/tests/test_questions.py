@@ -13,7 +13,9 @@ import whowins
 from whowins import Game
 
 EXAMPLES = Path(__file__).parents[2] / "web/src/examples/built-in.json"
-INPUTS = {name: each for kind in json.loads(EXAMPLES.read_text()).values() for name, each in kind.items()}
+INPUTS = {
+    name: each for kind in json.loads(EXAMPLES.read_text()).values() for name, each in kind.items()
+}
 BASH = Game("param k >= 1; state n; move n - t for t in 1..k")
 
 

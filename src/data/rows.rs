@@ -5,6 +5,7 @@
 
 use super::cells::{self, is_comment, is_missing, is_word};
 use crate::error::{Error, Result, abridged};
+use crate::parallel;
 
 /// The delimiters of CSV. Of two that fit equally well the earlier is taken.
 const DELIMITERS: [u8; 3] = *b"\t;,";
@@ -96,7 +97,9 @@ fn refuse_open_quote<'a>(name: &str, record: Record<'a>) -> Result<Record<'a>> {
 /// The rows of a [plain](cells::plain_text) text.
 pub fn rows<'a>(name: &str, text: &'a str) -> Result<Vec<Row<'a>>> {
     let row = |Record { line, text, fields }| Row { line, cells: cells::filled(text), fields };
-    Ok(records(name, text)?.into_iter().map(row).filter(|row| !row.cells.is_empty()).collect())
+    let mut rows = parallel::map(records(name, text)?, row);
+    rows.retain(|row| !row.cells.is_empty());
+    Ok(rows)
 }
 
 /// Whether the rows are delimited, and all have the same number of fields.

@@ -4,6 +4,7 @@ use super::rows::{self, Row, at_line};
 use super::{cells, text};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
+use crate::parallel;
 use crate::plan::{grouped_digits_warning, text_on_one_line};
 use crate::rules::limits::{LIST_ITEMS, NESTING};
 use crate::rules::{Domain, Interpreter, Rules, Value, Variable};
@@ -85,7 +86,9 @@ impl DataFile<'_> {
         match domain {
             Domain::List(item) if is_compound(item) => {
                 self.check_no_gaps(table, item)?;
-                self.list(table.iter().map(|row| self.shaped(&group_of(row), item)), 1)
+                let items =
+                    parallel::map(table.iter().collect(), |row| self.shaped(&group_of(row), item));
+                self.list(items.into_iter(), 1)
             }
             Domain::List(_) => self.one_line(&text, table, domain),
             Domain::Tuple(_) if table.len() == 1 => self.shaped(&group_of(&table[0]), domain),

@@ -67,7 +67,8 @@ impl Game {
         Self::specialise(rules, setting, &bounds, UNROLL_ALL, budget)
     }
 
-    /// The game on a box within [`Self::bounds`]. Its terms are right only in that box.
+    /// The game on a box within the [`Self::bounds`] of these rules, which must have some. Its terms
+    /// are right only in that box.
     pub fn within(
         rules: &Rules,
         setting: &[Value],
@@ -96,6 +97,10 @@ impl Game {
         {
             return None;
         }
+        Self::declared_bounds(rules, setting, budget)
+    }
+
+    fn declared_bounds(rules: &Rules, setting: &[Value], budget: &Budget) -> Option<Vec<Interval>> {
         let mut specialiser = Specialiser::with_parameters(rules, setting, 0, budget);
         let mut bounds = Vec::new();
         for (&at, variable) in rules.state.iter().zip(rules.state_variables()) {
@@ -128,7 +133,7 @@ impl Game {
         unroll: usize,
         budget: &Budget,
     ) -> Option<Self> {
-        let bounds = Self::scored_bounds(rules, setting, budget)?;
+        let bounds = Self::declared_bounds(rules, setting, budget)?;
         let mut specialiser = Specialiser::with_parameters(rules, setting, unroll, budget);
         let input =
             |(axis, range): (usize, &Interval)| specialiser.terms.input(axis, range.clone());

@@ -82,6 +82,11 @@ fn lines(text: &Text) -> Vec<Text> {
 fn span(style: Style, words: &str) -> String {
     let words = escaped(words);
     match style {
+        // Accounts and proofs put code between backquotes.
+        Style::Plain if words.matches('`').count().is_multiple_of(2) => {
+            let tags = ["<code>", "</code>"].into_iter().cycle();
+            tags.take(words.matches('`').count()).fold(words, |all, tag| all.replacen('`', tag, 1))
+        }
         Style::Plain => words,
         Style::Strong => format!("<strong>{words}</strong>"),
         Style::Faint => format!(r#"<span class="faint">{words}</span>"#),
@@ -123,11 +128,11 @@ mod tests {
     #[test]
     fn steps_become_a_list_and_a_board_keeps_its_blanks() {
         let mut page = Page::default();
-        page.fact("Proof", "1. one\n2. two");
+        page.fact("Proof", "1. `one`\n2. two");
         page.fact("Move", text![code("a"), "\n  0\n0 x"]);
         assert_eq!(
             page.html(),
-            "<dl><dt>Proof</dt><dd><ol><li>one</li><li>two</li></ol></dd>\
+            "<dl><dt>Proof</dt><dd><ol><li><code>one</code></li><li>two</li></ol></dd>\
              <dt>Move</dt><dd><p><code>a</code></p><pre>  0\n0 x</pre></dd></dl>"
         );
     }

@@ -3,7 +3,7 @@
 use super::grid::Grid;
 use super::moves::Moves;
 use super::sweep::Sweep;
-use super::{rays, sieve, steps};
+use super::{many_steps, rays, sieve};
 use crate::budget::Budget;
 use crate::exact::{Int, Interval};
 use crate::ir::{Game, Status, Steps, TakeAndBreak};
@@ -73,11 +73,12 @@ impl Choice<'_> {
         Some(if !self.grundy {
             let sorted = sieve::Sorted::new(&sweep);
             let passes = (sorted.across.single.len() + 3 * sorted.across.rays.len()) as f64;
-            (
-                Kernel::Sieve(sweep),
-                base + cells * (0.01 * passes + 0.3 + 0.02 * sorted.in_row.len() as f64),
-            )
-        } else if rays == 0.0 && sweep.steps.single.len() <= steps::MOST_STEPS {
+            // A row is marked once for each loss, and a ray within it allows few.
+            let has_ray =
+                sweep.steps.rays.iter().any(|ray| sweep.grid.rows_spanned(&ray.direction) == 0);
+            let marking = if has_ray { 0.05 } else { 0.3 + 0.02 * sorted.in_row.len() as f64 };
+            (Kernel::Sieve(sweep), base + cells * (0.005 * passes + marking))
+        } else if rays == 0.0 && sweep.steps.single.len() <= many_steps::MOST_STEPS {
             (Kernel::Steps(sweep), base + cells * (1.0 + 0.4 * single))
         } else {
             u32::try_from(rays::most_values(&sweep)).ok()?;

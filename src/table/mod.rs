@@ -10,6 +10,7 @@ mod columns;
 mod dense;
 mod grid;
 mod heaps;
+mod many_steps;
 mod moves;
 mod plan;
 mod rays;

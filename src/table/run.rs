@@ -87,20 +87,34 @@ pub fn add_counts(cells: &[u32], counts: &mut Vec<u64>) {
 
 #[inline(always)]
 fn tally_cells(cells: &[u32], counts: &mut Vec<u64>) {
-    // One more than the largest value: `ILLEGAL` wraps to 0.
-    let values = cells.iter().fold(0, |most, cell| cell.wrapping_add(1).max(most));
-    counts.resize(counts.len().max(values as usize), 0);
-    if values > 12 {
-        for &cell in cells.iter().filter(|&&cell| cell != ILLEGAL) {
-            counts[cell as usize] += 1;
+    const LANES: usize = 32;
+    // Few enough that a lane's count fits a byte.
+    for block in cells.chunks(64 * LANES) {
+        // One more than each value, as far as a byte goes: `ILLEGAL` wraps to 0.
+        let mut bytes = [0; 64 * LANES];
+        for (byte, cell) in bytes.iter_mut().zip(block) {
+            *byte = cell.wrapping_add(1).min(u8::MAX.into()) as u8;
         }
-        return;
-    }
-    // Increments of a few counters would wait for each other, where these passes are vectorised.
-    for block in cells.chunks(4096) {
-        for value in 0..values {
-            let count = block.iter().fold(0_u32, |count, &cell| count + u32::from(cell == value));
-            counts[value as usize] += u64::from(count);
+        let bytes = &bytes[..block.len().next_multiple_of(LANES)];
+        let values = bytes.iter().copied().fold(0, u8::max);
+        if values > 24 {
+            let values = block.iter().fold(0, |most, cell| cell.wrapping_add(1).max(most));
+            counts.resize(counts.len().max(values as usize), 0);
+            for &cell in block.iter().filter(|&&cell| cell != ILLEGAL) {
+                counts[cell as usize] += 1;
+            }
+            continue;
+        }
+        // Increments of a few counters would wait for each other, where these passes are vectorised.
+        counts.resize(counts.len().max(values.into()), 0);
+        for (count, sought) in counts.iter_mut().zip(1..=values) {
+            let mut lanes = [0_u8; LANES];
+            for group in bytes.as_chunks::<LANES>().0 {
+                for (lane, &byte) in lanes.iter_mut().zip(group) {
+                    *lane += u8::from(byte == sought);
+                }
+            }
+            *count += lanes.into_iter().map(u64::from).sum::<u64>();
         }
     }
 }

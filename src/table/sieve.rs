@@ -15,6 +15,9 @@ use crate::rules::Outcome;
 /// The cells of a box with one row that are sieved at a time, unless steps are longer.
 const WINDOW: usize = 1 << 16;
 
+/// Words that go in one vector.
+const GROUP: usize = 4;
+
 /// The steps by how the sieve applies them.
 #[derive(Default)]
 pub struct Sorted {
@@ -50,36 +53,83 @@ impl Sorted {
     }
 }
 
-/// The latest rows of bits.
+/// The latest rows of bits. Each has words of zeros before it, so that a shift needs no test.
 struct Ring {
     words: Vec<u64>,
-    width: usize,
+    margin: usize,
+    /// The words of a row with its margin.
+    stride: usize,
     rows: usize,
 }
 
 impl Ring {
-    fn new(width: usize, history: usize) -> Self {
-        let rows = (history + 1).next_power_of_two();
-        Self { words: vec![0; rows * width], width, rows }
+    /// There is one more row, which stays empty.
+    fn new(margin: usize, width: usize, history: usize) -> Self {
+        let (rows, stride) = ((history + 1).next_power_of_two(), margin + width);
+        Self { words: vec![0; (rows + 1) * stride], margin, stride, rows }
+    }
+
+    /// Where a row begins.
+    #[inline(always)]
+    fn start(&self, number: usize) -> usize {
+        (number & (self.rows - 1)) * self.stride + self.margin
     }
 
     #[inline(always)]
     fn row(&mut self, number: usize) -> &mut [u64] {
-        &mut self.words[(number & (self.rows - 1)) * self.width..][..self.width]
+        let start = self.start(number);
+        &mut self.words[start..start + self.stride - self.margin]
     }
+
+    /// The row to which the vector leads from the stretch, or else the empty one.
+    #[inline(always)]
+    fn source(&self, stretch: &Stretch, vector: &Across) -> Source {
+        let start = match stretch.reaches(&vector.entries) {
+            true => self.start(stretch.row - vector.rows),
+            false => self.rows * self.stride + self.margin,
+        };
+        let shift = along(&vector.entries);
+        Source { before: start - shift / 64 - 1, bits: shift as u32 % 64 }
+    }
+
+    /// A group of words of the source, with each bit under the cell that has a move to it.
+    #[inline(always)]
+    fn shifted(&self, Source { before, bits }: Source, word: usize) -> [u64; GROUP] {
+        let words = &self.words[before + word..][..GROUP + 1];
+        let mut group = [0; GROUP];
+        for (at, moved) in group.iter_mut().enumerate() {
+            *moved = words[at + 1] << bits | words[at] >> 1 >> (63 - bits);
+        }
+        group
+    }
+}
+
+/// A row of a [`Ring`], shifted by whole words and then by `bits`.
+#[derive(Clone, Copy)]
+struct Source {
+    before: usize,
+    bits: u32,
+}
+
+/// A vector that leaves the row, by so many rows.
+struct Across {
+    entries: Vec<usize>,
+    rows: usize,
 }
 
 struct Sieve<'a> {
     sweep: &'a Sweep,
-    steps: Sorted,
+    in_row: Vec<(usize, u64)>,
+    single: Vec<Across>,
+    /// Each ray's first step and direction, and the cells from which it reaches a loss.
+    rays: Vec<(Across, Across, Ring)>,
+    /// The words of a stretch.
+    width: usize,
     /// All words of the steps within the row and one more, if most of them have bits.
     mask: Option<Vec<u64>>,
     /// The cells from the stretch's first on that are known to win.
     won: Vec<u64>,
     losses: Ring,
-    /// For each ray across rows, the cells from which it reaches a loss.
-    summaries: Vec<Ring>,
-    spare: Vec<u64>,
 }
 
 pub fn run(sweep: &Sweep, budget: &Budget, sink: &mut Sink<'_>) -> Result<()> {
@@ -88,10 +138,20 @@ pub fn run(sweep: &Sweep, budget: &Budget, sink: &mut Sink<'_>) -> Result<()> {
     let longest =
         if grid.rows() == 1 { WINDOW.max(16 * reach.next_multiple_of(4)) } else { grid.width() };
     let width = longest.min(grid.width()).div_ceil(64);
-    let firsts = steps.across.single.iter().chain(steps.across.rays.iter().map(|ray| &ray.first));
-    let history = firsts.map(|step| grid.rows_spanned(step)).max().unwrap_or(0);
-    let lags = || steps.across.rays.iter().map(|ray| grid.rows_spanned(&ray.direction));
-    budget.fits_items::<u64>((2 * (history + lags().sum::<usize>()) + 12).saturating_mul(width))?;
+    let across =
+        |vector: &Vec<usize>| Across { entries: vector.clone(), rows: grid.rows_spanned(vector) };
+    let Steps { single, rays } = &steps.across;
+    let firsts = || single.iter().chain(rays.iter().map(|ray| &ray.first));
+    let history = firsts().map(|step| grid.rows_spanned(step)).max().unwrap_or(0);
+    let directions = || rays.iter().map(|ray| &ray.direction);
+    let margin = firsts().chain(directions()).map(|step| along(step) / 64 + 1).max().unwrap_or(0);
+    let padded = width.next_multiple_of(GROUP);
+    let lags: usize = directions().map(|direction| grid.rows_spanned(direction) + 2).sum();
+    budget.fits_items::<u64>((2 * (history + lags) + 12).saturating_mul(margin + padded))?;
+    let summarised = |ray: &Ray| {
+        let lag = grid.rows_spanned(&ray.direction);
+        (across(&ray.first), across(&ray.direction), Ring::new(margin, padded, lag))
+    };
     let mask = (reach >= 16 && 4 * steps.in_row.len() > reach).then(|| {
         let mut mask = vec![0; reach + 1];
         steps.in_row.iter().for_each(|&(word, bits)| mask[word] = bits);
@@ -100,11 +160,12 @@ pub fn run(sweep: &Sweep, budget: &Budget, sink: &mut Sink<'_>) -> Result<()> {
     let mut sieve = Sieve {
         sweep,
         mask,
-        won: vec![0; width + reach + 1],
-        losses: Ring::new(width, history),
-        summaries: lags().map(|lag| Ring::new(width, lag)).collect(),
-        spare: vec![0; width],
-        steps,
+        won: vec![0; padded + reach + 1],
+        losses: Ring::new(margin, padded, history),
+        single: single.iter().map(across).collect(),
+        rays: rays.iter().map(summarised).collect(),
+        in_row: steps.in_row,
+        width,
     };
     let mut ticker = budget.ticker();
     sweep.for_each_stretch(longest, 1, budget, &mut |stretch| {
@@ -120,7 +181,7 @@ pub fn run(sweep: &Sweep, budget: &Budget, sink: &mut Sink<'_>) -> Result<()> {
                 #[inline(always)]
                 || sieve.settle(stretch, start..end),
             );
-            ticker.spend(sieve.steps.in_row.len())?;
+            ticker.spend(sieve.in_row.len())?;
         }
         let lost = sieve.losses.row(stretch.row);
         sink(
@@ -134,26 +195,27 @@ impl Sieve<'_> {
     /// Finds the cells of the stretch that win by a move to an earlier stretch.
     #[inline(always)]
     fn enter(&mut self, stretch: &Stretch) {
-        let (grid, width) = (&self.sweep.grid, self.spare.len());
+        let width = self.width;
         let carried = if stretch.start == 0 { 0 } else { self.won.len() - width };
         self.won.copy_within(width..width + carried, 0);
         self.won[carried..].fill(0);
-        let back = |vector| stretch.row - grid.rows_spanned(vector);
-        for step in self.steps.across.single.iter().filter(|step| stretch.reaches(step)) {
-            or_shifted(&mut self.won[..width], self.losses.row(back(step)), along(step));
+        let won = self.won[..width.next_multiple_of(GROUP)].as_chunks_mut::<GROUP>().0;
+        for step in &self.single {
+            let source = self.losses.source(stretch, step);
+            for (group, won) in won.iter_mut().enumerate() {
+                *won = union(*won, self.losses.shifted(source, GROUP * group));
+            }
         }
-        for (ray, summary) in self.steps.across.rays.iter().zip(&mut self.summaries) {
-            self.spare.fill(0);
-            if stretch.reaches(&ray.direction) {
-                let earlier = summary.row(back(&ray.direction));
-                or_shifted(&mut self.spare, earlier, along(&ray.direction));
-            }
-            if stretch.reaches(&ray.first) {
-                or_shifted(&mut self.spare, self.losses.row(back(&ray.first)), along(&ray.first));
-            }
-            let kept = summary.row(stretch.row).iter_mut().zip(&mut self.won);
-            for ((kept, won), &reached) in kept.zip(&self.spare) {
-                (*kept, *won) = (reached, *won | reached);
+        for (first, direction, summary) in &mut self.rays {
+            let (fresh, earlier) =
+                (self.losses.source(stretch, first), summary.source(stretch, direction));
+            let own = summary.start(stretch.row);
+            for (group, won) in won.iter_mut().enumerate() {
+                let word = GROUP * group;
+                let reached =
+                    union(self.losses.shifted(fresh, word), summary.shifted(earlier, word));
+                summary.words[own + word..][..GROUP].copy_from_slice(&reached);
+                *won = union(*won, reached);
             }
         }
         if self.sweep.game.stuck == Outcome::Win {
@@ -173,16 +235,20 @@ impl Sieve<'_> {
     /// Finds the losses in these words of the stretch.
     #[inline(always)]
     fn settle(&mut self, stretch: &Stretch, words: std::ops::Range<usize>) {
-        let (short, long) = match &self.steps.in_row[..] {
+        let (short, long) = match &self.in_row[..] {
             [(0, short), long @ ..] => (*short, long),
             long => (0, long),
         };
         let losses = self.losses.row(stretch.row);
         for word in words {
-            // The words of the row from this one on. Marks beyond them would be wasted.
-            let left = (self.sweep.grid.width() - stretch.start).div_ceil(64) - word;
             let (won, forced) = (&mut self.won[word..], stretch.lost[word]);
             let mut undecided = !(won[0] | stretch.closed[word]) | forced;
+            if undecided == 0 {
+                losses[word] = 0;
+                continue;
+            }
+            // The words of the row from this one on. Marks beyond them would be wasted.
+            let left = (self.sweep.grid.width() - stretch.start).div_ceil(64) - word;
             let (mut lost, mut next) = (0, 0);
             if short == 0 {
                 lost = std::mem::take(&mut undecided);
@@ -209,6 +275,14 @@ impl Sieve<'_> {
             }
         }
     }
+}
+
+#[inline(always)]
+fn union(mut first: [u64; GROUP], second: [u64; GROUP]) -> [u64; GROUP] {
+    for (word, other) in first.iter_mut().zip(second) {
+        *word |= other;
+    }
+    first
 }
 
 /// Adds to `target` the bits of `source`, each `shift` places on.

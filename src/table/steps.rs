@@ -7,29 +7,24 @@ use std::ops::{BitOr, Range};
 
 use super::run::{Run, Sink, ones};
 use super::sweep::{Stretch, Sweep, Tape, along};
-use super::vector::{Stamp, vectorised};
-use super::{ILLEGAL, LOSE};
+use super::vector::vectorised;
+use super::{ILLEGAL, LOSE, many_steps};
 use crate::budget::Budget;
 use crate::error::Result;
 
 const STRETCH: usize = 2048;
-/// The cells of a block in a game with many steps.
-const BLOCK: usize = 16;
-/// A value is at most the number of steps, and must fit a cell beside [`NOTHING`].
-pub const MOST_STEPS: usize = NOTHING as usize - 1;
-const NOTHING: u16 = u16::MAX;
 
 pub fn run(sweep: &Sweep, budget: &Budget, sink: &mut Sink<'_>) -> Result<()> {
     match sweep.steps.single.len() {
         0..8 => few_steps::<u8>(sweep, budget, sink),
         8..32 => few_steps::<u32>(sweep, budget, sink),
-        _ => many_steps(sweep, budget, sink),
+        _ => many_steps::run(sweep, budget, sink),
     }
 }
 
 /// The steps as distances on a tape whose rows each begin with `margin` cells of no value.
-struct Layout<'a> {
-    near: Vec<usize>,
+pub struct Layout<'a> {
+    pub near: Vec<usize>,
     far: Vec<(&'a [usize], usize)>,
     margin: usize,
     /// The length of a block, which no far step stays inside.
@@ -37,7 +32,7 @@ struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    fn new(sweep: &'a Sweep, shortest_far: usize) -> Self {
+    pub fn new(sweep: &'a Sweep, shortest_far: usize) -> Self {
         let (grid, steps) = (&sweep.grid, sweep.steps.single.iter().map(Vec::as_slice));
         let in_row = |step: &[usize]| grid.rows_spanned(step) == 0;
         let (near, far): (Vec<_>, Vec<_>) =
@@ -51,7 +46,7 @@ impl<'a> Layout<'a> {
     }
 
     /// Runs `fill` on each stretch with the tape, the stretch's place there, and room for values.
-    fn sweep<T: Copy + Default>(
+    pub fn sweep<T: Copy + Default>(
         &self,
         sweep: &Sweep,
         blank: T,
@@ -76,7 +71,7 @@ impl<'a> Layout<'a> {
 
     /// Shows `visit` each far step's distance, and the cells of `block` from which it is a move.
     #[inline(always)]
-    fn for_each_far(
+    pub fn for_each_far(
         &self,
         stretch: &Stretch,
         block: &Range<usize>,
@@ -91,7 +86,7 @@ impl<'a> Layout<'a> {
     }
 }
 
-fn blocks(length: usize, size: usize) -> impl Iterator<Item = Range<usize>> {
+pub fn blocks(length: usize, size: usize) -> impl Iterator<Item = Range<usize>> {
     (0..length).step_by(size).map(move |start| start..length.min(start + size))
 }
 
@@ -214,64 +209,5 @@ fn settle_with<S: Set, const N: usize>(cells: &mut [S], places: Range<usize>, ne
             reached = reached | source[place].get();
         }
         set.set(reached.mex());
-    }
-}
-
-/// For each value, the cells of a block that have a move to it.
-type Marks = [[Stamp; BLOCK]; NOTHING as usize + 1];
-
-fn many_steps(sweep: &Sweep, budget: &Budget, sink: &mut Sink<'_>) -> Result<()> {
-    let layout = Layout::new(sweep, BLOCK);
-    let mut marks = vec![[0; BLOCK]; NOTHING as usize + 1];
-    let marks: &mut Marks = marks.as_mut_array().expect("made with this length");
-    let (mut stamp, mut whole) = (0, Vec::new());
-    layout.sweep(sweep, NOTHING, (budget, sink), |stretch, cells, at, values| {
-        // Steps that are moves from all of the stretch need no test for each block.
-        let (mut partial, all) = (Vec::new(), 0..stretch.length);
-        whole.clear();
-        layout.for_each_far(stretch, &all, |distance, from| match from.start {
-            0 => whole.push(distance),
-            first => partial.push((distance, first)),
-        });
-        for block in blocks(stretch.length, BLOCK) {
-            if stamp == Stamp::MAX {
-                marks.fill([0; BLOCK]);
-                stamp = 0;
-            }
-            stamp += 1;
-            let start = at + block.start;
-            for distance in &whole {
-                mark_block(marks, &cells[start - distance..][..block.len()], stamp);
-            }
-            for &(distance, first) in &partial {
-                for place in first.max(block.start)..block.end {
-                    marks[usize::from(cells[at + place - distance])][place - block.start] = stamp;
-                }
-            }
-            for (lane, place) in block.enumerate() {
-                for step in &layout.near {
-                    marks[usize::from(cells[at + place - step])][lane] = stamp;
-                }
-                let mex = || marks.iter().take_while(|lanes| lanes[lane] == stamp).count() as u32;
-                values[place] = stretch.closed_value(place).unwrap_or_else(mex);
-                cells[at + place] = values[place] as u16;
-            }
-        }
-    })
-}
-
-#[inline(always)]
-fn mark_block(marks: &mut Marks, sources: &[u16], stamp: Stamp) {
-    let Some(sources) = sources.as_array::<BLOCK>() else {
-        return sources
-            .iter()
-            .zip(0..)
-            .for_each(|(&at, lane)| marks[usize::from(at)][lane] = stamp);
-    };
-    // Eight loads before eight stores, for the reason given at `vector::scatter`.
-    for (group, &values) in sources.as_chunks::<8>().0.iter().enumerate() {
-        for (lane, value) in values.into_iter().enumerate() {
-            marks[usize::from(value)][8 * group + lane] = stamp;
-        }
     }
 }

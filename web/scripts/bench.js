@@ -45,7 +45,7 @@ const browser = await chromium.launch({ executablePath });
 const opening = await seconds(async () => {
   const page = await browser.newPage();
   await page.goto(server.resolvedUrls?.local[0] ?? "");
-  for (const part of [".answer .badge", ".law .badge", ".legend"])
+  for (const part of [".answer .badge", ".law > .report > .badge", ".legend"])
     await page.locator(part).waitFor();
   await page.close();
 });
@@ -64,7 +64,7 @@ for (const game of [
   const path = join(web, "..", `${game}.game`);
   const question = { rules: readFileSync(path, "utf8"), options: {} };
   const env = { ...process.env, RAYON_NUM_THREADS: "1" };
-  const native = await seconds(() => execFileSync(program, ["law", path], { env }));
+  const native = await seconds(() => execFileSync(program, ["law", path, "-q"], { env }));
   const own = await seconds(() => call(JSON.stringify({ command: "law", question })));
   row(
     `law of ${game.split("/").at(-1)}, over the program's time on one thread`,

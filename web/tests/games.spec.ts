@@ -38,6 +38,6 @@ test("laws are those of the command line", async ({ page }) => {
     await pick(page, name);
     const [status = "", claim = ""] = commandLine("law", name, "-q").split("\n");
     await expect(page.locator(".law .formula").first()).toHaveText(`claim ${claim}`);
-    await expect(page.locator(".law .badge")).toHaveText(status);
+    await expect(page.locator(".law > .report > .badge")).toHaveText(status);
   }
 });

@@ -10,7 +10,7 @@ test("the first screen has a solved game, and nothing leaves the host", async ({
   await open(page);
   await expect(answer(page)).toHaveAttribute("data-value", "win");
   await expect(page.locator(".law")).toContainText("floor_phi");
-  await expect(page.locator(".law .badge")).toHaveText("proved");
+  await expect(page.locator(".law > .report > .badge")).toHaveText("proved");
   await expect(page.getByLabel("Legend")).toContainText("lose");
   expect(
     addresses.filter(
@@ -50,7 +50,7 @@ test("a grid is drawn, and a click changes the position", async ({ page }) => {
   await open(page, "domineering");
   await field(page, "height").fill("2");
   await field(page, "width").fill("2");
-  await page.getByLabel("Ask").selectOption("canonical");
+  await page.getByRole("combobox", { name: "Ask" }).selectOption("canonical");
   await expect(answer(page)).toHaveAttribute("data-value", "+-1");
   await expect(page.getByAltText("Thermograph")).toBeVisible();
   await button(page, "row 0, column 1: .").click();
@@ -94,7 +94,7 @@ test("a guess is refuted with a counterexample, or proved", async ({ page }) => 
 
 test("a conjecture looks unlike a proof", async ({ page }) => {
   await open(page, "euclid");
-  await expect(page.locator(".law .badge")).toHaveText("conjectured");
+  await expect(page.locator(".law > .report > .badge")).toHaveText("conjectured");
   await expect(page.locator(".law .formula").first()).toHaveCSS("border-top-style", "dashed");
 });
 

@@ -13,5 +13,6 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     let mut bindgen = Bindgen::new();
     bindgen.input_path(module).out_name("engine").web(true)?;
+    bindgen.remove_name_section(true);
     Ok(bindgen.typescript(true).omit_default_module_path(true).generate(folder)?)
 }

@@ -120,7 +120,7 @@ impl Call {
                 let table = request(&question)?.table(Some(&Screen { columns, rows, ..SCREEN }))?;
                 Ok(json!(if csv { table.csv()? } else { table.svg()? }))
             }
-            Self::Law { question } => show::report(&request(&question)?.law_with_grundy()?),
+            Self::Law { question } => show::report(&request(&question)?.law()?),
             Self::Prove { question, claim } => {
                 show::report(&request(&question)?.verdicts(Some(&claim))?)
             }

@@ -1,10 +1,14 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import type { Question } from "../engine/protocol";
+import { resultOf, useCall } from "../engine/useCall";
 import { aboutLaw, fixable, typed, type Game } from "../inputs/questions";
 import type { Change } from "../keeping/work";
 import { Asked } from "../widgets/Asked";
 import { Field } from "../widgets/Field";
 import { Report } from "../widgets/Report";
+
+const GRUNDY_SECONDS = 1.5;
 
 interface Props {
   game: Game;
@@ -27,8 +31,22 @@ export function Scope({ game, change }: Props): JSX.Element | null {
   );
 }
 
+/** The law of the Grundy values, if one is quickly found. */
+function Grundy({ question: { rules, options } }: { question: Question }): JSX.Element | null {
+  const question = { rules, options: { ...options, value: "grundy", time: GRUNDY_SECONDS } };
+  const found = resultOf(useCall({ command: "law", question }));
+  if (!found) return null;
+  return (
+    <details class="grundy">
+      <summary>The Grundy values, which also decide sums</summary>
+      <Report status={found.json.status} html={found.html} />
+    </details>
+  );
+}
+
 export function Law({ game, change }: Props): JSX.Element {
   const question = aboutLaw(game);
+  const hasGrundy = question.options.value === "outcome" && game.outline.values.includes("grundy");
   const { claim } = game.work;
   const [checked, setChecked] = useState(claim);
   return (
@@ -39,7 +57,7 @@ export function Law({ game, change }: Props): JSX.Element {
       </div>
       <div class="law">
         <Asked<"law"> call={{ command: "law", question }}>
-          {({ json, html }) => <Report status={json.status} html={html} />}
+          {({ json, html }) => (<><Report status={json.status} html={html} />{hasGrundy && <Grundy question={question} />}</>)}
         </Asked>
       </div>
       <form

@@ -1,6 +1,6 @@
-import type { JSX } from "preact";
+import type { JSX, TargetedMouseEvent } from "preact";
 import { useMemo } from "preact/hooks";
-import type { Layout, Panel } from "../engine/protocol";
+import type { Layout, Panel, Shade } from "../engine/protocol";
 import type { Cell } from "../widgets/Board";
 
 // In the picture's own units, which are about pixels.
@@ -64,7 +64,7 @@ export function Sheet({ layout, panel, pointed, targets, onPoint, onPick }: Prop
 
   const still = useMemo(() => {
     const [across, down] = [roundStep((longest(columns) + LETTER) / side), roundStep(LINE / side)];
-    const fits = side >= 12 && longest(layout.legend.map(({ label }) => label)) < side;
+    const fits = ({ label }: Shade): boolean => longest([label]) < side;
     const lines = [
       ...columns.map((_, at) => `M${at * side} 0v${height}`),
       ...rows.map((_, at) => `M0 ${at * side}h${width}`),
@@ -100,12 +100,11 @@ export function Sheet({ layout, panel, pointed, targets, onPoint, onPick }: Prop
               </text>
             ),
         )}
-        {fits &&
-          rows.map(({ indent, cells }, row) =>
+        {side >= 12 && rows.map(({ indent, cells }, row) =>
             cells.map((cell, at) => {
               const shade = layout.shades[cell ?? -1];
               return (
-                shade && (
+                shade && fits(shade) && (
                   <text x={centre(indent + at)} y={centre(row)} style={{ fill: shade.ink }}>
                     {shade.label}
                   </text>
@@ -117,7 +116,7 @@ export function Sheet({ layout, panel, pointed, targets, onPoint, onPick }: Prop
     );
   }, [panel]);
 
-  function under(event: JSX.TargetedMouseEvent<SVGRectElement>): Cell {
+  function under(event: TargetedMouseEvent<SVGRectElement>): Cell {
     const box = event.currentTarget.getBoundingClientRect();
     return within([
       ((event.clientY - box.top) / box.height) * rows.length,
