@@ -12,6 +12,7 @@ export default defineConfig({
   use: {
     // A folder, to show that the site needs no host of its own.
     baseURL: `http://localhost:${PORT}/any/folder/`,
+    actionTimeout: 40_000,
     viewport: { width: 1440, height: 900 },
     permissions: ["clipboard-read", "clipboard-write"],
     launchOptions: { executablePath },

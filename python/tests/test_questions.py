@@ -12,7 +12,7 @@ import pytest
 import whowins
 from whowins import Game
 
-EXAMPLES = Path(__file__).parents[2] / "web/src/examples/built-in.json"
+EXAMPLES = Path(__file__).parents[2] / "games/examples.json"
 INPUTS = {
     name: each for kind in json.loads(EXAMPLES.read_text()).values() for name, each in kind.items()
 }

@@ -118,6 +118,9 @@ impl Question<'_> {
         {
             return;
         }
+        if let Ok(Answer { best: Some(best), parts, .. }) = &answer {
+            assert!(best.part < parts.len(), "{comparison}: {}: a move from nowhere", self.about());
+        }
         let gist = |answer: &Answer| {
             (
                 answer.value.clone(),

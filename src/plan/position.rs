@@ -103,7 +103,11 @@ impl Task for PositionTask<'_> {
     const SMALLER: &'static str = "ask about a smaller position";
 
     fn by_theorem(&mut self, theorems: &Theorems) -> Result<Option<Answer>> {
-        theorems.answer(self.start, self.want)
+        let Some(mut answer) = theorems.answer(self.start, self.want)? else { return Ok(None) };
+        if answer.best.is_some() || answer.winning.is_some() {
+            answer.parts = self.placed()?.parts.clone();
+        }
+        Ok(Some(answer))
     }
 
     fn by_chance(&mut self, chance: &ChanceSolver) -> Result<Option<Answer>> {

@@ -83,3 +83,17 @@ fn blackout_keeps_its_theorem_in_both_spellings() {
         assert_eq!(found["value"], answer(&format!("{position} --method plain -q")));
     }
 }
+
+#[test]
+fn every_example_is_explained_to_people() {
+    let kinds: serde_json::Value =
+        serde_json::from_str(include_str!("../../games/examples.json")).unwrap();
+    for (game, inputs) in
+        kinds.as_object().unwrap().values().flat_map(|kind| kind.as_object().unwrap())
+    {
+        let bindings =
+            inputs.as_object().unwrap().iter().map(|(name, text)| format!(" {name}={text}"));
+        let page = answer(&format!("solve {game}{}", String::from_iter(bindings)));
+        assert!(page.contains("\n  How "), "{page}");
+    }
+}

@@ -18,11 +18,15 @@ function title({ rules }: Work): string {
   return rules.replace(/^#/, "").replace(/\s+/g, " ").trim().slice(0, TITLE_LETTERS) || "(empty)";
 }
 
+/** For each other text of rules, the latest draft. */
+function others(shown: Draft): Draft[] {
+  const seen = new Set([shown.work.rules]);
+  return drafts().filter(({ work }) => !isExample(work) && !seen.has(work.rules) && seen.add(work.rules));
+}
+
 /** Where rules come from and go to: examples, drafts, files and links. */
 export function Toolbar({ draft, onOpen, onNotice }: Props): JSX.Element {
-  const others = (): Draft[] =>
-    drafts().filter(({ id, work }) => id !== draft.id && !isExample(work));
-  const [earlier, setEarlier] = useState(others);
+  const [earlier, setEarlier] = useState(() => others(draft));
   const picker = useRef<HTMLInputElement>(null);
   const shown = [...BY_NAME].find(([, work]) => work.rules === draft.work.rules)?.[0];
 
@@ -52,7 +56,7 @@ export function Toolbar({ draft, onOpen, onNotice }: Props): JSX.Element {
       <select
         aria-label="Examples"
         value={shown ?? ""}
-        onFocus={() => setEarlier(others())}
+        onFocus={() => setEarlier(others(draft))}
         onChange={(event) => choose(event.currentTarget.value)}
       >
         <option value="" disabled>

@@ -1,5 +1,5 @@
 import { expect, test } from "@playwright/test";
-import examples from "../src/examples/built-in.json" with { type: "json" };
+import examples from "../../games/examples.json" with { type: "json" };
 import { answer, commandLine, open, pick, tab } from "./visitor";
 
 const kinds: Record<string, Record<string, Record<string, string>>> = examples;

@@ -20,7 +20,7 @@ async function expectOwn(page: Page): Promise<void> {
 test("a draft survives a reload, an example and another tab", async ({ page, context }) => {
   await typeOwn(page);
   const other = await context.newPage();
-  await open(other, "bash");
+  await open(other);
   await write(other, "state other; move other - 1");
   await page.reload();
   await expectOwn(page);

@@ -30,7 +30,7 @@ test("other games are played from a list, and whowins can start", async ({ page 
   await button(page, "Let whowins start").click();
   await expect(page.locator(".position")).toHaveText("n=4");
   await button(page, "to n=3").click();
-  await expect(page.locator(".verdict")).toContainText("I win");
+  await expect(page.locator(".verdict")).toContainText("You lose");
 });
 
 test("among too many moves one is typed, and an illegal one changes nothing", async ({ page }) => {

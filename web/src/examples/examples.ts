@@ -1,5 +1,5 @@
 import { BLANK, type Work } from "../keeping/work";
-import builtIn from "./built-in.json";
+import builtIn from "../../../games/examples.json";
 
 const FILES = import.meta.glob<string>(["../../../games/*.game", "./*.game"], {
   query: "?raw",

@@ -42,29 +42,27 @@ function keys(): string[] {
   }
 }
 
-/** What this tab showed before a reload, or else the latest work, as a new draft in a new tab. */
+/** A copy of what this tab showed before a reload, or else of the latest work. */
 export function lastDraft(): Draft | undefined {
   const all = drafts();
-  const own = all.find(({ id }) => id === sessionStorage.getItem(SHOWN));
-  return own ?? (all[0] && newDraft(all[0].work));
+  const last = all.find(({ id }) => id === sessionStorage.getItem(SHOWN)) ?? all[0];
+  return last && newDraft(last.work);
 }
 
-/** False if the browser refuses. Copies, and examples that were only looked at, are cleared away. */
+/** False if the browser refuses. A new draft is stored only once it is more than a copy. */
 export function keep({ id, work }: Draft, isNew: boolean): boolean {
   try {
-    const text = JSON.stringify(work);
-    localStorage.setItem(PREFIX + id, JSON.stringify({ saved: Date.now(), work }));
-    sessionStorage.setItem(SHOWN, id);
-    for (const other of isNew ? drafts() : []) {
-      if (other.id !== id && (isExample(other.work) || JSON.stringify(other.work) === text))
-        forget(other.id);
+    const others = isNew ? drafts() : [];
+    const original = others.find((other) => JSON.stringify(other.work) === JSON.stringify(work));
+    const key = original?.id ?? id;
+    localStorage.setItem(PREFIX + key, JSON.stringify({ saved: Date.now(), work }));
+    sessionStorage.setItem(SHOWN, key);
+    // An example that was only looked at is in the menu anyway.
+    for (const other of others) {
+      if (other !== original && isExample(other.work)) localStorage.removeItem(PREFIX + other.id);
     }
     return true;
   } catch {
     return false;
   }
-}
-
-export function forget(id: string): void {
-  localStorage.removeItem(PREFIX + id);
 }

@@ -57,7 +57,12 @@ export function Law({ game, change }: Props): JSX.Element {
       </div>
       <div class="law">
         <Asked<"law"> call={{ command: "law", question }}>
-          {({ json, html }) => (<><Report status={json.status} html={html} />{hasGrundy && <Grundy question={question} />}</>)}
+          {({ json, html }) => (
+            <>
+              <Report status={json.status} html={html} />
+              {hasGrundy && <Grundy question={question} />}
+            </>
+          )}
         </Asked>
       </div>
       <form

@@ -100,11 +100,13 @@ export function Sheet({ layout, panel, pointed, targets, onPoint, onPick }: Prop
               </text>
             ),
         )}
-        {side >= 12 && rows.map(({ indent, cells }, row) =>
+        {side >= 12 &&
+          rows.map(({ indent, cells }, row) =>
             cells.map((cell, at) => {
               const shade = layout.shades[cell ?? -1];
               return (
-                shade && fits(shade) && (
+                shade &&
+                fits(shade) && (
                   <text x={centre(indent + at)} y={centre(row)} style={{ fill: shade.ink }}>
                     {shade.label}
                   </text>

@@ -3,7 +3,7 @@ import type { Problem } from "../engine/protocol";
 
 /** Messages put code between backquotes. */
 function worded(message: string): ComponentChildren {
-  const sentence = message.replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase());
+  const sentence = message.replace(/^(?!whowins)[a-z](?=[a-z]* )/, (first) => first.toUpperCase());
   return sentence.split("`").map((part, at) => (at % 2 ? <code key={at}>{part}</code> : part));
 }
 
