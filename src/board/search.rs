@@ -5,6 +5,7 @@
 
 mod values;
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use rustc_hash::FxHashMap;
@@ -16,7 +17,7 @@ use super::regions::{Region, Splitter};
 use super::shared::Shared;
 use super::symbol::{Step, Stop};
 use super::symmetry::Symmetries;
-use super::table::{Bounds, Key};
+use super::table::{Bounds, Key, Table};
 use crate::budget::{Budget, Ticker};
 use crate::partisan::{Forms, Imported, ZERO};
 use crate::rules::{Outcome, with_stack};
@@ -36,6 +37,7 @@ pub struct Search<B: Bits> {
     splitter: Option<Splitter<B>>,
     pub symmetries: Symmetries<B>,
     pub forms: Forms,
+    table: Arc<Table>,
     /// The numbers of forms in the table's keys.
     names: Imported,
     /// The values of regions, by their least images.
@@ -82,13 +84,14 @@ fn number(outcome: Outcome) -> i8 {
 }
 
 impl<B: Bits> Search<B> {
-    pub fn new(game: Game<B>, budget: &Budget) -> Self {
+    pub fn new(game: Game<B>, shared: &Shared, budget: &Budget) -> Self {
         let splitter = Splitter::new(&game);
         let rules = game.ground.mover.evaluator.rules.clone();
         Self {
             symmetries: Symmetries::find(&game.ground, splitter.is_some()),
             splitter,
             forms: Forms::new(&budget.clone().memory(budget.memory_limit() / 2)),
+            table: shared.table::<B>(),
             names: Imported::default(),
             values: FxHashMap::default(),
             history: vec![vec![0; game.ids()]; game.turns.len()],
@@ -110,7 +113,8 @@ impl<B: Bits> Search<B> {
     }
 
     /// Starts on a question, which is interrupted soon after [`Self::positions`] reaches `pause_at`.
-    pub fn begin(&mut self, pause_at: u64, has_company: bool) {
+    pub fn begin(&mut self, shared: &Shared, pause_at: u64, has_company: bool) {
+        self.table = shared.table::<B>();
         self.children.clear();
         self.regions.clear();
         self.path.clear();
@@ -169,7 +173,7 @@ impl<B: Bits> Search<B> {
         };
         let key =
             Key { position: least, tag: rest << 1 | aim.player as u32 ^ u32::from(is_swapped) };
-        let known = shared.table.get(key);
+        let known = self.table.get(key);
         if let Some(gets) = known.decide(aim.need) {
             return Ok(gets);
         }
@@ -200,7 +204,7 @@ impl<B: Bits> Search<B> {
             false => Bounds { high: aim.need - 1, ..known },
         };
         let work = 1 + self.positions - earlier;
-        self.filled += usize::from(shared.table.set(key, bounds, work));
+        self.filled += usize::from(self.table.set(key, bounds, work));
         if self.has_company {
             self.effort.resize(self.effort.len().max(depth + 1), 0);
             self.effort[depth] = (3 * self.effort[depth] + work).div_ceil(4);
@@ -212,16 +216,14 @@ impl<B: Bits> Search<B> {
     fn poll(&mut self, shared: &Shared) -> Step<()> {
         self.ticker.spend(16 * POLL_INTERVAL as usize)?;
         self.ticker.budget().report(self.positions.max(self.ticker.budget().progress().0), 0);
-        shared.table.add_used(std::mem::take(&mut self.filled));
-        if shared.table.should_grow()
-            || shared.is_answered.load(Relaxed)
-            || self.positions >= self.pause_at
-        {
+        self.table.add_used(std::mem::take(&mut self.filled));
+        self.table = shared.table::<B>();
+        if shared.is_answered.load(Relaxed) || self.positions >= self.pause_at {
             return Err(Stop::Interrupted);
         }
         let mut path = self.path.iter().enumerate().filter(|_| self.has_company);
-        self.overtaken = path
-            .find_map(|(depth, &(key, need))| Some((depth, shared.table.get(key).decide(need)?)));
+        self.overtaken =
+            path.find_map(|(depth, &(key, need))| Some((depth, self.table.get(key).decide(need)?)));
         self.overtaken.map_or(Ok(()), |_| Err(Stop::Interrupted))
     }
 

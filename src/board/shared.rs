@@ -2,8 +2,9 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
+use super::bits::Bits;
 use super::table::Table;
 use crate::budget::Budget;
 use crate::partisan::{Form, Forms, Imported};
@@ -11,7 +12,8 @@ use crate::partisan::{Form, Forms, Imported};
 const CLAIMS: usize = 1 << 10;
 
 pub struct Shared {
-    pub table: Table,
+    /// The latest table. A search keeps to an earlier one until it next asks.
+    table: Mutex<Arc<Table>>,
     /// Set once a thread has the answer.
     pub is_answered: AtomicBool,
     /// The hashes of positions that a thread is searching. They only steer the order of moves.
@@ -23,11 +25,20 @@ pub struct Shared {
 impl Shared {
     pub fn new(table: Table, budget: &Budget) -> Self {
         Self {
-            table,
+            table: Mutex::new(table.into()),
             is_answered: AtomicBool::new(false),
             claims: (0..CLAIMS).map(|_| AtomicU64::new(0)).collect(),
             forms: Mutex::new(Forms::new(budget)),
         }
+    }
+
+    /// The table, which grows first if it should. Other threads wait for that when they ask.
+    pub fn table<B: Bits>(&self) -> Arc<Table> {
+        let mut table = self.table.lock().unwrap_or_else(PoisonError::into_inner);
+        if table.should_grow() {
+            *table = table.grown::<B>().into();
+        }
+        Arc::clone(&table)
     }
 
     #[inline]

@@ -10,6 +10,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, fence};
 use super::bits::Bits;
 
 const WAYS: usize = 4;
+const LINE_WORDS: usize = 8;
 const FIRST_ENTRIES: usize = 1 << 12;
 
 /// A position, with the rest of the sum and who is to move.
@@ -33,6 +34,8 @@ struct Head(u64);
 
 pub struct Table {
     words: Vec<AtomicU64>,
+    /// The first word at the start of a cache line, where the entries begin.
+    start: usize,
     entries: usize,
     /// As far as the searches have told it.
     used: AtomicUsize,
@@ -74,8 +77,10 @@ impl Table {
     }
 
     fn blank<B: Bits>(entries: usize, most: usize) -> Self {
-        let words = (0..entries * (B::WORDS + 1)).map(|_| AtomicU64::new(0)).collect();
-        Self { words, entries, used: AtomicUsize::new(0), most }
+        let words =
+            Vec::from_iter((0..entries * (B::WORDS + 1) + LINE_WORDS).map(|_| AtomicU64::new(0)));
+        let start = (words.as_ptr().addr() / 8).wrapping_neg() % LINE_WORDS;
+        Self { words, start, entries, used: AtomicUsize::new(0), most }
     }
 
     /// The entries that may hold a key.
@@ -83,7 +88,8 @@ impl Table {
     fn places<B: Bits>(&self, key: Key<B>) -> impl Iterator<Item = &[AtomicU64]> {
         let hash = key.position.mix() ^ u64::from(key.tag).mix();
         let first = hash as usize & (self.entries - WAYS);
-        self.words[first * (B::WORDS + 1)..][..WAYS * (B::WORDS + 1)].chunks_exact(B::WORDS + 1)
+        self.words[self.start + first * (B::WORDS + 1)..][..WAYS * (B::WORDS + 1)]
+            .chunks_exact(B::WORDS + 1)
     }
 
     #[inline]
@@ -143,19 +149,17 @@ impl Table {
         2 * self.used.load(Relaxed) > self.entries && 2 * self.entries <= self.most
     }
 
-    /// A copy of twice the size. No search may be under way.
+    /// A copy of twice the size. It may miss what is written meanwhile.
     pub fn grown<B: Bits>(&self) -> Self {
         let larger = Self::blank::<B>(2 * self.entries, self.most);
         larger.add_used(self.used.load(Relaxed));
-        for entry in self.words.chunks_exact(B::WORDS + 1) {
-            let head = Head(entry[0].load(Relaxed));
-            if head.work() > 0 {
-                let position = B::from_words(|at| entry[1 + at].load(Relaxed));
-                Self::write(
-                    larger.cheapest(Key { position, tag: head.0 as u32 }).0,
-                    position,
-                    head,
-                );
+        for entry in self.words[self.start..].chunks_exact(B::WORDS + 1).take(self.entries) {
+            let head = Head(entry[0].load(Acquire));
+            let position = B::from_words(|at| entry[1 + at].load(Relaxed));
+            fence(Acquire);
+            if head.work() > 0 && head == Head(entry[0].load(Relaxed)) {
+                let (place, _) = larger.cheapest(Key { position, tag: head.0 as u32 });
+                Self::write(place, position, head);
             }
         }
         larger

@@ -36,10 +36,11 @@ impl<B: Bits> Team<B> {
     pub fn new(game: Game<B>, setting: &[Value], budget: &Budget) -> Self {
         let (threads, half) = (parallel::threads().min(MOST_THREADS), budget.memory_limit() / 2);
         let share = budget.clone().memory(half / threads as u64);
+        let shared = Shared::new(Table::new::<B>(half), budget);
         Self {
-            first: Search::new(game, &share),
+            first: Search::new(game, &shared, &share),
             others: (1..threads).map(|_| None).collect(),
-            shared: Shared::new(Table::new::<B>(half), budget),
+            shared,
             setting: setting.to_vec(),
             budget: share,
         }
@@ -55,30 +56,22 @@ impl<B: Bits> Team<B> {
         &mut self,
         question: impl Fn(&mut Search<B>, &Shared) -> Step<T>,
     ) -> Step<T> {
-        self.first.begin(0, false);
+        self.first.begin(&self.shared, 0, false);
         question(&mut self.first, &self.shared)
     }
 
-    /// A search is interrupted when the table must grow or help is due. It soon gets back to where
-    /// it was, by what the table holds.
+    /// A search starts alone. It is interrupted when help is due, and soon gets back to where it
+    /// was, by what the table holds.
     pub fn ask<T: Send>(
         &mut self,
         question: impl Fn(&mut Search<B>, &Shared) -> Step<T> + Sync,
     ) -> Step<T> {
-        let help_at = self.first.positions + POSITIONS_ALONE;
-        loop {
-            if self.shared.table.should_grow() {
-                self.shared.table = self.shared.table.grown::<B>();
-            }
-            let answer = if self.others.is_empty() || self.first.positions < help_at {
-                self.first.begin(if self.others.is_empty() { u64::MAX } else { help_at }, false);
-                question(&mut self.first, &self.shared)
-            } else {
-                self.ask_all(&question)
-            };
-            if !matches!(answer, Err(Stop::Interrupted)) {
-                return answer;
-            }
+        let help_at =
+            if self.others.is_empty() { u64::MAX } else { self.first.positions + POSITIONS_ALONE };
+        self.first.begin(&self.shared, help_at, false);
+        match question(&mut self.first, &self.shared) {
+            Err(Stop::Interrupted) => self.ask_all(&question),
+            answer => answer,
         }
     }
 
@@ -89,13 +82,13 @@ impl<B: Bits> Team<B> {
         let Self { first, others, shared, setting, budget } = self;
         let rules = Arc::clone(&first.game.ground.mover.evaluator.rules);
         let run = |search: &mut Search<B>| {
-            search.begin(u64::MAX, true);
+            search.begin(shared, u64::MAX, true);
             question(search, shared).inspect(|_| shared.is_answered.store(true, Relaxed))
         };
         let help = |other: &mut Option<Search<B>>| {
             if other.is_none() && !shared.is_answered.load(Relaxed) {
                 let ground = Ground::new(&rules, setting, budget);
-                *other = ground.map(|ground| Search::new(Game::new(ground), budget));
+                *other = ground.map(|ground| Search::new(Game::new(ground), shared, budget));
             }
             run(other.as_mut()?).ok()
         };

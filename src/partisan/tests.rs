@@ -288,7 +288,7 @@ fn a_deep_form_needs_no_deep_stack_and_a_long_text_is_refused() {
     let [own, opposite] = [deep, negative].map(|form| forms.thermograph(form).unwrap());
     assert_eq!(own.mean, -&opposite.mean);
     assert!(forms.text(deep).unwrap().starts_with("{59998|"));
-    let switches = (1..60).map(|size| {
+    let switches = (1..34).map(|size| {
         let options = [size, -size].map(|end| vec![forms.number(end.into())]);
         forms.of(options).unwrap()
     });

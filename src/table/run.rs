@@ -87,17 +87,17 @@ pub fn add_counts(cells: &[u32], counts: &mut Vec<u64>) {
 
 #[inline(always)]
 fn tally_cells(cells: &[u32], counts: &mut Vec<u64>) {
-    const LANES: usize = 32;
-    // Few enough that a lane's count fits a byte.
-    for block in cells.chunks(64 * LANES) {
-        // One more than each value, as far as a byte goes: `ILLEGAL` wraps to 0.
-        let mut bytes = [0; 64 * LANES];
+    const BLOCK: usize = 2048;
+    // Few enough that their count fits a byte.
+    const GROUP: usize = 128;
+    for block in cells.chunks(BLOCK) {
+        // One more than each value: `ILLEGAL` wraps to 0.
+        let (mut bytes, mut bits) = ([0; BLOCK], 0);
         for (byte, cell) in bytes.iter_mut().zip(block) {
-            *byte = cell.wrapping_add(1).min(u8::MAX.into()) as u8;
+            bits |= cell.wrapping_add(1);
+            *byte = cell.wrapping_add(1) as u8;
         }
-        let bytes = &bytes[..block.len().next_multiple_of(LANES)];
-        let values = bytes.iter().copied().fold(0, u8::max);
-        if values > 24 {
+        if bits >= 32 {
             let values = block.iter().fold(0, |most, cell| cell.wrapping_add(1).max(most));
             counts.resize(counts.len().max(values as usize), 0);
             for &cell in block.iter().filter(|&&cell| cell != ILLEGAL) {
@@ -106,15 +106,14 @@ fn tally_cells(cells: &[u32], counts: &mut Vec<u64>) {
             continue;
         }
         // Increments of a few counters would wait for each other, where these passes are vectorised.
+        let bytes = &bytes[..block.len().next_multiple_of(GROUP)];
+        let values = bytes.iter().copied().fold(0, u8::max);
         counts.resize(counts.len().max(values.into()), 0);
-        for (count, sought) in counts.iter_mut().zip(1..=values) {
-            let mut lanes = [0_u8; LANES];
-            for group in bytes.as_chunks::<LANES>().0 {
-                for (lane, &byte) in lanes.iter_mut().zip(group) {
-                    *lane += u8::from(byte == sought);
-                }
+        for (count, sought) in counts.iter_mut().zip(1..values + 1) {
+            for group in bytes.as_chunks::<GROUP>().0 {
+                *count +=
+                    u64::from(group.iter().fold(0, |sum, &byte| sum + u8::from(byte == sought)));
             }
-            *count += lanes.into_iter().map(u64::from).sum::<u64>();
         }
     }
 }

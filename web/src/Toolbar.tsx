@@ -21,7 +21,9 @@ function title({ rules }: Work): string {
 /** For each other text of rules, the latest draft. */
 function others(shown: Draft): Draft[] {
   const seen = new Set([shown.work.rules]);
-  return drafts().filter(({ work }) => !isExample(work) && !seen.has(work.rules) && seen.add(work.rules));
+  return drafts().filter(
+    ({ work }) => !isExample(work) && !seen.has(work.rules) && seen.add(work.rules),
+  );
 }
 
 /** Where rules come from and go to: examples, drafts, files and links. */

@@ -13,7 +13,7 @@ const POSITIONS: usize = 60_000;
 const LONGEST_GAME: usize = 200;
 
 /// A move or an end line that did not apply in random games from these starts, each given by its
-/// free values. Search has solved them, so it has met all positions of those games.
+/// free values.
 pub fn unused_line<'a>(
     scope: &'a Scope,
     starts: &[&Vec<Value>],
