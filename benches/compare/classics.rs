@@ -20,9 +20,9 @@ pub fn cases() -> Vec<Case> {
     // By Fermat's little theorem, each of the thousand powers is 1 at this index.
     let far_term = "guess --mod 1e9+7 --term (1e9+6)*1e9 -q";
     vec![
-        Case::against("chase", "judge agc005e INPUT -q", Rival::Baseline("chase"), 0.33)
+        Case::against("chase", "judge agc005e INPUT -q", Rival::Baseline("chase"), 0.2)
             .reading(trees),
-        Case::against("race", "race --file INPUT -q", FLINT, 0.5).reading(|| patterns(300)),
+        Case::against("race", "race --file INPUT -q", FLINT, 0.45).reading(|| patterns(300)),
         judge("judge: chase, 2e5 vertices", "agc005e", "399998", 0.1, || paths(200_000)),
         judge("judge: chase, 2e6 vertices", "agc005e", "3999998", 1.5, || paths(2_000_000)),
         judge("judge: blackout, 5e6 cells", "p10543", "J", 0.1, || walled_boards(5)),

@@ -1,4 +1,4 @@
-//! Exported searches in C++, beside the loops that a contestant would write.
+//! Searches on large inputs, our own and exported to C++, beside the loops that a contestant would write.
 
 use fastrand::Rng;
 
@@ -15,7 +15,12 @@ pub fn cases() -> Vec<Case> {
         let arguments = format!("export -e '{rules}' --method search --to cpp --main");
         Case::against(name, &arguments, Rival::Baseline(rival), 3.0).exported()
     };
+    let own = |name, rules, rival| {
+        Case::against(name, &format!("run -e '{rules}' INPUT"), Rival::Baseline(rival), 2.0)
+    };
     vec![
+        own("scores: a row of 5,000 numbers", REMOVAL, "removal").reading(row),
+        own("graph: a token on 2e5 vertices", TOKEN, "token").reading(graph),
         search("exported search: a row of 5,000 numbers", REMOVAL, "removal").reading(row),
         search("exported search: a token on 2e5 vertices", TOKEN, "token").reading(graph),
     ]

@@ -21,14 +21,14 @@ pub fn cases() -> Vec<Case> {
     let officers = "solve octal:0.6 n=2**20 --value grundy --method search -q";
     let outcomes = "table subtraction steps=1,3,4 n=0..SIZE --summary --method search -q";
     vec![
-        table("piece", "piece k=2 n=1..8000 m=1..8000", 1.0),
-        table("subtraction", "subtraction steps=2,5,7 n=0..10**8", 1.0),
-        table("squares", "squares n=0..2**20", 1.0),
-        table("coprime", "coprime-nim n=0..8000", 1.0),
-        table("wythoff", "wythoff a=0..1999 b=0..1999", 0.5),
-        Case::against("wythoff3", sieve, Rival::Baseline("wythoff3"), 5.0),
-        table("treblecross", "octal:0.007 n=0..2**17", 0.5),
-        Case::against("officers", officers, OGSOLVE, 0.33),
+        table("piece", "piece k=2 n=1..8000 m=1..8000", 0.4),
+        table("subtraction", "subtraction steps=2,5,7 n=0..10**8", 0.4),
+        table("squares", "squares n=0..2**20", 0.4),
+        table("coprime", "coprime-nim n=0..8000", 0.3),
+        table("wythoff", "wythoff a=0..1999 b=0..1999", 0.3),
+        Case::against("wythoff3", sieve, Rival::Baseline("wythoff3"), 1.0),
+        table("treblecross", "octal:0.007 n=0..2**17", 0.3),
+        Case::against("officers", officers, OGSOLVE, 0.2),
         Case::growth("sieve: subtraction, 1e8 heaps", outcomes, 100_000_000, 13.0),
         Case::growth(
             "steps: piece, 8000 by 8000",

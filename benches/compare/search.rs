@@ -9,7 +9,7 @@ pub fn cases() -> Vec<Case> {
     let board = length("-e 'state a, b; move (a - 1, b); move (a, b - 1)' a=1999 b=1999");
     let bytes = |positions| Limit::BytesEach { most: 64, positions };
     let mut cases = vec![
-        Case::against("chomp", chomp, Rival::Baseline("chomp"), 1.5),
+        Case::against("chomp", chomp, Rival::Baseline("chomp"), 0.6),
         Case::growth(
             "search: subtraction, 5e5 heaps",
             &length("subtraction n=SIZE"),

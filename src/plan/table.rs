@@ -113,10 +113,10 @@ impl<T: FromKernels> Task for TableTask<'_, T> {
             }
             let answer = derived.answer(start, Want::Value)?;
             // The account of a later search includes the earlier ones.
-            basis = basis
-                .take()
-                .into_iter()
-                .fold(Some(answer.basis), |new, old| Some(less_certain(new, old)));
+            basis = Some(match basis.take() {
+                Some(earlier) => less_certain(Some(answer.basis), earlier),
+                None => answer.basis,
+            });
             Ok(Some(answer.value))
         })?;
         Ok(basis.map(|basis| T::new(grid, values, basis)))
