@@ -9,6 +9,9 @@ const LARGEST_SIDE = 44;
 const LETTER = 7;
 const LINE = 16;
 
+/** Their colours say it all, and words would hide the pattern. */
+const OUTCOMES = ["win", "lose", "draw"];
+
 const ARROWS: Record<string, Cell> = {
   ArrowUp: [-1, 0],
   ArrowDown: [1, 0],
@@ -64,7 +67,8 @@ export function Sheet({ layout, panel, pointed, targets, onPoint, onPick }: Prop
 
   const still = useMemo(() => {
     const [across, down] = [roundStep((longest(columns) + LETTER) / side), roundStep(LINE / side)];
-    const fits = ({ label }: Shade): boolean => longest([label]) < side;
+    const fits = ({ label }: Shade): boolean =>
+      !OUTCOMES.includes(label) && longest([label]) < side;
     const lines = [
       ...columns.map((_, at) => `M${at * side} 0v${height}`),
       ...rows.map((_, at) => `M0 ${at * side}h${width}`),
