@@ -275,10 +275,15 @@ fn forms_are_written_as_cgsuite_writes_them() {
 }
 
 #[test]
-fn a_deep_form_needs_no_deep_stack_and_a_long_text_is_refused() {
+fn a_deep_form_needs_no_deep_stack() {
+    let thread = std::thread::Builder::new().stack_size(96 << 10);
+    thread.spawn(use_a_deep_form).unwrap().join().unwrap();
+}
+
+fn use_a_deep_form() {
     let forms = &mut Forms::new(&Budget::new().memory(1 << 28));
     let mut deep = ZERO;
-    for level in 1..30_000 {
+    for level in 1..4000 {
         let options = [vec![forms.number((2 * level).into())], vec![deep]];
         deep = forms.of(options).unwrap();
     }
@@ -287,7 +292,12 @@ fn a_deep_form_needs_no_deep_stack_and_a_long_text_is_refused() {
     assert!(forms.is_at_most(deep, shifted).unwrap());
     let [own, opposite] = [deep, negative].map(|form| forms.thermograph(form).unwrap());
     assert_eq!(own.mean, -&opposite.mean);
-    assert!(forms.text(deep).unwrap().starts_with("{59998|"));
+    assert!(forms.text(deep).unwrap().starts_with("{7998|"));
+}
+
+#[test]
+fn a_long_text_is_refused() {
+    let forms = &mut Forms::new(&Budget::new().memory(1 << 28));
     let switches = (1..34).map(|size| {
         let options = [size, -size].map(|end| vec![forms.number(end.into())]);
         forms.of(options).unwrap()

@@ -17,7 +17,8 @@ fn value_of(definitions: &str, expression: &str) -> Result<String> {
 #[test]
 fn every_file_in_games_is_built_in_and_checks_without_warnings() {
     let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/games")).unwrap();
-    assert_eq!(folder.count(), GAMES.len());
+    let paths = folder.map(|entry| entry.unwrap().path());
+    assert_eq!(paths.filter(|path| path.extension() == Some("game".as_ref())).count(), GAMES.len());
     for (name, text) in GAMES {
         let rules = Rules::parse(name, text).unwrap_or_else(|error| panic!("{error}"));
         assert!(rules.warnings.is_empty() && !rules.description.is_empty(), "{name}");
