@@ -36,7 +36,7 @@ pub enum Stop {
     /// A move gives a cell a value without a plane, or an integer this many binary digits.
     NeedsValue(i64),
     NeedsDigits(usize),
-    /// A search must make way: for a larger table, or for what another thread has found.
+    /// A search must make way: for other threads to join it, or for what one of them has found.
     Interrupted,
 }
 

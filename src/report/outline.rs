@@ -3,7 +3,6 @@
 use serde::Serialize;
 
 use super::position::one_line;
-use crate::export::Target;
 use crate::rules::{Domain, Quantity, RESERVED, Rules, STATEMENT_WORDS, Text, Variable, built_ins};
 
 /// A larger alphabet is not listed.
@@ -11,16 +10,13 @@ const MOST_LETTERS: usize = 64;
 
 #[derive(Serialize)]
 pub struct Outline {
-    description: String,
     names: Vec<Name>,
     /// The values that the rules define, and the one that a question is about by default.
     values: Vec<&'static str>,
     value: &'static str,
     partisan: bool,
     solo: bool,
-    chance: bool,
     scored: bool,
-    splits: bool,
     /// Whether the rules describe a judge's input.
     format: bool,
 }
@@ -42,15 +38,12 @@ impl Outline {
     pub(crate) fn new(rules: &Rules) -> Self {
         let defined = Quantity::ALL.into_iter().filter(|&each| rules.check_quantity(each).is_ok());
         Self {
-            description: rules.description.clone(),
             names: rules.variables.iter().map(Name::new).collect(),
             values: defined.map(Quantity::name).collect(),
             value: rules.own_quantity().name(),
             partisan: rules.traits.partisan,
             solo: rules.solo,
-            chance: rules.traits.chance,
             scored: rules.traits.scored,
-            splits: rules.traits.splits,
             format: rules.format.is_some(),
         }
     }
@@ -88,19 +81,10 @@ pub struct Vocabulary {
     statements: &'static [&'static str],
     /// Each with its number of arguments. A name may have several.
     functions: Vec<(&'static str, usize)>,
-    values: Vec<&'static str>,
-    /// What a law can be exported to.
-    languages: Vec<&'static str>,
 }
 
 impl Default for Vocabulary {
     fn default() -> Self {
-        Self {
-            reserved: &RESERVED,
-            statements: &STATEMENT_WORDS,
-            functions: built_ins().collect(),
-            values: Quantity::ALL.map(Quantity::name).into(),
-            languages: Target::ALL.map(Target::name).into(),
-        }
+        Self { reserved: &RESERVED, statements: &STATEMENT_WORDS, functions: built_ins().collect() }
     }
 }

@@ -41,7 +41,6 @@ export interface Name {
 }
 
 export interface Outline {
-  description: string;
   names: Name[];
   values: string[];
   value: string;
@@ -56,7 +55,6 @@ export interface Vocabulary {
   reserved: string[];
   statements: string[];
   functions: [name: string, arity: number][];
-  values: string[];
 }
 
 /** A grid is its rows, and any other value is written as in a binding. */
