@@ -2,6 +2,7 @@
 
 pub mod approximate;
 pub mod closed_form;
+pub mod factors;
 pub mod field;
 pub mod format;
 pub mod guess;
@@ -14,6 +15,7 @@ pub mod primes;
 mod random;
 pub mod recurrence;
 mod remainder;
+pub mod sieve;
 pub mod sparse;
 #[cfg(test)]
 mod tests;

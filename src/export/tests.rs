@@ -187,6 +187,10 @@ impl Trials {
                 rules,
                 "grundy == floor_phi(n - 3) - low_fib(n - 3) + isqrt(n * n - 1) + ctz(n * n) + bitlen(n << 60)",
             ),
+            claimed(
+                rules,
+                "grundy == least_prime_factor(n % 9973) + 3 * largest_prime_factor(n % 9973) + 5 * big_omega(n % 9973) + 7 * small_omega(n % 9973) + prime_pi(n % 9973)",
+            ),
         ];
         laws.iter().for_each(|law| self.along(law, &request(law, target), rng));
         let fractions = |all: &[i64]| all.iter().map(|&n| Fraction::from(n)).collect();

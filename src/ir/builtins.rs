@@ -34,9 +34,8 @@ impl Specialiser {
                 self.binomial(first.scalar(), k)
             }
             Abs | Gcd | IsPrime | Isqrt | Popcount | Bitlen | Ctz | FloorPhi | LowFib
-            | Binomial => {
-                self.terms.call(function, arguments.iter().map(Partial::scalar).collect())
-            }
+            | Binomial | LeastPrimeFactor | LargestPrimeFactor | BigOmega | SmallOmega
+            | PrimePi => self.terms.call(function, arguments.iter().map(Partial::scalar).collect()),
             Digits => return self.digits(first.scalar(), arguments[1].scalar()),
             Divisors => return self.divisors(first.scalar()),
             Min => return self.checked_extreme(Binary::Min, first),

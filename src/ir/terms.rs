@@ -84,6 +84,9 @@ impl Terms {
         let fits = |n: &Int| i64::try_from(n).is_ok();
         let has_small_constants = |term: Term| match &self[term] {
             Node::Sum(sum) => fits(&sum.constant) && sum.multiples.iter().all(|each| fits(&each.1)),
+            Node::Call(function, arguments) => function.largest_word().is_none_or(|largest| {
+                self.range(arguments[0]).words().is_some_and(|(_, high)| high <= largest)
+            }),
             node => !matches!(node, Node::Lookup(Table::Integers(_), _) | Node::Opaque(_)),
         };
         terms.iter().all(|&term| self.range(term).words().is_some() && has_small_constants(term))

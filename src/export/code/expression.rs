@@ -277,6 +277,7 @@ impl Function<'_> {
         let most_bits = match function {
             Builtin::FloorPhi | Builtin::LowFib => Some(language.pick(62, usize::MAX, 62)),
             Builtin::IsPrime => Some(63),
+            Builtin::PrimePi => Some(language.pick(63, usize::MAX, 63)),
             _ => None,
         };
         let text = if let Some(most_bits) = most_bits {

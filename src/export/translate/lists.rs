@@ -259,7 +259,8 @@ impl Translator {
                 ("digits", up_to(&largest.range()).list(&most), true)
             }
             Abs | Gcd | Isqrt | IsPrime | Popcount | Bitlen | Ctz | FloorPhi | LowFib
-            | Binomial | Len | Sum | Nimsum | Any | All | Min | Max | Indices => {
+            | Binomial | LeastPrimeFactor | LargestPrimeFactor | BigOmega | SmallOmega
+            | PrimePi | Len | Sum | Nimsum | Any | All | Min | Max | Indices => {
                 unreachable!("written above")
             }
         };

@@ -249,7 +249,7 @@ impl Translator {
         if function.least(0).is_some() {
             operands[0] = self.natural(operands[0].clone());
         }
-        if matches!(function, Builtin::FloorPhi | Builtin::LowFib) {
+        if matches!(function, Builtin::FloorPhi | Builtin::LowFib | Builtin::PrimePi) {
             operands[0] = self.capped(operands[0].clone());
         }
         let size = operands.iter().fold(Interval::point(0), |size, e| size.hull(&e.range().abs()));

@@ -10,7 +10,9 @@ use super::signature::{Gives, Mismatch, Takes, result_type};
 use super::{lists, numbers};
 use crate::budget::Ticker;
 use crate::error::{Error, Result, abridged};
+use crate::exact::factors::PrimeFunction::*;
 use crate::exact::integer::{self, bit_length};
+use crate::exact::sieve::SIEVED;
 use crate::exact::{Int, primes};
 use crate::rules::{Type, Value};
 
@@ -29,7 +31,8 @@ pub enum Growth {
     Natural,
 }
 
-/// A function of one or two machine words. `None` stands for an error or an overflow.
+/// A function of one or two machine words. `None` stands for an error, an overflow, or an
+/// argument above [`Builtin::largest_word`].
 type OnWords = fn(i64, i64) -> Option<i64>;
 
 struct Row {
@@ -89,6 +92,16 @@ table! {
         AtMostArgument, |n, _| integer::low_fib(&natural(n)?.into()).try_into().ok();
     Binomial "binomial" (From(0), Int) -> Int, |a, t| int(numbers::binomial(a[0].int(), a[1].int(), t)?),
         Natural, numbers::binomial_of_words;
+    LeastPrimeFactor "least_prime_factor" (From(0)) -> Int, |a, t| int(LeastFactor.value(a[0].int(), t)?),
+        AtMostArgument, |n, _| LeastFactor.sieved(n);
+    LargestPrimeFactor "largest_prime_factor" (From(0)) -> Int, |a, t| int(LargestFactor.value(a[0].int(), t)?),
+        AtMostArgument, |n, _| LargestFactor.sieved(n);
+    BigOmega "big_omega" (From(0)) -> Int, |a, t| int(BigOmega.value(a[0].int(), t)?),
+        AtMostBitLength, |n, _| BigOmega.sieved(n);
+    SmallOmega "small_omega" (From(0)) -> Int, |a, t| int(SmallOmega.value(a[0].int(), t)?),
+        AtMostBitLength, |n, _| SmallOmega.sieved(n);
+    PrimePi "prime_pi" (From(0)) -> Int, |a, t| int(Pi.value(a[0].int(), t)?),
+        AtMostArgument, |n, _| Pi.sieved(n);
 
     Divisors "divisors" (From(1)) -> Ints, |a, t| numbers::divisors(a[0].int(), t);
     PrimeFactors "prime_factors" (From(1)) -> Ints, |a, t| numbers::prime_factors(a[0].int(), t);
@@ -144,6 +157,13 @@ impl Builtin {
     /// For the same functions as [`Self::growth`]. One that has one argument ignores the second.
     pub fn on_words(self) -> Option<OnWords> {
         self.row().scalar.map(|(_, on_words)| on_words)
+    }
+
+    /// The largest argument of [`Self::on_words`], where larger ones take work that must be counted.
+    pub fn largest_word(self) -> Option<i64> {
+        use Builtin::*;
+        matches!(self, LeastPrimeFactor | LargestPrimeFactor | BigOmega | SmallOmega | PrimePi)
+            .then_some(SIEVED.into())
     }
 
     /// The type of a call with [`Self::arity`] arguments of these types.
@@ -215,6 +235,10 @@ mod tests {
             let Some((growth, on_words)) = function.row().scalar else { continue };
             let mut previous = 0;
             for (&a, b) in samples.iter().flat_map(|a| [-1, 0, 1, 2, 12, 33].map(|b| (a, b))) {
+                if function.largest_word().is_some_and(|largest| a > largest) {
+                    assert_eq!(on_words(a, b), None);
+                    continue;
+                }
                 let arguments = &[a.into(), b.into()][..function.arity()];
                 let exact = builtin(function, arguments, &mut ticker).ok();
                 let word = exact.and_then(|n| {
