@@ -261,7 +261,8 @@ impl Evaluator {
             Isqrt | IsPrime | Popcount | Bitlen | Ctz | FloorPhi | LowFib | Binomial | Divisors
             | PrimeFactors | Digits | Sum | Nimsum | Product | GcdOfList | Mex | Any | All
             | Len | Indices | Sorted | Reversed | Set | Distinct | PrefixSums | Runs | Repeat
-            | Subsets | Region => Err(Refusal::Unsupported),
+            | Subsets | Region | LeastPrimeFactor | LargestPrimeFactor | BigOmega | SmallOmega
+            | PrimePi => Err(Refusal::Unsupported),
         }
     }
 

@@ -33,7 +33,9 @@ impl Evaluator {
             }
             FloorPhi => self.of_integer(name, &first, Algebra::floor_phi)?,
             LowFib => self.of_integer(name, &first, Algebra::low_fib)?,
-            Isqrt => self.of_integer(name, &first, |_, _| not_automatic())?,
+            Isqrt | LeastPrimeFactor | LargestPrimeFactor | BigOmega | SmallOmega | PrimePi => {
+                self.of_integer(name, &first, |_, _| not_automatic())?
+            }
             IsPrime => {
                 let truth = self.of_integer(name, &first, |_, _| not_automatic())?;
                 return self.algebra.compare(CompareOp::Eq, &truth, &1.into()).map(Symbol::Bool);
