@@ -101,6 +101,13 @@ impl Finder<'_> {
         };
         let verifiers = &mut self.verifiers(quantity);
         let mut law = self.formulas(verifiers, 0..QUICK_ROUNDS, budget)?;
+        // Where nothing can be proved, who wins is often far simpler than the Grundy value.
+        let is_hopeless = verifiers.iter().all(|verifier| verifier.obstacle.is_some());
+        let wants_conjecture = self.goal.conjecture && self.conjecture.is_none();
+        if law.is_none() && is_hopeless && wants_conjecture && quantity != self.quantity {
+            let verifiers = &mut self.verifiers(self.quantity);
+            law = self.formulas(verifiers, 0..QUICK_ROUNDS, budget)?;
+        }
         if law.is_none() {
             law = self.each(verifiers, "growing stretches", budget, stretches::guess)?;
         }

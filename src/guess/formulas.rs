@@ -3,12 +3,13 @@
 use super::columns::Columns;
 use super::formula::{Data, Effort, Guesser, Priced, Vocabulary};
 use super::miss::{Found, Miss};
-use super::verifier::{Critical, Verdict, Verifier};
+use super::smooth;
+use super::verifier::{Verdict, Verifier};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::law::Form;
 use crate::parallel;
-use crate::rules::{Claim, Outcome, Quantity, Statement};
+use crate::rules::{Claim, Outcome, Quantity, Rules, Statement};
 use crate::table::{self, DRAW};
 
 /// How often one round guesses.
@@ -26,7 +27,9 @@ pub fn guess(verifier: &mut Verifier, round: usize, budget: &Budget) -> Found {
     }
     'attempts: for _ in 0..ATTEMPTS {
         for form in candidates(verifier, &columns, round, budget)? {
-            match verifier.verify(form, usize::MAX, Critical::default(), budget)? {
+            let examples = verifier.examples(budget)?;
+            let critical = smooth::critical(&form, &verifier.scope, examples.shown(), budget);
+            match verifier.verify(form, usize::MAX, critical, budget)? {
                 Verdict::Proved(law) => return Ok(*law),
                 Verdict::MoreExamples => continue 'attempts,
                 Verdict::Nothing if verifier.is_settled() => break,
@@ -57,7 +60,7 @@ fn candidates(
     }
     let rules = &verifier.scope.rules;
     let claims = |data: &Data, statement: &dyn Fn(_) -> Statement| -> Result<Vec<Claim>> {
-        let found = shortest(data, round, verifier.obstacle.is_none(), budget)?;
+        let found = shortest(data, rules, round, verifier.obstacle.is_none(), budget)?;
         let formulas =
             found.iter().map(|each| each.term.expr(&|at| columns.expressions[at].clone()));
         Ok(formulas.map(|formula| Claim::new(rules, statement(formula), None)).collect())
@@ -85,7 +88,13 @@ fn candidates(
 }
 
 /// The shortest formula in each vocabulary, those that the prover may decide first.
-fn shortest(data: &Data, round: usize, is_provable: bool, budget: &Budget) -> Result<Vec<Priced>> {
+fn shortest(
+    data: &Data,
+    rules: &Rules,
+    round: usize,
+    is_provable: bool,
+    budget: &Budget,
+) -> Result<Vec<Priced>> {
     let guesser = Guesser::new(data);
     let guess = |vocabularies: &[Vocabulary]| -> Result<Vec<Priced>> {
         let guess = |vocabulary| guesser.clone().guess(vocabulary, Effort::ROUNDS[round], budget);
@@ -96,12 +105,14 @@ fn shortest(data: &Data, round: usize, is_provable: bool, budget: &Budget) -> Re
         Ok(found)
     };
     use Vocabulary::*;
+    let unprovable: &[_] =
+        if Vocabulary::are_primes_likely(rules) { &[Primes, Nonlinear] } else { &[Nonlinear] };
     if !is_provable {
-        return guess(&[Linear, Binary, Golden, Nonlinear]);
+        return guess(&[&[Linear, Binary, Golden], unprovable].concat());
     }
     let found = guess(&[Linear, Golden, Binary])?;
     if found.is_empty() && NONLINEAR_ROUNDS.contains(&round) {
-        guess(&[Nonlinear])
+        guess(unprovable)
     } else {
         Ok(found)
     }

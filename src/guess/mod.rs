@@ -14,6 +14,7 @@ mod recurrences;
 mod restate;
 mod scopes;
 mod settle;
+mod smooth;
 mod stretches;
 #[cfg(test)]
 mod tests;

@@ -235,3 +235,35 @@ fn a_law_does_not_depend_on_the_names_in_the_rules() {
         assert_eq!(scope.rules.claim(claim.text()).unwrap().statement, claim.statement);
     }
 }
+
+/// The law that is conjectured, as text. It must hold at these points too.
+fn conjectured(text: &str, quantity: Quantity, points: impl Iterator<Item = i64>) -> String {
+    let (asked, goal) = (scope(text), Goal { formula: true, conjecture: true });
+    let law = find(&asked, quantity, goal, &patient()).unwrap();
+    assert!(law.proof().is_none());
+    assert_agrees(&law, &asked, points.map(|n| vec![n]));
+    law.claim_texts().concat()
+}
+
+#[test]
+fn games_of_divisors_get_laws_in_prime_factors() {
+    let far = || 1_000_000_000..1_000_000_040;
+    let text = "state n >= 1; move d for d in divisors(n) if d < n";
+    assert_eq!(conjectured(text, Quantity::Grundy, far()), "grundy == big_omega(n)");
+    let text = "state n >= 1; misere; move d for d in divisors(n) if 1 < d < n";
+    assert_eq!(conjectured(text, Quantity::Outcome, far()), "lose iff big_omega(n) == 2");
+    let text = library::built_in("coprime-nim").unwrap();
+    let law = conjectured(text, Quantity::Grundy, 2600..2620);
+    assert!(law.contains("prime_pi(least_prime_factor(n))"), "{law}");
+}
+
+#[test]
+fn a_law_in_prime_factors_is_tested_at_high_powers() {
+    let text = "state n >= 1; move d for d in divisors(n) if d < n and big_omega(n / d) <= 30";
+    let (asked, budget) = (scope(text), patient());
+    let mut verifier = Verifier::new(asked, Quantity::Grundy, true, &budget);
+    assert!(formulas::guess(&mut verifier, 0, &budget).is_err());
+    // It fits every table, and first fails at 2 ** 31.
+    let law = verifier.conjecture.map(|law| law.claim_texts().concat());
+    assert_ne!(law.as_deref(), Some("grundy == big_omega(n)"));
+}

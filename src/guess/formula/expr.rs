@@ -1,6 +1,7 @@
 //! A formula as an expression of the rules language.
 
 use super::term::{Binary, TableExpr, Unary};
+use crate::exact::factors::PrimeFunction::*;
 use crate::rules::{ArithOp, Builtin, CompareOp, Expr, ExprKind};
 
 impl TableExpr {
@@ -39,9 +40,18 @@ impl TableExpr {
 }
 
 fn unary(op: Unary, inner: Expr) -> Expr {
+    let of_prime = |function, inner| unary(Unary::Prime(function), inner);
     let builtin = match op {
         Unary::Power => return Expr::int(2).arith(ArithOp::Pow, inner),
         Unary::OddPart => return inner.clone().arith(ArithOp::Shr, unary(Unary::Ctz, inner)),
+        Unary::LeastFactorRank => return of_prime(Pi, of_prime(LeastFactor, inner)),
+        Unary::Cofactor => return inner.clone().arith(ArithOp::Div, of_prime(LeastFactor, inner)),
+        Unary::OddFactors => return of_prime(BigOmega, unary(Unary::OddPart, inner)),
+        Unary::Prime(LeastFactor) => Builtin::LeastPrimeFactor,
+        Unary::Prime(LargestFactor) => Builtin::LargestPrimeFactor,
+        Unary::Prime(BigOmega) => Builtin::BigOmega,
+        Unary::Prime(SmallOmega) => Builtin::SmallOmega,
+        Unary::Prime(Pi) => Builtin::PrimePi,
         Unary::Abs => Builtin::Abs,
         Unary::Ctz => Builtin::Ctz,
         Unary::Popcount => Builtin::Popcount,
@@ -73,7 +83,15 @@ fn binary(op: Binary, operands: Vec<Expr>) -> Expr {
 }
 
 /// A boolean's column is `if b then 1 else 0`, and comparing that with a number tests `b`.
+/// To have one prime factor is to be prime.
 fn comparison(op: CompareOp, left: Expr, right: Expr) -> Expr {
+    if let ExprKind::Builtin(Builtin::BigOmega, number) = &left.kind
+        && matches!(op, CompareOp::Eq | CompareOp::Ne)
+        && right == Expr::int(1)
+    {
+        let is_prime = Expr::builtin(Builtin::IsPrime, number.clone());
+        return if op == CompareOp::Eq { is_prime } else { !is_prime };
+    }
     if let (ExprKind::If(test, then, otherwise), ExprKind::Const(number)) =
         (&left.kind, &right.kind)
         && let (ExprKind::Const(then), ExprKind::Const(otherwise)) = (&then.kind, &otherwise.kind)

@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use super::data::Data;
 use super::term::{Binary, TableExpr, Unary};
+use crate::exact::factors::PrimeFunction;
+use crate::rules::{ArithOp, Builtin, ExprKind, Rules};
 
 /// The cost of a variable, which sets the scale.
 pub const NAME_COST: u32 = 2;
@@ -17,8 +19,32 @@ pub enum Vocabulary {
     Golden,
     /// Also products, quotients of variables, `gcd` and `isqrt`.
     Nonlinear,
+    /// Functions of prime factors.
+    Primes,
     /// A few plain operations, for a table with thousands of features.
     Features,
+}
+
+impl Vocabulary {
+    /// Whether the rules ask what divides a number, without which [`Self::Primes`] is of no use.
+    pub fn are_primes_likely(rules: &Rules) -> bool {
+        use Builtin::*;
+        let varies = |kind: &ExprKind| match kind {
+            ExprKind::Var(at) => rules.variables[*at].is_state,
+            kind => matches!(kind, ExprKind::Local(_)),
+        };
+        let divides = |kind: &ExprKind| match kind {
+            ExprKind::Builtin(Divisors | PrimeFactors | IsPrime | Gcd | GcdOfList, _) => true,
+            ExprKind::Builtin(function, _) => function.largest_word().is_some(),
+            ExprKind::Arith(ArithOp::Rem, _, divisor) => divisor.contains(varies),
+            _ => false,
+        };
+        rules.expressions().iter().any(|expr| expr.contains(divides))
+    }
+
+    pub fn is_provable(self) -> bool {
+        !matches!(self, Self::Nonlinear | Self::Primes)
+    }
 }
 
 /// A term that has been listed, with the range of its values on the sample.
@@ -117,6 +143,18 @@ impl Grammar {
                 divisors.extend(
                     others.filter(|(_, cost)| *cost <= 3).skip(1).map(|(d, cost)| (d, cost + 1)),
                 );
+            }
+            Vocabulary::Primes => {
+                use PrimeFunction::*;
+                divisors.truncate(3);
+                let functions =
+                    [(BigOmega, 1), (LeastFactor, 2), (SmallOmega, 2), (LargestFactor, 3), (Pi, 3)];
+                steps.extend(functions.map(|(function, cost)| call(Unary::Prime(function), cost)));
+                let compounds = [Unary::LeastFactorRank, Unary::Cofactor, Unary::OddFactors];
+                steps.extend(compounds.map(|op| call(op, 3)));
+                steps.extend([call(Unary::Ctz, 2), call(Unary::OddPart, 3)]);
+                operators.extend([(Gcd, 2), (Div, 3), (Mul, 3), (Xor, 3)]);
+                folds.extend([(Xor, 2), (Gcd, 3)]);
             }
             Vocabulary::Nonlinear => {
                 divisors.extend(parameter_divisors(data));

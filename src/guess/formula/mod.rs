@@ -95,6 +95,9 @@ impl<'a> Guesser<'a> {
         // A formula is evidence only if it is much shorter than the table.
         let rows = u32::try_from(self.data.points.len()).unwrap_or(u32::MAX);
         let limit = effort.limit.min(FREE_COST + rows / ROWS_PER_COST);
+        // Laws in prime factors tend to set apart both 1 and the even numbers.
+        let cases = effort.cases + usize::from(vocabulary == Vocabulary::Primes);
+        let effort = Effort { cases, ..effort };
         for _ in 0..=effort.retries {
             let bank = Bank::new(self.data, &self.sample, &grammar, effort.terms, budget)?;
             let Some(found) = FormulaSearch::new(&bank, effort, budget)?.formula(limit)? else {
@@ -102,8 +105,7 @@ impl<'a> Guesser<'a> {
             };
             let misses = self.data.misses(&found.term);
             if misses.is_empty() {
-                let cost = found.cost
-                    + if vocabulary == Vocabulary::Nonlinear { UNPROVABLE_COST } else { 0 };
+                let cost = found.cost + if vocabulary.is_provable() { 0 } else { UNPROVABLE_COST };
                 return Ok(Some(Priced {
                     term: self.without_idle_parts(self.without_idle_case(&found.term)).tidied(),
                     cost,

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::exact::factors::PrimeFunction;
 use crate::exact::integer::{floor_div_rem_i64, gcd_u64};
 use crate::rules::CompareOp;
 
@@ -36,6 +37,13 @@ pub enum Unary {
     Isqrt,
     /// What is left when all factors 2 are taken out.
     OddPart,
+    Prime(PrimeFunction),
+    /// Which prime the least prime factor is, from 1.
+    LeastFactorRank,
+    /// The largest proper divisor.
+    Cofactor,
+    /// The number of odd prime factors, with repeats.
+    OddFactors,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,6 +78,12 @@ impl Unary {
             Self::LowFib => low_fib(n)?,
             Self::Isqrt => n.isqrt(),
             Self::OddPart => n >> (n.trailing_zeros() % 64),
+            Self::Prime(function) => function.sieved(n)?,
+            Self::LeastFactorRank => {
+                PrimeFunction::Pi.sieved(PrimeFunction::LeastFactor.sieved(n)?)?
+            }
+            Self::Cofactor => n.checked_div(PrimeFunction::LeastFactor.sieved(n)?)?,
+            Self::OddFactors => PrimeFunction::BigOmega.sieved(Self::OddPart.apply(n)?)?,
         })
     }
 }
