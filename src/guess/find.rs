@@ -7,7 +7,7 @@ use super::formula::Effort;
 use super::formulas::{self, QUICK_ROUNDS};
 use super::miss::{Found, Miss, logged};
 use super::verifier::Verifier;
-use super::{automata, lists, periods, recurrences, restate, scopes, stretches};
+use super::{automata, curves, lists, periods, recurrences, restate, scopes, stretches};
 use crate::budget::Budget;
 use crate::error::{Advice, Error, ErrorKind, Result};
 use crate::law::Form;
@@ -112,6 +112,9 @@ impl Finder<'_> {
             law = self.each(verifiers, "growing stretches", budget, stretches::guess)?;
         }
         if law.is_none() {
+            law = self.each(verifiers, "a curve of losses", budget, curves::guess)?;
+        }
+        if law.is_none() {
             law = self.by_theorem(&mut periodicity, usize::MAX, &budget.share(2))?;
         }
         if law.is_none() {
@@ -132,6 +135,10 @@ impl Finder<'_> {
                     law => Ok(law),
                 },
             )?;
+        }
+        // The table has grown, and may now show enough losses.
+        if law.is_none() {
+            law = self.each(verifiers, "a curve of losses", budget, curves::guess)?;
         }
         if law.is_none() && self.conjecture.is_none() {
             law = self.beside_automaton(verifiers, LATE_CELLS, 1, |this, verifiers, budget| {

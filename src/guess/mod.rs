@@ -3,6 +3,7 @@
 mod automata;
 mod claims;
 mod columns;
+mod curves;
 mod find;
 mod formula;
 mod formulas;
@@ -10,6 +11,7 @@ mod learner;
 mod lists;
 mod miss;
 mod periods;
+mod polynomial;
 mod recurrences;
 mod restate;
 mod scopes;

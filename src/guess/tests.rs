@@ -258,6 +258,14 @@ fn games_of_divisors_get_laws_in_prime_factors() {
 }
 
 #[test]
+fn losses_at_the_pentagonal_numbers_get_a_law_with_a_root() {
+    let text =
+        "state n; move win if not any([2 * n == 3 * i * i - i for i in -isqrt(n)..isqrt(n)])";
+    let law = conjectured(text, Quantity::Outcome, 1_499_490..1_499_510);
+    assert_eq!(law, "lose iff isqrt(24 * n + 1) ** 2 == 24 * n + 1");
+}
+
+#[test]
 fn a_law_in_prime_factors_is_tested_at_high_powers() {
     let text = "state n >= 1; move d for d in divisors(n) if d < n and big_omega(n / d) <= 30";
     let (asked, budget) = (scope(text), patient());
