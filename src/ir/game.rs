@@ -27,6 +27,8 @@ pub struct Game {
     pub status: Term,
     /// The moves of an open position, in no particular order.
     pub lines: Vec<Line>,
+    /// For each of those, which of the rules' move lines it comes from.
+    pub origins: Vec<usize>,
     /// The result for a player who has no legal move.
     pub stuck: Outcome,
 }
@@ -39,6 +41,14 @@ pub enum Status {
     Over(Outcome),
     /// Evaluating the `where` and end lines is an error.
     Fails,
+}
+
+/// In which direction loops are read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Loops {
+    AsWritten,
+    /// In that which makes the moves relative to the position.
+    Relative,
 }
 
 impl Status {
@@ -64,7 +74,13 @@ impl Game {
     /// The game with the parameters of `setting`, on all positions.
     pub fn of(rules: &Rules, setting: &[Value], budget: &Budget) -> Option<Self> {
         let bounds = Self::bounds(rules, setting, budget)?;
-        Self::specialise(rules, setting, &bounds, UNROLL_ALL, budget)
+        Self::specialise(rules, setting, &bounds, UNROLL_ALL, Loops::Relative, budget)
+    }
+
+    /// As [`Self::of`], but each loop variable is the one that the rules name.
+    pub fn as_written(rules: &Rules, setting: &[Value], budget: &Budget) -> Option<Self> {
+        let bounds = Self::bounds(rules, setting, budget)?;
+        Self::specialise(rules, setting, &bounds, UNROLL_ALL, Loops::AsWritten, budget)
     }
 
     /// The game on a box within the [`Self::bounds`] of these rules, which must have some. Its terms
@@ -75,7 +91,7 @@ impl Game {
         extent: &[Interval],
         budget: &Budget,
     ) -> Option<Self> {
-        Self::specialise(rules, setting, extent, UNROLL_BOX, budget)
+        Self::specialise(rules, setting, extent, UNROLL_BOX, Loops::Relative, budget)
     }
 
     /// For each axis, a range outside which a position is illegal, and no error arises.
@@ -131,6 +147,7 @@ impl Game {
         setting: &[Value],
         extent: &[Interval],
         unroll: usize,
+        loops: Loops,
         budget: &Budget,
     ) -> Option<Self> {
         let bounds = Self::declared_bounds(rules, setting, budget)?;
@@ -145,8 +162,10 @@ impl Game {
         specialiser.bob_moves = mover.unwrap_or(Term::FALSE);
         let status = specialiser.status(rules, &axes)?;
         let mut lines = Vec::new();
-        for line in &rules.moves {
-            lines.extend(specialiser.relative_moves(rules, line, &axes)?);
+        let mut origins = Vec::new();
+        for (origin, line) in rules.moves.iter().enumerate() {
+            lines.extend(specialiser.moves(rules, line, &axes, loops)?);
+            origins.resize(lines.len(), origin);
         }
         let mut terms = specialiser.terms;
         for line in &mut lines {
@@ -154,7 +173,7 @@ impl Game {
                 to.push(if *again { mover } else { terms.not(mover) });
             }
         }
-        Some(Self { terms, axes, bounds, status, lines, stuck: rules.stuck() })
+        Some(Self { terms, axes, bounds, status, lines, origins, stuck: rules.stuck() })
     }
 
     /// The statuses that positions may have.
@@ -239,19 +258,19 @@ impl Specialiser {
         Some(tests.into_iter().rev().fold(open, chain))
     }
 
-    /// Reads the line's loops in the direction that makes its moves relative to the position.
-    fn relative_moves(
+    fn moves(
         &mut self,
         rules: &Rules,
         line: &MoveLine,
         axes: &[Term],
+        loops: Loops,
     ) -> Option<Vec<Line>> {
         let mut readings = Vec::new();
         for backward in [false, true] {
             self.backward = backward;
             self.add_moves(rules, line).ok()?;
             let lines = std::mem::take(&mut self.lines);
-            if lines.iter().all(|line| self.is_relative(line, axes)) {
+            if loops == Loops::AsWritten || lines.iter().all(|line| self.is_relative(line, axes)) {
                 return Some(lines);
             }
             readings.push(lines);

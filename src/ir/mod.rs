@@ -18,12 +18,14 @@ mod node;
 mod operator;
 mod partial;
 mod segments;
+mod slopes;
 mod specialise;
 mod steps;
 mod take_and_break;
 mod terms;
 #[cfg(test)]
 mod tests;
+mod windows;
 
 pub use game::{Game, Status, parameters_are_legal};
 pub use line::{Effect, Line};
@@ -34,3 +36,4 @@ pub use specialise::{Reader, Specialiser};
 pub use steps::{Ray, Steps};
 pub use take_and_break::TakeAndBreak;
 pub use terms::Terms;
+pub use windows::{End, Evaluator, WindowGame};

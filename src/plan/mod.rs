@@ -22,6 +22,7 @@ mod planner;
 mod position;
 mod query;
 mod referee;
+mod runs;
 mod schedule;
 mod searcher;
 mod small;

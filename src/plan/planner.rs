@@ -10,6 +10,7 @@ use super::heaps::Heaps;
 use super::law_cache::LawCache;
 use super::parts::{Ask, Parts, sum_for};
 use super::query::{Method, Query};
+use super::runs::RunSolver;
 use super::schedule::{self, Forecast, LawSearch, Round, Step};
 use super::theorems::Theorems;
 use super::thresholds::BEYOND_ADVICE;
@@ -50,6 +51,8 @@ pub trait Task {
         Ok(None)
     }
 
+    fn by_runs(&mut self, _: &mut RunSolver) -> Result<Option<Self::Output>>;
+
     fn by_law(&mut self, _: &mut LawCache, _: LawSearch) -> Result<Option<Self::Output>>;
 
     fn forecast(&mut self, _: &mut Estimator) -> Result<Forecast>;
@@ -69,6 +72,7 @@ pub struct Methods {
     pub chance: Option<ChanceSolver>,
     derived: Option<Derived>,
     laws: LawCache,
+    runs: Option<RunSolver>,
     /// Made when the first question needs it, if the rules are a sum.
     parts: Option<Option<Parts>>,
     heaps: Option<Option<Heaps>>,
@@ -106,6 +110,7 @@ impl Planner {
             chance: query.rules().traits.chance.then(|| ChanceSolver::new(query)),
             derived: Derived::new(query, asker),
             laws: LawCache::new(query),
+            runs: RunSolver::new(query),
             parts: None,
             heaps: None,
             first: Shared::NotBegun,
@@ -179,7 +184,9 @@ impl Methods {
         task: &mut T,
         step: Step,
     ) -> Result<Attempt<T::Output>> {
-        let Self { theorems, chance, derived, laws, parts, heaps, first, short, full, .. } = self;
+        let Self {
+            theorems, chance, derived, laws, runs, parts, heaps, first, short, full, ..
+        } = self;
         query.budget.attempt(step.name(), || match step {
             Step::Theorem => task.by_theorem(theorems),
             Step::Chance => chance.as_ref().map_or(Ok(None), |chance| task.by_chance(chance)),
@@ -194,6 +201,7 @@ impl Methods {
                 .as_mut()
                 .map_or(Ok(None), |heaps| task.by_heaps(heaps)),
             Step::KnownLaw => task.by_known_law(laws),
+            Step::Runs => runs.as_mut().map_or(Ok(None), |runs| task.by_runs(runs)),
             Step::Law(search) => task.by_law(laws, search),
             Step::Search(round @ Round::First) => first.search(task, round, query),
             Step::Search(round @ Round::Short(_)) => short.search(task, round, query),

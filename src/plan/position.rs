@@ -11,6 +11,7 @@ use super::laws::{self, Reading, law_quantity};
 use super::parts::{Parts, unless_undefined};
 use super::planner::{Planner, Task};
 use super::query::{Placed, Query, Start};
+use super::runs::RunSolver;
 use super::schedule::{Forecast, LawSearch, Round};
 use super::theorems::Theorems;
 use crate::error::Result;
@@ -156,6 +157,11 @@ impl Task for PositionTask<'_> {
 
     fn by_known_law(&mut self, laws: &mut LawCache) -> Result<Option<Answer>> {
         laws.read_current(&mut |candidate| self.read(candidate))
+    }
+
+    fn by_runs(&mut self, runs: &mut RunSolver) -> Result<Option<Answer>> {
+        let want = self.want;
+        runs.answer(self.placed()?, want)
     }
 
     fn by_law(&mut self, laws: &mut LawCache, search: LawSearch) -> Result<Option<Answer>> {

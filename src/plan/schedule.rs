@@ -29,6 +29,8 @@ pub enum Step {
     Heaps,
     /// The law that answered the last question.
     KnownLaw,
+    /// Intervals of heaps that have one value.
+    Runs,
     Law(LawSearch),
 }
 
@@ -76,6 +78,7 @@ impl Step {
             Self::Parts => "a sum of independent parts",
             Self::Heaps => "a law for a list of such heaps",
             Self::KnownLaw => "the law in use",
+            Self::Runs => "runs of equal values",
             Self::Law(LawSearch { conjecture: false, .. }) => "a proved law",
             Self::Law(LawSearch { conjecture: true, .. }) => "a law or a conjecture",
         }
@@ -115,7 +118,7 @@ pub fn opening(query: &Query) -> &'static [Step] {
     match query.method {
         _ if query.rules().traits.chance => &[Step::Chance],
         _ if query.quantity.is_partisan() => &[Step::Derived],
-        Method::Auto => &[Step::Theorem, Step::Search(Round::First), Step::KnownLaw],
+        Method::Auto => &[Step::Theorem, Step::Search(Round::First), Step::KnownLaw, Step::Runs],
         Method::Search | Method::Plain => &[],
     }
 }

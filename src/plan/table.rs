@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::answer::{Basis, Want};
+use super::answer::{Answer, Basis, Want};
 use super::chance::ChanceSolver;
 use super::chart::{self, Chart, Tally};
 use super::computation::Computation;
@@ -15,6 +15,7 @@ use super::laws::{self, Reading, law_quantity};
 use super::parts::{Parts, less_certain, unless_undefined};
 use super::planner::{Planner, Task};
 use super::query::{Placed, Query, Start};
+use super::runs::RunSolver;
 use super::schedule::{Forecast, LawSearch, Round};
 use super::theorems::Theorems;
 use crate::error::Result;
@@ -138,6 +139,19 @@ impl<T: FromKernels> Task for TableTask<'_, T> {
             })
         }))?;
         Ok(values.map(|values| T::new(grid, values, parts.basis())))
+    }
+
+    fn by_runs(&mut self, runs: &mut RunSolver) -> Result<Option<T>> {
+        let Some((_, corner)) = self.find_corner() else { return Ok(None) };
+        let Some(Answer { basis, .. }) = runs.answer(&corner, Want::Value)? else {
+            return Ok(None);
+        };
+        let Self { query, grid, interpreter, .. } = self;
+        let values = chart::tabulate_all::<T>(grid, &query.budget, &mut |start| {
+            let Some(cell) = start.place_cell(query.rules(), interpreter)? else { return Ok(None) };
+            Ok(runs.answer(&cell, Want::Value)?.map(|answer| answer.value))
+        })?;
+        Ok(values.map(|values| T::new(grid, values, basis)))
     }
 
     fn by_law(&mut self, laws: &mut LawCache, search: LawSearch) -> Result<Option<T>> {

@@ -34,7 +34,8 @@ pub const HOPELESS: f64 = 2e4;
 pub const HOPELESS_BESIDE_CONJECTURE: f64 = 300.0;
 /// More time is no useful advice for work above this, which is about twelve days.
 pub const BEYOND_ADVICE: f64 = 1e6;
-/// After so many boards or tables of scores that were declined or of little use, no more are prepared.
+/// After so many boards, runs or tables of scores that were declined or of little use, no more are
+/// prepared.
 pub const SETBACKS: usize = 3;
 /// A board on which fewer positions were searched has not repaid its grounding.
 pub const POSITIONS_WORTH_GROUNDING: u64 = 10_000;
@@ -42,6 +43,8 @@ pub const POSITIONS_WORTH_GROUNDING: u64 = 10_000;
 pub const KEPT_BOARDS: usize = 32;
 /// A very long game is not valued just for the outcome of a sum, if it may have more positions.
 pub const POSITIONS_WORTH_VALUING: f64 = 1e8;
+/// Runs of equal values are sought from this size of heap on. Search is as quick below it.
+pub const HEAP_WORTH_RUNS: u32 = 1 << 16;
 /// A kernel below this runs at once, without a try at searching fewer positions.
 pub const CHEAP_KERNEL: f64 = 4e-3;
 

@@ -16,6 +16,7 @@ mod plan;
 mod rays;
 mod reach;
 mod run;
+mod runs;
 mod scores;
 mod sieve;
 mod steps;
@@ -27,6 +28,7 @@ mod vector;
 pub use heaps::Heaps;
 pub use plan::{Plan, Span, Table};
 pub use run::add_counts;
+pub use runs::Runs;
 pub use scores::{Entry, ScorePlan, ScoreTable};
 
 use crate::rules::Outcome;

@@ -265,16 +265,12 @@ impl LawCounter<'_> {
         while n < stop {
             ticker.spend(8 * (degree + 1))?;
             let terms = if n < start { Int::ONE } else { -floor_div_rem(&(&n - &end), &step).0 };
-            // The sum of C(t, j) over t below T is C(T, j + 1).
-            let binomials = (0..=degree).scan(Int::ONE, |binomial, j| {
-                *binomial = &*binomial * (&terms - Int::from(j)) / Int::from(j + 1);
-                Some(binomial.clone())
-            });
-            ledger.add_polynomial(
+            ledger.add_progression(
                 (&mut setting, axis.variable),
                 (&n, &step),
                 &value(&n),
-                &Vec::from_iter(binomials),
+                &terms,
+                degree,
             )?;
             n += Int::ONE;
         }

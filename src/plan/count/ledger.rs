@@ -95,6 +95,23 @@ impl<'a> Ledger<'a> {
         Ok(())
     }
 
+    /// [`Self::add_polynomial`] for each t from 0 to below `terms`.
+    pub fn add_progression(
+        &mut self,
+        place: (&mut [Value], usize),
+        progression: (&Int, &Int),
+        value: &Int,
+        terms: &Int,
+        degree: usize,
+    ) -> Result<()> {
+        // The sum of C(t, j) over t below T is C(T, j + 1).
+        let binomials = (0..=degree).scan(Int::ONE, |binomial, j| {
+            *binomial = &*binomial * (terms - Int::from(j)) / Int::from(j + 1);
+            Some(binomial.clone())
+        });
+        self.add_polynomial(place, progression, value, &Vec::from_iter(binomials))
+    }
+
     /// Whether the value alone makes the condition false.
     pub fn excludes(&mut self, value: u32) -> bool {
         self.load(&vec![Value::Bool(false); self.variables], &value.into());

@@ -3,6 +3,7 @@
 mod box_table;
 mod by_law;
 mod by_parts;
+mod by_runs;
 mod by_table;
 mod hull;
 mod ledger;

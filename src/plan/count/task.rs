@@ -2,6 +2,7 @@
 
 use super::by_law;
 use super::by_parts;
+use super::by_runs;
 use super::by_table::{self, Effort};
 use super::ledger::Ledger;
 use super::region::Region;
@@ -13,6 +14,7 @@ use crate::plan::law_cache::LawCache;
 use crate::plan::parts::{Parts, unless_undefined};
 use crate::plan::planner::{Planner, Task};
 use crate::plan::query::Query;
+use crate::plan::runs::RunSolver;
 use crate::plan::schedule::{Forecast, LawSearch, Round};
 use crate::plan::thresholds::{HOPELESS, WORTH_WAITING};
 
@@ -82,6 +84,11 @@ impl<'a> Task for CountTask<'_, 'a> {
         let mut ledger = (self.blank)();
         let basis = by_parts::count(self.query, parts.sum(), self.region, &mut ledger);
         Ok(unless_undefined(basis)?.flatten().map(|basis| (ledger, basis)))
+    }
+
+    fn by_runs(&mut self, runs: &mut RunSolver) -> Result<Option<Self::Output>> {
+        let mut ledger = (self.blank)();
+        Ok(by_runs::count(runs, self.region, &mut ledger)?.map(|basis| (ledger, basis)))
     }
 
     fn by_law(&mut self, _: &mut LawCache, search: LawSearch) -> Result<Option<Self::Output>> {
