@@ -14,6 +14,8 @@ use crate::parallel;
 
 /// Each base-p digit is worth more than this many bits.
 const DIGIT_BITS: usize = 59;
+/// Elimination pays where entries have this many bits for each entry of the matrix.
+const BITS_PER_SQUARED_ROW: usize = 2000;
 /// A matrix is taken for singular when this many primes divide its determinant.
 pub(super) const PRIMES_TRIED: usize = 6;
 
@@ -43,6 +45,50 @@ pub fn solve(rows: &[Row], right: &[Int], budget: &Budget) -> Result<Option<Solu
         }
     }
     Ok(None)
+}
+
+/// Whether [`eliminate`] is quicker than [`solve`], whose time is quadratic in the digits.
+pub fn are_few_and_long(rows: &[Row]) -> bool {
+    let longest = rows.iter().flatten().map(|(_, entry)| bit_length(entry)).max().unwrap_or(0);
+    longest / BITS_PER_SQUARED_ROW >= rows.len().saturating_mul(rows.len()).max(1)
+}
+
+/// As [`solve`], by Bareiss's elimination in O(n³) products. The denominator is the absolute value
+/// of the determinant.
+///
+/// After each step every entry is a minor of the matrix with its right side, so the division by
+/// the previous pivot is exact.
+pub fn eliminate(rows: &[Row], right: &[Int], budget: &Budget) -> Result<Option<Solution>> {
+    let size = rows.len();
+    let dense = |(row, right): (&Row, &Int)| {
+        let mut dense = vec![Int::ZERO; size];
+        row.iter().for_each(|(column, entry)| dense[*column] += entry);
+        dense.push(right.clone());
+        dense
+    };
+    let mut matrix = Vec::from_iter(rows.iter().zip(right).map(dense));
+    let mut previous = Int::ONE;
+    for at in 0..size {
+        let Some(pivot) = (at..size).find(|&row| !matrix[row][at].is_zero()) else {
+            return Ok(None);
+        };
+        matrix.swap(at, pivot);
+        let pivot = matrix.remove(at);
+        budget.fits_items::<u8>((size * size).saturating_mul(bit_length(&pivot[at]) / 2))?;
+        let reduce = |mut row: Vec<Int>| {
+            for column in at + 1..=size {
+                budget.check()?;
+                row[column] = (&row[column] * &pivot[at] - &row[at] * &pivot[column]) / &previous;
+            }
+            Ok(row)
+        };
+        matrix = parallel::map(matrix, reduce).into_iter().collect::<Result<_>>()?;
+        previous = pivot[at].clone();
+        matrix.insert(at, pivot);
+    }
+    let sign = previous.signum();
+    let numerators = matrix.iter().map(|row| &row[size] * &sign).collect();
+    Ok(Some(Solution { numerators, denominator: previous * sign }))
 }
 
 /// The LU factors of a matrix modulo a prime.

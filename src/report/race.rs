@@ -16,6 +16,7 @@ use crate::rules::Quantity;
 
 const PATTERN_WIDTH: usize = 30;
 const BAR_WIDTH: usize = 30;
+const ENDLESS: &str = "infinite";
 
 /// The race is solved as it is shown, since the bare result has a much faster method.
 pub struct RaceReport {
@@ -70,7 +71,9 @@ impl Report for RaceReport {
 
     fn bare(&self) -> Result<String> {
         let values = match self.quantity {
-            Quantity::Length => vec![self.length(self.race.solve(&self.budget)?.mean())?],
+            Quantity::Length => {
+                vec![self.race.mean(&self.format, &self.budget)?.unwrap_or(ENDLESS.to_owned())]
+            }
             _ => self.race.wins(&self.format, &self.budget)?,
         };
         Ok(match self.is_reply {
@@ -108,7 +111,7 @@ impl RaceReport {
     }
 
     fn length(&self, figure: Option<Fraction>) -> Result<String> {
-        figure.map_or(Ok("infinite".to_owned()), |figure| self.format.show(&figure))
+        figure.map_or(Ok(ENDLESS.to_owned()), |figure| self.format.show(&figure))
     }
 
     fn spelt(&self, at: usize) -> String {

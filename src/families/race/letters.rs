@@ -7,7 +7,7 @@ use crate::exact::modular::{clear_denominators, ratio};
 use crate::exact::parse::number;
 use crate::exact::{Fraction, Int};
 
-const MOST_LETTERS: usize = 1 << 16;
+const MOST_LETTERS: usize = 1 << 20;
 const FORMS: &str = "write letters as in `1-6`, `A-Z`, `ACGT` or `H=1/3,T=2/3`";
 
 /// A letter, by its place in the [`Letters`].
@@ -20,6 +20,7 @@ pub struct Letters {
     by_name: HashMap<String, Letter>,
     /// Whether every name is one character, so that a pattern needs no separators.
     compact: bool,
+    is_fair: bool,
     /// A letter's chance is its weight over the total.
     pub(super) weights: Vec<Int>,
     pub(super) total: Int,
@@ -85,7 +86,8 @@ impl Letters {
             by_name.entry(name.to_uppercase()).or_insert(letter);
         }
         let compact = names.iter().all(|name| name.chars().count() == 1);
-        Ok(Self { names, by_name, compact, weights, total })
+        let is_fair = weights.iter().all(Int::is_one);
+        Ok(Self { names, by_name, compact, is_fair, weights, total })
     }
 
     pub fn names(&self) -> &[String] {
@@ -93,7 +95,7 @@ impl Letters {
     }
 
     pub fn is_fair(&self) -> bool {
-        self.weights.iter().all(Int::is_one)
+        self.is_fair
     }
 
     pub fn chance(&self, letter: Letter) -> Fraction {
@@ -111,7 +113,14 @@ impl Letters {
         }
         let mut sorted = word.to_vec();
         sorted.sort_unstable();
-        sorted.chunk_by(|a, b| a == b).map(|same| self.weight(same[0]).pow(same.len())).product()
+        let mut factors = Vec::from_iter(
+            sorted.chunk_by(|a, b| a == b).map(|same| self.weight(same[0]).pow(same.len())),
+        );
+        // In pairs, since one by one would take quadratic time on many different letters.
+        while factors.len() > 1 {
+            factors = factors.chunks(2).map(|pair| pair.iter().product()).collect();
+        }
+        factors.pop().unwrap_or(Int::ONE)
     }
 
     pub(super) fn can_draw(&self, word: &[Letter]) -> bool {

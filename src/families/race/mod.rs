@@ -16,12 +16,15 @@ mod floating;
 mod letters;
 mod overlaps;
 mod reply;
+mod residues;
+mod rows;
 #[cfg(test)]
 mod tests;
 
 pub use letters::{Letter, Letters};
 use overlaps::{Finish, Overlaps};
 pub use reply::best_reply;
+use residues::Residues;
 
 use crate::budget::Budget;
 use crate::error::{Error, Result};
@@ -87,9 +90,20 @@ impl Race {
         {
             return Ok(decimals);
         }
+        if let Some(Residues { finishes, .. }) = self.residues(format, budget)? {
+            return Ok(self.outright(&finishes, Int::ZERO).iter().map(Int::to_string).collect());
+        }
         let Odds { solution, total, .. } = self.solve(budget)?;
         let shares = self.outright(&solution.numerators, Int::ZERO);
         format.show_shares(&shares, &total.max(Int::ONE), budget)
+    }
+
+    /// The mean number of draws, as text; `None` if the race never ends.
+    pub fn mean(&self, format: &Format, budget: &Budget) -> Result<Option<String>> {
+        match self.residues(format, budget)? {
+            Some(Residues { mean, .. }) => Ok(Some(mean.to_string())),
+            None => self.solve(budget)?.mean().map(|mean| format.show(&mean)).transpose(),
+        }
     }
 
     pub fn solve(&self, budget: &Budget) -> Result<Odds<'_>> {
@@ -107,25 +121,6 @@ impl Race {
         self.overlaps.finishes.iter().map(scale).collect()
     }
 
-    /// The scaled rows of C, with each overlap of k letters counted `times(k)` times.
-    fn rows(&self, times: fn(usize) -> usize, budget: &Budget) -> Result<Vec<Row>> {
-        let (Overlaps { finishes, enders }, letters) = (&self.overlaps, &self.letters);
-        budget.fits_items::<[Int; 4]>(finishes.len().saturating_mul(finishes.len()))?;
-        let row = |(finish, mut term): (&Finish, Int)| {
-            let (mut row, mut done) = (vec![Int::ZERO; finishes.len()], 0);
-            for (length, columns) in &finish.starts {
-                budget.check()?;
-                let gap = &self.pattern(finish)[done..*length];
-                term = term / letters.weight_of(gap) * letters.total.pow(gap.len());
-                let counted = &term * times(*length);
-                enders[columns.clone()].iter().for_each(|&column| row[column] += &counted);
-                done = *length;
-            }
-            Ok(row.into_iter().enumerate().filter(|(_, entry)| !entry.is_zero()).collect())
-        };
-        parallel::map(finishes.iter().zip(self.scales()).collect(), row).into_iter().collect()
-    }
-
     /// For each pattern, its finish's item if it wins that alone, and else `none`.
     fn outright<T: Clone>(&self, by_finish: &[T], none: T) -> Vec<T> {
         let mut by_pattern = vec![none; self.patterns.len()];
@@ -139,7 +134,8 @@ impl Race {
 }
 
 fn solve(rows: &[Row], right: &[Int], budget: &Budget) -> Result<Solution> {
-    linear::solve(rows, right, budget)?.ok_or_else(|| {
+    let solve = if linear::are_few_and_long(rows) { linear::eliminate } else { linear::solve };
+    solve(rows, right, budget)?.ok_or_else(|| {
         Error::out_of_reach("the race's equations are singular modulo each prime tried")
     })
 }
@@ -167,7 +163,9 @@ impl Odds<'_> {
     /// Their derivative at z = 1 gives `E² + E - 2E · w·D·x`, where w·C = 1 and D is C with each
     /// overlap counted k times.
     pub fn variance(&self, budget: &Budget) -> Result<Option<Fraction>> {
-        let Some(mean) = self.mean() else { return Ok(None) };
+        if !self.race.ends() {
+            return Ok(None);
+        }
         let rows = self.race.rows(|_| 1, budget)?;
         let mut columns = vec![Row::new(); rows.len()];
         for (at, row) in rows.into_iter().enumerate() {
@@ -180,7 +178,13 @@ impl Odds<'_> {
         };
         let counted = self.race.rows(|length| length, budget)?.into_iter().zip(&w.numerators);
         let sum = parallel::map(counted.collect(), share).into_iter().sum::<Result<Int>>()?;
-        let twice = ratio(sum * 2, w.denominator * &self.total);
-        Ok(Some((&mean + Fraction::ONE - twice) * mean))
+        // E is `above / total`. Lowest terms are dear, so they are sought only once, and without
+        // the determinant where that is the denominator of both solutions.
+        let (above, total) = (&self.solution.denominator, &self.total);
+        let rest = (above + total) * &w.denominator - sum * 2;
+        Ok(Some(match *above == w.denominator {
+            true => ratio(rest, total * total),
+            false => ratio(rest * above, total * total * w.denominator),
+        }))
     }
 }

@@ -5,7 +5,7 @@ use fastrand::Rng;
 use super::{Chances, Letter, Letters, Race, best_reply};
 use crate::budget::Budget;
 use crate::exact::format::decimal;
-use crate::exact::{Format, Fraction};
+use crate::exact::{Format, Fraction, Int, linear};
 
 const ALPHABETS: [&str; 7] = [
     "HT",
@@ -197,4 +197,68 @@ fn letters_are_read_in_every_form() {
     {
         assert!(Letters::parse(wrong).is_err(), "{wrong}");
     }
+}
+
+/// Patterns that repeat a short word, and so overlap at many lengths.
+fn periodic_race(rng: &mut Rng, longest: usize) -> Race {
+    let letters = Letters::parse(ALPHABETS[rng.usize(..ALPHABETS.len())]).unwrap();
+    let pattern = |_| {
+        let period = rng.usize(1..4);
+        let word = random_pattern(rng, &letters, period);
+        word.into_iter().cycle().take(rng.usize(longest / 2..longest)).collect()
+    };
+    let patterns = (0..3).map(pattern).collect::<Vec<_>>();
+    Race::new(letters, patterns[..rng.usize(1..=3)].to_vec(), &Budget::new()).unwrap()
+}
+
+#[test]
+fn rows_by_halves_are_the_plain_sums_and_both_solvers_agree_on_them() {
+    let (mut rng, budget) = (Rng::with_seed(5), Budget::new());
+    for _ in 0..30 {
+        let race = periodic_race(&mut rng, 400);
+        let (finishes, letters) = (&race.overlaps.finishes, race.letters());
+        let rows = race.rows(|length| length, &budget).unwrap();
+        for (finish, row) in finishes.iter().zip(&rows) {
+            let mut plain = BTreeMap::<usize, Int>::new();
+            for (length, columns) in &finish.starts {
+                let rest = letters.weight_of(&race.pattern(finish)[*length..]);
+                for &column in &race.overlaps.enders[columns.clone()] {
+                    *plain.entry(column).or_default() +=
+                        letters.total.pow(*length) * &rest * length;
+                }
+            }
+            assert_eq!(*row, Vec::from_iter(plain));
+        }
+        let [lifted, eliminated] = [linear::solve, linear::eliminate]
+            .map(|solve| solve(&rows, &race.scales(), &budget).unwrap().unwrap().fractions());
+        assert_eq!(lifted, eliminated);
+    }
+}
+
+#[test]
+fn residues_are_those_of_the_exact_odds() {
+    let (mut rng, budget, mut compared) = (Rng::with_seed(6), Budget::new(), 0);
+    for _ in 0..300 {
+        let race = periodic_race(&mut rng, 20);
+        let format = Format::Modulo([1, 2, 7, 12, 10_000, 998_244_353][rng.usize(..6)].into());
+        if race.residues(&format, &budget).unwrap().is_some() {
+            let mean = race.solve(&budget).unwrap().mean().unwrap();
+            assert_eq!(race.mean(&format, &budget).unwrap(), Some(format.show(&mean).unwrap()));
+            let exact = format.show_all(&wins(&race)).unwrap();
+            assert_eq!(race.wins(&format, &budget).unwrap(), exact);
+            compared += 1;
+        }
+    }
+    assert!(compared > 100, "{compared}");
+}
+
+#[test]
+fn a_long_word_has_the_mean_and_variance_of_a_run() {
+    // For n heads in a row the mean is 2^(n+1) - 2, and the variance 4^(n+1) - (2n+1) 2^(n+1) - 2.
+    let (n, budget) = (20_000, Budget::new());
+    let race = race("HT", &"H".repeat(n));
+    let (odds, power) = (race.solve(&budget).unwrap(), Int::ONE << (n + 1));
+    assert_eq!(odds.mean(), Some(Fraction::from(&power - 2)));
+    let variance = &power * &power - &power * (2 * n + 1) - 2;
+    assert_eq!(odds.variance(&budget).unwrap(), Some(Fraction::from(variance)));
 }
