@@ -121,6 +121,8 @@ struct Relative {
     /// What `step` and `offered` are made of, without axes and loop variables.
     step_terms: Vec<Term>,
     offered_terms: Vec<Term>,
+    /// The same for the ends of each loop.
+    end_terms: Vec<Vec<Term>>,
 }
 
 impl Relative {
@@ -130,9 +132,10 @@ impl Relative {
             return None;
         }
         let step: Vec<_> = axes.iter().zip(to).map(|(&from, &to)| terms.minus(from, to)).collect();
-        let mut offered = line.guard;
+        let (mut offered, mut ends) = (line.guard, Vec::new());
         for &variable in &line.loops {
             let Node::Loop { low, high, .. } = terms[variable] else { return None };
+            ends.push([low, high]);
             for gap in [terms.minus(variable, low), terms.minus(high, variable)] {
                 let inside = non_negative_by_cases(terms, gap, 4);
                 offered = terms.and(offered, inside);
@@ -144,7 +147,15 @@ impl Relative {
             needed
         };
         let (step_terms, offered_terms) = (computed(&step), computed(&[offered]));
-        Some(Self { loops: line.loops.clone(), step, offered, step_terms, offered_terms })
+        let end_terms = ends.iter().map(|ends| computed(ends)).collect();
+        Some(Self {
+            loops: line.loops.clone(),
+            step,
+            offered,
+            step_terms,
+            offered_terms,
+            end_terms,
+        })
     }
 }
 
@@ -180,7 +191,14 @@ struct Listing<'a> {
 impl Listing<'_> {
     fn bind(&mut self, line: &Relative, loops: &[Term]) -> Option<()> {
         let Some((&variable, inner)) = loops.split_first() else { return self.add_step(line) };
-        let range = self.terms.range(variable);
+        let Node::Loop { low, high, .. } = self.terms[variable] else { return None };
+        // The outer loops' values may leave an inner loop only a few of its own.
+        self.reset_axes();
+        self.evaluate(&line.end_terms[line.loops.len() - loops.len()]);
+        let ends = self.ranges[low.index()].upwards().meet(&self.ranges[high.index()].downwards());
+        let Some(range) = ends.and_then(|ends| ends.meet(self.terms.range(variable))) else {
+            return Some(());
+        };
         self.tries = self.tries.checked_sub(range.count()?)?;
         let (low, high) = range.words()?;
         for value in low..=high {
@@ -188,6 +206,12 @@ impl Listing<'_> {
             self.bind(line, inner)?;
         }
         Some(())
+    }
+
+    fn reset_axes(&mut self) {
+        for axis in self.axes {
+            self.ranges[axis.index()] = self.terms.range(*axis).clone();
+        }
     }
 
     fn evaluate(&mut self, terms: &[Term]) {
@@ -200,9 +224,7 @@ impl Listing<'_> {
     /// Fails unless the present binding is a move everywhere in the box or nowhere.
     fn add_step(&mut self, line: &Relative) -> Option<()> {
         self.ticker.spend(16).ok()?;
-        for axis in self.axes {
-            self.ranges[axis.index()] = self.terms.range(*axis).clone();
-        }
+        self.reset_axes();
         self.evaluate(&line.step_terms);
         let step: Vec<Interval> =
             line.step.iter().map(|entry| self.ranges[entry.index()].clone()).collect();
