@@ -7,6 +7,7 @@
 //! in 128. Where that is not enough either, or a wide number must be stored, the code checks it
 //! and stops. The items of lists and tuples always have 64 bits.
 
+mod builtins;
 mod expressions;
 mod folds;
 mod hoist;
