@@ -52,7 +52,7 @@ pub fn find<'a>(case: &'a Case, writer: &mut Writer) -> Option<Proved<'a>> {
         _ => Quantity::Outcome,
     };
     let prover = Prover::new(&scope);
-    if prover.reach(&budget().slice(LAW_TIME)).is_ok() {
+    if prover.reach(quantity, &budget().slice(LAW_TIME)).is_ok() || prover.has_sandwich(quantity) {
         judge_random_claim(case, &prover, writer);
     } else if writer.chance(if scope.free().len() == 1 { 70 } else { 96 }) {
         return None;

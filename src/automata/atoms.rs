@@ -55,19 +55,16 @@ pub fn linear(
     let weights = Weights::new(form, numeration)?;
     let high = weights.fall.max(1 - weights.constant).max(1);
     let low = (-weights.rise).min(-1 - weights.constant).min(-1);
-    // With Zeckendorf digits a state also holds the value with each digit one place lower,
-    // the last place staying at 1. From beyond (2·high, high) or (2·low, low) there is no return.
-    let step = |&(sum, lower): &(i64, i64), letter: usize| {
-        let added = weights.of_letter[letter];
-        let (sum, lower) = match numeration {
-            Numeration::Base(base) => (sum * i64::from(base) + added, 0),
-            Numeration::Zeckendorf => (sum + lower + added, sum + added),
-        };
+    // With Ostrowski digits up to a, a letter takes at most a·high from either part of a state. So
+    // from beyond ((a + 1)·high, high) there is no return, and likewise for `low`.
+    let radix = numeration.radix() as i64;
+    let step = |&state: &(i64, i64), letter: usize| {
+        let (sum, lower) = numeration.append(state, weights.of_letter[letter]);
         Some(match (test, numeration) {
             (Test::Multiple(m), _) => (sum.rem_euclid(m.into()), lower.rem_euclid(m.into())),
             (_, Numeration::Base(_)) => (sum.clamp(low, high), 0),
-            _ if sum >= 2 * high && lower >= high => (2 * high, high),
-            _ if sum <= 2 * low && lower <= low => (2 * low, low),
+            _ if sum >= radix * high && lower >= high => (radix * high, high),
+            _ if sum <= radix * low && lower <= low => (radix * low, low),
             _ => (sum, lower),
         })
     };

@@ -57,11 +57,15 @@ impl Automaton {
         accepts: impl Fn(&S) -> bool,
         ticker: &mut Ticker,
     ) -> Result<Self> {
-        if numeration != Numeration::Zeckendorf {
+        if let Numeration::Base(_) = numeration {
             return Self::reachable(numeration, tracks, start, step, accepts, ticker);
         }
-        let step = |(state, last): &(S, usize), letter: usize| {
-            if last & letter == 0 { Some((step(state, letter)?, letter)) } else { None }
+        let letters = 0..letter_count(numeration, tracks.len())?;
+        let demands =
+            Vec::from_iter(letters.map(|letter| numeration.demands(letter, tracks.len())));
+        let step = |(state, zeros): &(S, usize), letter: usize| {
+            let (filled, next_zeros) = demands[letter];
+            if zeros & filled == 0 { Some((step(state, letter)?, next_zeros)) } else { None }
         };
         Self::reachable(numeration, tracks, (start, 0), step, |(state, _)| accepts(state), ticker)
     }

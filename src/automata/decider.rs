@@ -122,6 +122,7 @@ impl Decider {
             Node::Ones(form, test) => atoms::ones(form, *test, &mut self.ticker)?.into(),
             Node::Relation(relation) => atoms::relation(*relation, &mut self.ticker)?.into(),
             Node::Accepted(automaton) => Arc::clone(automaton),
+            Node::Division(..) => return Err(Error::out_of_reach("two divisors vary")),
             Node::Not(inner) => self.compile(inner)?.complement(&mut self.ticker)?.into(),
             Node::And(parts) => self.conjunction(parts, &[])?,
             Node::Or(parts) => {

@@ -22,6 +22,9 @@ pub enum Node {
     /// Of the variables 0, 1, ...
     Relation(Relation),
     Accepted(Arc<Automaton>),
+    /// The form has this quotient and this remainder by a divisor that varies. No automaton reads
+    /// that, so whoever knows the divisor must rewrite it first.
+    Division(Linear, [Var; 2]),
     Not(Formula),
     And(Vec<Formula>),
     Or(Vec<Formula>),
@@ -71,7 +74,7 @@ impl Relation {
 
     pub fn numeration(self) -> Numeration {
         match self {
-            Self::FibonacciShift | Self::LowestFibonacci => Numeration::Zeckendorf,
+            Self::FibonacciShift | Self::LowestFibonacci => Numeration::ZECKENDORF,
             _ => Numeration::BINARY,
         }
     }
@@ -197,7 +200,7 @@ impl Drop for Formula {
 }
 
 /// Runs a step of a recursion over a formula, on a fresh stack if this one is nearly full.
-pub(super) fn with_stack<T>(step: impl FnOnce() -> T) -> T {
+pub fn with_stack<T>(step: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(256 << 10, 4 << 20, step)
 }
 

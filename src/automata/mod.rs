@@ -23,7 +23,7 @@ pub use automaton::Automaton;
 pub use decider::Decider;
 pub use distribution::{Distribution, Points};
 pub use fibres::Fibres;
-pub use formula::{Formula, Node, Relation, Test};
+pub use formula::{Formula, Node, Relation, Test, with_stack};
 pub use linear::{Assignment, Linear, Var};
 pub use machine::Machine;
 pub use numeration::Numeration;

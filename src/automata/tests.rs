@@ -8,8 +8,8 @@ use crate::budget::Budget;
 use crate::exact::Int;
 use crate::exact::integer::{bit_length, floor_phi, low_fib};
 
-const NUMERATIONS: [Numeration; 3] =
-    [Numeration::BINARY, Numeration::Base(3), Numeration::Zeckendorf];
+const NUMERATIONS: [Numeration; 4] =
+    [Numeration::BINARY, Numeration::Base(3), Numeration::ZECKENDORF, Numeration::Ostrowski(2)];
 const VARS: [Var; 3] = [Var(0), Var(1), Var(2)];
 /// Random formulas keep their bound variables at most this.
 const BOUND: i32 = 9;
@@ -26,6 +26,7 @@ fn evaluate(formula: &Formula, at: &Assignment) -> bool {
             apply(*relation, &at[&Var(0)], &at[&Var(1)]) == at[&VARS[relation.arity() - 1]]
         }
         Node::Accepted(automaton) => accepts(automaton, at),
+        Node::Division(..) => unreachable!("no random formula has one"),
         Node::Not(inner) => !evaluate(inner, at),
         Node::And(parts) => parts.iter().all(|part| evaluate(part, at)),
         Node::Or(parts) => parts.iter().any(|part| evaluate(part, at)),

@@ -68,7 +68,7 @@ impl Window {
         decider: &mut Decider,
     ) -> Result<Weights> {
         let mut diagram = weights.diagram;
-        for &track in more.iter().filter(|_| self.numeration == Numeration::Zeckendorf) {
+        for &track in more.iter().filter(|_| matches!(self.numeration, Numeration::Ostrowski(_))) {
             let (step, ticker) = (|_: &(), _| Some(()), &mut self.diagrams.ticker);
             let numerals =
                 Automaton::explore(self.numeration, vec![track], (), step, |_| true, ticker)?;

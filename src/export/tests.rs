@@ -205,7 +205,12 @@ impl Trials {
 
     /// Machines with random transitions, on two inputs that are declared in the other order.
     fn automata(&mut self, target: Target, rng: &mut Rng) {
-        for numeration in [Numeration::BINARY, Numeration::Base(3), Numeration::Zeckendorf] {
+        for numeration in [
+            Numeration::BINARY,
+            Numeration::Base(10),
+            Numeration::ZECKENDORF,
+            Numeration::Ostrowski(3),
+        ] {
             let mut next: Vec<u32> =
                 (0..5 * numeration.radix().pow(2)).map(|_| rng.u32(..5)).collect();
             next[0] = 0;

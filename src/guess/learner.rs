@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::table::ILLEGAL;
 
 const NUMERATIONS: [Numeration; 3] =
-    [Numeration::BINARY, Numeration::Zeckendorf, Numeration::Base(3)];
+    [Numeration::BINARY, Numeration::ZECKENDORF, Numeration::Base(3)];
 pub const MOST_INPUTS: usize = 4;
 
 /// The table's cell for values of the free variables, which may be [`ILLEGAL`].
@@ -67,10 +67,10 @@ impl<'a, 'b> Learner<'a, 'b> {
         for ((number, lower), digit) in tracks.zip(self.numeration.column(letter)) {
             (*number, *lower) = match self.numeration {
                 Numeration::Base(base) => (*number * u64::from(base) + digit as u64, 0),
-                Numeration::Zeckendorf => (*number + *lower + digit as u64, *number + digit as u64),
+                Numeration::Ostrowski(_) => (*number + *lower + digit as u64, *number + digit as u64),
             };
         }
-        let clashes = self.numeration == Numeration::Zeckendorf && prefix.last & letter != 0;
+        let clashes = self.numeration == Numeration::ZECKENDORF && prefix.last & letter != 0;
         Prefix { last: letter, is_void: prefix.is_void || clashes, ..prefix }
     }
 

@@ -58,7 +58,7 @@ pub struct Critical {
 impl<'a> Verifier<'a> {
     pub fn new(scope: Scope, quantity: Quantity, seeks_conjecture: bool, budget: &Budget) -> Self {
         let mut verifier = Self::unprovable(scope, quantity, None, seeks_conjecture);
-        let reach = verifier.prover.reach(&budget.share(3));
+        let reach = verifier.prover.reach(quantity, &budget.share(3));
         verifier.obstacle = reach.err().map(|error| error.message().to_owned());
         verifier
     }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::{Period, Sequence};
 use crate::automata::Machine;
 use crate::error::{Error, Result};
-use crate::exact::Int;
-use crate::rules::{Claim, Interpreter, Outcome, Quantity, Rules, Statement, Type, Value};
+use crate::exact::{Fraction, Int};
+use crate::rules::{Claim, Expr, Interpreter, Outcome, Quantity, Rules, Statement, Value};
 use crate::table::{self, DRAW, LOSE, WIN};
 use crate::value::GameValue;
 
@@ -28,11 +28,6 @@ pub enum Form {
 }
 
 impl Form {
-    /// Whether the claim can be a law: its value is not a `ratio`.
-    pub fn can_hold(claim: &Claim) -> bool {
-        !matches!(claim.formula().ty, Type::Tuple(_))
-    }
-
     /// The value in a legal setting: a number, or for an outcome [`LOSE`], [`WIN`] or [`DRAW`].
     /// So for outcomes and Grundy values alike, 0 loses.
     pub fn value(&self, setting: &[Value], interpreter: &mut Interpreter) -> Result<Int> {
@@ -57,6 +52,16 @@ impl Form {
         })
     }
 
+    /// As [`Self::value`], for a form that may give a `ratio`.
+    pub fn fraction(&self, setting: &[Value], interpreter: &mut Interpreter) -> Result<Fraction> {
+        match self {
+            Self::Formula(claim) if matches!(claim.statement, Statement::Value(..)) => {
+                fraction(&interpreter.eval(claim.formula(), setting)?, claim.formula())
+            }
+            _ => self.value(setting, interpreter).map(Fraction::from),
+        }
+    }
+
     /// The value in a legal setting, for a law of this quantity.
     pub fn game_value(
         &self,
@@ -64,6 +69,9 @@ impl Form {
         setting: &[Value],
         interpreter: &mut Interpreter,
     ) -> Result<GameValue> {
+        if !matches!(quantity, Quantity::Outcome | Quantity::Grundy) {
+            return self.fraction(setting, interpreter).map(GameValue::Number);
+        }
         let value = self.value(setting, interpreter)?;
         Ok(match (quantity, u32::try_from(&value)) {
             (Quantity::Outcome, Ok(cell)) => GameValue::Outcome(table::outcome(cell)),
@@ -107,4 +115,13 @@ impl Form {
             }
         }
     }
+}
+
+/// The value of a formula that is an integer or a `ratio`.
+pub fn fraction(value: &Value, formula: &Expr) -> Result<Fraction> {
+    let Value::Tuple(terms) = value else { return Ok(value.int().clone().into()) };
+    if terms[1].int().is_zero() {
+        return Err(Error::input("division by zero").at(&formula.span));
+    }
+    Ok(Fraction::from(terms[0].int().clone()) / Fraction::from(terms[1].int().clone()))
 }

@@ -7,7 +7,7 @@ mod proposition;
 pub mod sequence;
 pub mod turn;
 
-pub use form::Form;
+pub use form::{Form, fraction};
 pub use period::Period;
 pub use proposition::Proposition;
 pub use sequence::Sequence;

@@ -22,6 +22,8 @@ pub struct Turn<'a> {
 
 /// Shown a legal move, it says whether to go on.
 pub type Visit<'a> = dyn FnMut(Move) -> Result<bool> + 'a;
+/// The same, with the values of the names in the move's loops.
+type VisitBindings<'a> = dyn FnMut(Move, &[Value]) -> Result<bool> + 'a;
 
 impl<'a> Turn<'a> {
     pub fn new(
@@ -51,6 +53,10 @@ impl<'a> Turn<'a> {
 
     /// Shows `visit` legal moves in file order. End lines are not consulted.
     pub fn walk(&mut self, visit: &mut Visit<'_>) -> Result<()> {
+        self.walk_bindings(&mut |found, _| visit(found))
+    }
+
+    pub fn walk_bindings(&mut self, visit: &mut VisitBindings<'_>) -> Result<()> {
         for (at, line) in self.rules.moves.iter().enumerate() {
             if !self.bind(at, &line.loops, visit)? {
                 self.is_whole = false;
@@ -60,7 +66,7 @@ impl<'a> Turn<'a> {
         Ok(())
     }
 
-    fn bind(&mut self, line: usize, loops: &[Loop], visit: &mut Visit<'_>) -> Result<bool> {
+    fn bind(&mut self, line: usize, loops: &[Loop], visit: &mut VisitBindings<'_>) -> Result<bool> {
         let Some(allowance) = self.allowance.checked_sub(1) else { return Ok(false) };
         self.allowance = allowance;
         let Some((outer, inner)) = loops.split_first() else {
@@ -74,7 +80,7 @@ impl<'a> Turn<'a> {
             if let Some(Effect::Split(parts)) = &effect {
                 self.allowance = self.allowance.saturating_sub(parts.len().saturating_sub(2));
             }
-            return effect.map_or(Ok(true), |effect| visit(Move { line, effect }));
+            return effect.map_or(Ok(true), |effect| visit(Move { line, effect }, &self.locals));
         };
         let in_scope = self.locals.len();
         for item in self.items(outer)? {

@@ -30,24 +30,26 @@ pub fn judge(known: &Law, goal: &Goal, within: &Scope, budget: &Budget) -> Resul
                 set.differs_from(&values.outcome(*outcome, model)?)
             }
             (Assertion::Grundy(claimed), Values::Grundy(value))
-            | (Assertion::Length(claimed), Values::Length(value)) => {
+            | (Assertion::Length(claimed), Values::Length(value))
+            | (Assertion::Score(claimed), Values::Score(value)) => {
                 model.algebra().compare(CompareOp::Ne, claimed, value)?
             }
             _ => return Err(Error::out_of_reach("the known law is about another value")),
         };
-        if let Some(wrong) = model.decider.witness(&(&claim.region & &truth.known & differs))? {
+        if let Some(wrong) = model.witness(&(&claim.region & &truth.known & differs))? {
             let setting = model.setting(&wrong)?;
             return Ok(Judgement::Refuted(Counterexample { setting, is_smallest: false }));
         }
         if let Some(example) = model.example(&(&claim.region & !truth.known))? {
             return Err(Error::out_of_reach(format!("the known law says nothing of {example}")));
         }
-        let has_no_draws = model.decider.witness(&drawn)?.is_none();
+        let has_no_draws = model.witness(&drawn)?.is_none();
         let mut lines = vec![format!("First, a wider law: {}.", in_brief(known))];
         lines.extend(proof.lines().iter().cloned());
         lines.push("The claim agrees with that law wherever it applies.".to_owned());
         lines.extend(how_decided(model));
-        let deduced = Proof::new(proof.method(), lines).showing_end(proof.shows_end());
+        let deduced =
+            Proof::new(proof.method(), lines).showing_end(proof.shows_end()).ranked_as(proof);
         Ok(Judgement::Proved(deduced.about(goal, has_no_draws)))
     })
 }

@@ -170,11 +170,7 @@ fn obligations(
         Form::Automaton(..) | Form::Recurrence(_) => false,
     };
     let may_narrow = matches!(form, Form::Formula(_));
-    let fits = |claim: &Claim| {
-        claim.quantity() == quantity
-            && Form::can_hold(claim)
-            && (may_narrow || claim.when.is_none())
-    };
+    let fits = |claim: &Claim| claim.quantity() == quantity && (may_narrow || claim.when.is_none());
     if !is_well_formed || !claims.iter().all(fits) {
         return Err(Error::out_of_reach("the prover does not check a law of this form"));
     }

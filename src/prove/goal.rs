@@ -7,7 +7,7 @@ use crate::automata::{Formula, Linear, Machine, Numeration, Var};
 use crate::error::{Error, Result};
 use crate::exact::Int;
 use crate::prove::symbolic::{Model, Piecewise, numeration_for};
-use crate::rules::{Claim, Outcome, Quantity, Scope, Slot, Statement};
+use crate::rules::{Claim, Outcome, Quantity, Scope, Slot, Statement, Type};
 
 /// A hypothesis, and the settings that it is about.
 #[derive(Clone, Debug)]
@@ -30,6 +30,8 @@ pub enum Assertion {
     Iff(Outcome, Formula),
     Grundy(Piecewise),
     Length(Piecewise),
+    /// A score or a payoff, whichever the rules have.
+    Score(Piecewise),
 }
 
 /// A [`Goal`] in a model.
@@ -98,9 +100,14 @@ impl Goal {
                     Statement::Iff(outcome, _) => Assertion::Iff(outcome, value.formula()?),
                     Statement::Grundy(_) => Assertion::Grundy(value.term()?),
                     Statement::Length(_) => Assertion::Length(value.term()?),
+                    Statement::Value(Quantity::Score | Quantity::Payoff, ref formula)
+                        if formula.ty == Type::Int =>
+                    {
+                        Assertion::Score(value.term()?)
+                    }
                     Statement::Value(..) => {
                         return Err(Error::out_of_reach(
-                            "scores, payoffs and chances are proved only by exhaustion",
+                            "chances and ratios are proved only by exhaustion",
                         ));
                     }
                 };

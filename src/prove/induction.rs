@@ -4,6 +4,7 @@ use super::goal::{Assertion, Goal, Translation};
 use super::numbers::{grundy_breaches, length_breaches};
 use super::outcomes::Outcomes;
 use super::proof::{Counterexample, Judgement, Proof};
+use super::scores::score_breaches;
 use super::termination::Ranking;
 use crate::automata::{Assignment, Formula, Test};
 use crate::error::{Error, Result};
@@ -44,31 +45,48 @@ pub fn check_region(model: &mut Model, translation: &Translation) -> Result<()> 
     if let Some(example) = model.example(&fails)? {
         return Err(Error::out_of_reach(format!("the claim stops with an error at {example}")));
     }
-    if model.decider.witness(&translation.region)?.is_none() {
+    if model.witness(&translation.region)?.is_none() {
         return Err(Error::out_of_reach("the claim is about no legal position"));
     }
     Ok(())
+}
+
+/// A set that contains the region and that no move leaves: the region itself, or else all
+/// positions with the same parameters as one in it.
+pub fn closed_domain(model: &mut Model, turns: &[Turn], region: &Formula) -> Result<Formula> {
+    let legal = model.legal.clone();
+    if model.witness(&(&legal & !region))?.is_none() {
+        return Ok(region.clone());
+    }
+    let leaves = model.leaves(turns, region)?;
+    if model.witness(&leaves)?.is_some() {
+        return Ok(legal & region.clone().exists(&model.tracks(true)));
+    }
+    Ok(region.clone())
 }
 
 pub fn how_decided(model: &Model) -> Vec<String> {
     let lifting = model.divisor_text().map(|divisor| {
         format!("Writing each large number as a quotient and a remainder by {divisor} makes this linear.")
     });
+    let second = model.second_divisor_text().map(|divisor| {
+        format!("The remainders and the parameters are in turn divided by {divisor}.")
+    });
     let (digits, states) = (model.decider.numeration(), model.decider.largest());
     let automata = format!(
         "Automata that read {digits} (at most {states} states) confirm it for all sizes at once."
     );
-    lifting.into_iter().chain([automata]).collect()
+    lifting.into_iter().chain(second).chain([automata]).collect()
 }
 
 impl Induction<'_> {
     /// `None` if the law is proved.
     fn run(&mut self, translation: &Translation) -> Result<Option<Counterexample>> {
         let Translation { assertion, undefined, region, .. } = translation;
-        let domain = self.closed_domain(region)?;
+        let domain = closed_domain(self.model, &self.turns, region)?;
         let (breaches, line) = self.breaches(assertion, &domain, undefined)?;
         let breaches = &domain & (breaches | undefined);
-        let Some(inside) = self.model.decider.witness(&breaches)? else {
+        let Some(inside) = self.model.witness(&breaches)? else {
             self.lines.push(line.to_owned());
             return Ok(None);
         };
@@ -77,7 +95,7 @@ impl Induction<'_> {
         let lowest = self.lowest(&breaches, inside)?;
         let tracks = [false, true].into_iter().flat_map(|state| self.model.tracks(state));
         let pin = |track| Formula::equal(track, lowest.get(&track).cloned().unwrap_or_default());
-        if self.model.decider.witness(&(Formula::all(tracks.map(pin)) & region))?.is_some() {
+        if self.model.witness(&(Formula::all(tracks.map(pin)) & region))?.is_some() {
             let (setting, is_smallest) = (self.model.setting(&lowest)?, self.ranks_by_size()?);
             return Ok(Some(Counterexample { setting, is_smallest }));
         } else if self.holds_by_itself(assertion, region)? {
@@ -95,21 +113,7 @@ impl Induction<'_> {
         let negative = self.model.algebra().is_negative(&only.term())? & &self.model.legal;
         Ok(self.model.tracks(false).is_empty()
             && self.ranking.is_the_position()
-            && self.model.decider.witness(&negative)?.is_none())
-    }
-
-    /// A set that contains the region and that no move leaves: the region itself, or else all
-    /// positions with the same parameters as one in it.
-    fn closed_domain(&mut self, region: &Formula) -> Result<Formula> {
-        let legal = self.model.legal.clone();
-        if self.model.decider.witness(&(&legal & !region))?.is_none() {
-            return Ok(region.clone());
-        }
-        let leaves = self.model.leaves(&self.turns, region)?;
-        if self.model.decider.witness(&leaves)?.is_some() {
-            return Ok(legal & region.clone().exists(&self.model.tracks(true)));
-        }
-        Ok(region.clone())
+            && self.model.witness(&negative)?.is_none())
     }
 
     /// Where the assertion's equation fails, and a sentence that says it never does.
@@ -127,6 +131,10 @@ impl Induction<'_> {
             Assertion::Grundy(value) => (
                 grundy_breaches(self.model, &self.turns[0], value)?,
                 "No move keeps the claimed value, and some move reaches each smaller value.",
+            ),
+            Assertion::Score(value) => (
+                score_breaches(self.model, &self.turns, value)?,
+                "The claimed value is right at the end, and elsewhere it is what the best move gives.",
             ),
             Assertion::Length(length) => {
                 let loses = self.losing_positions(length, domain, undefined)?;
@@ -162,7 +170,7 @@ impl Induction<'_> {
         let even = length.holds(|number| algebra.test(number, Test::Multiple(2)))?;
         for loses in [even.clone(), !even, false.into(), true.into()] {
             let breaches = domain & (self.outcome_breaches(Outcome::Lose, &loses)? | undefined);
-            if self.model.decider.witness(&breaches)?.is_none() {
+            if self.model.witness(&breaches)?.is_none() {
                 return Ok(loses);
             }
         }
@@ -171,8 +179,7 @@ impl Induction<'_> {
 
     fn lowest(&mut self, breaches: &Formula, inside: Assignment) -> Result<Assignment> {
         if !self.ranking.has_floor(self.model)
-            && let Some(at_end) =
-                self.model.decider.witness(&(breaches & self.turns[0].is_over()))?
+            && let Some(at_end) = self.model.witness(&(breaches & self.turns[0].is_over()))?
         {
             return Ok(at_end);
         }
@@ -197,7 +204,7 @@ impl Induction<'_> {
         for (outcome, set) in &claimed {
             breaches = breaches | (set & !wider.follows((0, *outcome))?);
         }
-        let holds = self.model.decider.witness(&breaches)?.is_none();
+        let holds = self.model.witness(&breaches)?.is_none();
         if holds {
             let line = "The claim follows from itself one or two moves later, whatever other positions are.";
             self.lines.push(line.to_owned());

@@ -7,7 +7,7 @@ use super::Proof;
 use super::evidence::Evidence;
 use super::goal::Hypothesis;
 use crate::error::Result;
-use crate::exact::Int;
+use crate::exact::Fraction;
 use crate::law::{Form, Proposition};
 use crate::rules::{Interpreter, Player, Quantity, Scope, Value};
 use crate::table::WIN;
@@ -84,7 +84,6 @@ impl Law {
     pub fn of_claim(proof: &Proof) -> Option<Self> {
         let goal = proof.goal().filter(|_| proof.gives_values())?;
         let form = match &goal.hypothesis {
-            Hypothesis::Claim(claim) if !Form::can_hold(claim) => return None,
             Hypothesis::Claim(claim) => Form::Formula(claim.clone()),
             Hypothesis::Machine(machine, _) => {
                 Form::Automaton(Arc::clone(machine), goal.scope.free())
@@ -138,6 +137,7 @@ impl Law {
             (Some(proof), _) => proof.method(),
             (None, Form::Period(..)) => "a period seen in a table",
             (None, Form::Recurrence(_)) => "a recurrence fitted to a table",
+            (None, Form::Automaton(..)) => "an automaton fitted to a table",
             (None, _) => "a formula fitted to a table",
         }
     }
@@ -176,16 +176,16 @@ impl Law {
         values.find_map(Result::transpose).transpose()
     }
 
-    /// [`Form::value`] of a quantity by this law or its support, if one covers the legal setting.
+    /// [`Form::fraction`] of a quantity by this law or its support, if one covers the legal setting.
     pub fn value(
         &self,
         quantity: Quantity,
         (setting, mover): (&[Value], Player),
         interpreter: &mut Interpreter,
-    ) -> Result<Option<Int>> {
+    ) -> Result<Option<Fraction>> {
         let is_implied = (self.quantity, quantity) == (Quantity::Grundy, Quantity::Outcome);
         if (is_implied || self.quantity == quantity) && self.covers(setting, mover, interpreter)? {
-            let value = self.form.value(setting, interpreter)?;
+            let value = self.form.fraction(setting, interpreter)?;
             return Ok(Some(if is_implied && !value.is_zero() { WIN.into() } else { value }));
         }
         let mut values =

@@ -50,7 +50,7 @@ impl ValueRelation {
     }
 
     /// That the formula holds for some value that compares so with the term.
-    fn some(
+    pub fn some(
         &self,
         model: &mut Model,
         op: CompareOp,
@@ -87,12 +87,12 @@ pub fn length_breaches(
     let at_once = relation.of_sum(model, &[])?;
     let (losing, winning) = (&relation.holds & loses, &relation.holds & !loses);
     let any = turn.some_move(|step| match step {
-        Step::End(_) => Ok(at_once.clone()),
+        Step::End(..) => Ok(at_once.clone()),
         _ => Ok(step.lands_in(&relation.holds)),
     })?;
     let good = turn.some_move(|step| {
         Ok(match step {
-            Step::End(result) => &at_once & (*result == Outcome::Win),
+            Step::End(result, _) => &at_once & (*result == Outcome::Win),
             Step::Go { again, .. } if rules.next_mover(turn.mover, *again) == turn.mover => {
                 step.lands_in(&winning)
             }

@@ -71,8 +71,8 @@ impl<'a> Outcomes<'a> {
         let turn = &turns[at];
         // A win needs a move that wins, and a loss needs there to be no move that fails to lose.
         let telling = turn.some_move(|step| match step {
-            Step::End(result) => Ok(((*result == outcome) == wins).into()),
-            Step::Go { to, again } => {
+            Step::End(result, _) => Ok(((*result == outcome) == wins).into()),
+            Step::Go { to, again, .. } => {
                 let later = self.after_move((at, outcome), *again)?;
                 Ok(to.satisfies(&if wins { later } else { &self.legal & !later }))
             }

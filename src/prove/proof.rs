@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::goal::Goal;
 use super::lists::StringLaw;
+use super::termination::Ranking;
 use crate::rules::Value;
 
 #[derive(Clone, Debug)]
@@ -17,6 +18,8 @@ pub struct Proof {
     gives_values: bool,
     /// Whether it shows that all play from those positions ends.
     shows_end: bool,
+    /// Where play may not end: a rank that the winner can lower from each lost position to the next.
+    rank_of_losses: Option<Arc<Ranking>>,
     /// Whether it is only about settings that satisfy the `given` lines.
     assumes_given: bool,
     /// The automaton that was checked, if the proof is of one for strings.
@@ -63,6 +66,7 @@ impl Proof {
             goal: None,
             gives_values: false,
             shows_end: false,
+            rank_of_losses: None,
             assumes_given: false,
             strings: None,
         }
@@ -83,6 +87,18 @@ impl Proof {
 
     pub(super) fn showing_end(self, shows_end: bool) -> Self {
         Self { shows_end, ..self }
+    }
+
+    pub(super) fn ranking_losses(self, rank_of_losses: Option<Arc<Ranking>>) -> Self {
+        Self { rank_of_losses, ..self }
+    }
+
+    pub(super) fn ranked_as(self, other: &Self) -> Self {
+        self.ranking_losses(other.rank_of_losses.clone())
+    }
+
+    pub(super) fn rank_of_losses(&self) -> Option<&Arc<Ranking>> {
+        self.rank_of_losses.as_ref()
     }
 
     /// The same argument, for no more settings than another one that it goes with.

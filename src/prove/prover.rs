@@ -4,13 +4,14 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::goal::{Goal, Hypothesis};
 use super::law::Law;
+use super::measure::Measure;
 use super::proof::Judgement;
 use super::symbolic::{Model, numeration_for, or_without_limits};
 use super::termination::Ranking;
-use super::{deduction, induction, lists};
+use super::{cases, cycles, deduction, induction, lists, parameters, sandwich};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::rules::{Claim, Interpreter, Scope, Slot};
+use crate::rules::{Claim, Interpreter, Quantity, Scope, Slot};
 
 /// Why the game ends, or why that cannot be shown.
 type Termination = Result<Arc<Ranking>>;
@@ -34,20 +35,31 @@ impl Prover {
         &self.scope
     }
 
-    /// Fails with the reason why no law of these rules can be proved by induction.
-    pub fn reach(&self, budget: &Budget) -> Result<()> {
+    /// Fails with the reason why no law of this quantity can be proved by induction on the rules.
+    pub fn reach(&self, quantity: Quantity, budget: &Budget) -> Result<()> {
         match self.scope.has_free_list() {
             true => lists::read_moves(&self.scope, budget).map(drop),
-            false => self.ranking(&self.scope, budget).map(drop),
+            false => self.ranking_for(&self.scope, quantity, budget).map(drop),
         }
+    }
+
+    /// Whether the rules can be read, and no ranking shows that their play ends.
+    pub fn may_be_endless(&self, budget: &Budget) -> bool {
+        self.partial_ranking(&self.scope, budget).is_ok_and(|ranking| !ranking.is_complete())
+    }
+
+    /// Whether a law may be proved all the same, from games with fewer and with more moves.
+    pub fn has_sandwich(&self, quantity: Quantity) -> bool {
+        sandwich::applies(&self.scope, quantity)
     }
 
     /// Why play ends: weights of the state variables, whose sums fall in dictionary order.
     pub fn ranks(&self, budget: &Budget) -> Result<Vec<Vec<i32>>> {
-        let ranking = self.ranking(&self.scope, budget)?;
-        match ranking.is_absolute {
-            true => Err(Error::out_of_reach("play ends only because an absolute value falls")),
-            false => Ok(ranking.forms.clone()),
+        let ranking = self.partial_ranking(&self.scope, budget)?;
+        ranking.check_complete()?;
+        match ranking.measure {
+            Measure::Coordinates => Ok(ranking.forms.clone()),
+            _ => Err(Error::out_of_reach("play ends, but no weighted sum of the position falls")),
         }
     }
 
@@ -90,19 +102,48 @@ impl Prover {
                 lists::by_induction(goal, other, budget)
             });
         }
-        let ranking =
-            scope.rules.check_quantity(goal.quantity()).and_then(|()| self.ranking(scope, budget));
-        conclude(goal, budget, &|goal, scope, budget| {
-            let ranking = ranking.as_ref().map_err(Error::clone)?;
-            Model::with(scope, goal.numeration(), budget, |model| {
-                induction::judge(model, goal, ranking)
-            })
-        })
+        match sandwich::prove(goal, &budget.share(2)) {
+            Some(proof) => Judgement::Proved(proof),
+            None => self.directly(goal, budget),
+        }
     }
 
-    fn ranking(&self, scope: &Scope, budget: &Budget) -> Result<Arc<Ranking>> {
+    /// Induction on the rules as they are, which have no free list.
+    pub(super) fn directly(&self, goal: &Goal, budget: &Budget) -> Judgement {
+        let ranking = match self.ranking_for(&goal.scope, goal.quantity(), budget) {
+            Ok(ranking) => ranking,
+            Err(error) => return Judgement::Unknown(error.message().to_owned()),
+        };
+        let fewest = if ranking.is_complete() { 2 } else { 1 };
+        if let Some(proof) = parameters::prove(goal, fewest, &budget.share(2)) {
+            return Judgement::Proved(proof);
+        }
+        let whole = conclude(goal, budget, &|goal, scope, budget| {
+            Model::with(scope, goal.numeration(), budget, |model| match ranking.is_complete() {
+                true => induction::judge(model, goal, &ranking),
+                false => cycles::judge(model, goal),
+            })
+        });
+        match whole {
+            Judgement::Unknown(_) if budget.check().is_ok() => {
+                cases::judge(goal, &|case| self.directly(case, budget)).unwrap_or(whole)
+            }
+            _ => whole,
+        }
+    }
+
+    /// Only outcomes are proved where play may go on for ever.
+    fn ranking_for(&self, scope: &Scope, quantity: Quantity, budget: &Budget) -> Termination {
+        let traits = scope.rules.traits;
+        scope.rules.check_quantity(quantity)?;
+        if traits.scored && !matches!(quantity, Quantity::Score | Quantity::Payoff) {
+            return Err(Error::out_of_reach("of a game with `score`, only the score is proved"));
+        }
         let ranking = self.partial_ranking(scope, budget)?;
-        ranking.check_complete().map(|()| ranking)
+        if quantity != Quantity::Outcome || traits.splits || traits.again {
+            ranking.check_complete()?;
+        }
+        Ok(ranking)
     }
 
     pub(super) fn partial_ranking(&self, scope: &Scope, budget: &Budget) -> Result<Arc<Ranking>> {
@@ -110,11 +151,8 @@ impl Prover {
         if let Some((_, known)) = rankings().iter().find(|(slots, _)| *slots == scope.slots) {
             return known.clone();
         }
-        let traits = scope.rules.traits;
-        if traits.chance || traits.scored {
-            return Err(Error::out_of_reach(
-                "induction does not follow games with chance, scores or payoffs",
-            ));
+        if scope.rules.traits.chance {
+            return Err(Error::out_of_reach("induction does not follow games of chance"));
         }
         let ranking = Model::with(scope, numeration_for(&scope.rules, []), budget, Ranking::find)
             .map(Arc::new);

@@ -58,7 +58,7 @@ impl<'a> Tabulator<'a> {
             && let Some(value) =
                 law.value(self.quantity, (setting, mover), &mut self.interpreter)?
         {
-            return Ok(Some(value.into()));
+            return Ok(Some(value));
         }
         if self.rules.traits.chance {
             return self.expectation(setting, mover);

@@ -3,15 +3,15 @@
 //! A *ranking* is a list of linear forms of the position. Every move, and every part of a split,
 //! keeps some first forms and lowers the next one, which is bounded below where such moves start.
 //! So no play is endless. For splits this is the multiset order of Dershowitz and Manna.
+//! The forms may weigh the coordinates' sizes, or the coordinates in descending order.
 //! Under a *partial* ranking some moves keep all the forms, and a play has finitely many others.
 
-use dashu_base::Abs;
-
+use super::measure::{Measure, show};
 use crate::automata::{Assignment, Formula};
 use crate::error::{Error, Result};
 use crate::exact::Int;
 use crate::prove::symbolic::{Guarded, Model, Piecewise, Turn, Unknown, leaves};
-use crate::rules::{CompareOp, Domain, Rules, Value};
+use crate::rules::{CompareOp, Rules, Value};
 
 /// The most forms that are considered for one place of a ranking.
 const CANDIDATES: usize = 4000;
@@ -26,8 +26,7 @@ type LinearForm = Vec<i32>;
 #[derive(Clone, Debug)]
 pub struct Ranking {
     pub forms: Vec<LinearForm>,
-    /// Whether the forms weigh the absolute values of the coordinates.
-    pub is_absolute: bool,
+    pub measure: Measure,
     /// A setting with a move that keeps all the forms, if there is one.
     unranked: Option<String>,
 }
@@ -43,17 +42,40 @@ impl Ranking {
         if let Some(example) = model.example(&(in_play | &model.legality_fails))? {
             return Err(Error::out_of_reach(format!("the rules stop with an error at {example}")));
         }
-        let plain = Self::longest(model, &turns, false)?;
-        if plain.is_complete() || model.coordinates().iter().all(Unknown::has_floor) {
-            return Ok(plain);
+        let mut partial = Self::longest(model, &turns, Measure::Coordinates)?;
+        for measure in Measure::all(model).into_iter().skip(1) {
+            if partial.is_complete() {
+                break;
+            }
+            match Self::longest(model, &turns, measure) {
+                Ok(other) if other.is_complete() || partial.forms.is_empty() => partial = other,
+                // Sorting makes many cases, and the partial ranking is still of use without it.
+                _ => model.budget().check()?,
+            }
         }
-        let absolute = Self::longest(model, &turns, true)?;
-        Ok(if absolute.is_complete() || plain.forms.is_empty() { absolute } else { plain })
+        Ok(partial)
+    }
+
+    /// The simplest rankings of one form, none of which is known to fall.
+    pub fn proposals(model: &Model, count: usize) -> Vec<Self> {
+        let forms = candidates(model.coordinates().len()).into_iter();
+        let mut distinct: Vec<LinearForm> = Vec::new();
+        forms
+            .take(count)
+            .for_each(|form| distinct.extend((!distinct.contains(&form)).then_some(form)));
+        let with = |form: LinearForm| {
+            Measure::all(model).into_iter().map(move |measure| Self {
+                forms: vec![form.clone()],
+                measure,
+                unranked: Some(String::new()),
+            })
+        };
+        distinct.into_iter().flat_map(with).collect()
     }
 
     /// Adds forms until every move is ranked, or no more are found.
-    fn longest(model: &mut Model, turns: &[Turn], is_absolute: bool) -> Result<Self> {
-        let mut ranking = Self { forms: Vec::new(), is_absolute, unranked: None };
+    fn longest(model: &mut Model, turns: &[Turn], measure: Measure) -> Result<Self> {
+        let mut ranking = Self { forms: Vec::new(), measure, unranked: None };
         let mut moves = ranking.all_moves(model, turns)?;
         loop {
             let sources = any(&moves);
@@ -77,15 +99,16 @@ impl Ranking {
 
     /// Whether a move between these positions lowers the rank.
     pub fn falls(&self, from: &[Value], to: &[Value]) -> bool {
-        let rank = |position: &[Value]| -> Vec<Int> {
-            let coordinates = || position.iter().flat_map(leaves);
-            self.forms.iter().map(|form| self.weigh_coordinates(form, coordinates())).collect()
-        };
-        rank(to) < rank(from)
+        self.of_position(to) < self.of_position(from)
+    }
+
+    pub fn of_position(&self, position: &[Value]) -> Vec<Int> {
+        let coordinates = || position.iter().flat_map(leaves);
+        self.forms.iter().map(|form| self.weigh_coordinates(form, coordinates())).collect()
     }
 
     fn weigh_coordinates(&self, form: &LinearForm, values: impl Iterator<Item = Int>) -> Int {
-        weigh(form, values.map(|value| if self.is_absolute { value.abs() } else { value }))
+        weigh(form, self.measure.of_numbers(values).into_iter())
     }
 
     fn all_moves(&self, model: &mut Model, turns: &[Turn]) -> Result<Vec<Moves>> {
@@ -93,7 +116,7 @@ impl Ranking {
         for branch in turns.iter().flat_map(Turn::branches) {
             let legal = &model.legal & branch.item.lands_in(&model.legal);
             for target in branch.item.targets() {
-                let there = self.measures(model, target.coordinates.clone())?;
+                let there = self.measure.of_terms(model, target.coordinates.clone())?;
                 let drop = |(from, to)| model.algebra().weighted([(1, from), (-1, to)]);
                 let drops = here.iter().zip(&there).map(drop).collect::<Result<_>>()?;
                 moves.push(branch.with(drops).when(&legal));
@@ -102,18 +125,11 @@ impl Ranking {
         Ok(moves)
     }
 
-    /// What the forms weigh of a position with these coordinates.
-    fn measures(&self, model: &mut Model, coordinates: Vec<Piecewise>) -> Result<Vec<Piecewise>> {
-        let size =
-            |term: &Piecewise| model.algebra().then(term, |algebra, number| algebra.abs(number));
-        if self.is_absolute { coordinates.iter().map(size).collect() } else { Ok(coordinates) }
-    }
-
     fn measures_here(&self, model: &mut Model) -> Result<Vec<Piecewise>> {
-        self.measures(model, model.coordinates().iter().map(Unknown::term).collect())
+        self.measure.of_terms(model, model.coordinates().iter().map(Unknown::term).collect())
     }
 
-    fn rank(&self, model: &mut Model, form: &LinearForm) -> Result<Piecewise> {
+    pub fn rank(&self, model: &mut Model, form: &LinearForm) -> Result<Piecewise> {
         let here = self.measures_here(model)?;
         model.algebra().weighted(form.iter().copied().zip(&here))
     }
@@ -124,20 +140,31 @@ impl Ranking {
     }
 
     fn form_has_floor(&self, model: &Model, form: &LinearForm) -> bool {
-        form.iter().zip(model.coordinates()).all(|(&weight, coordinate)| {
-            weight == 0 || weight > 0 && (self.is_absolute || coordinate.has_floor())
+        let coordinates = model.coordinates();
+        form.iter().zip(&coordinates).all(|(&weight, coordinate)| {
+            let has_floor = match self.measure {
+                Measure::Coordinates => coordinate.has_floor(),
+                Measure::Sizes => true,
+                Measure::Sorted => coordinates.iter().all(Unknown::has_floor),
+            };
+            weight == 0 || weight > 0 && has_floor
         })
     }
 
     /// Whether, for all parameters, the form has a lower bound on the positions `sources`.
-    fn is_bounded(&self, model: &mut Model, form: &LinearForm, sources: &Formula) -> Result<bool> {
+    pub fn is_bounded(
+        &self,
+        model: &mut Model,
+        form: &LinearForm,
+        sources: &Formula,
+    ) -> Result<bool> {
         if self.form_has_floor(model, form) {
             return Ok(true);
         }
         let (rank, depth) = (self.rank(model, form)?, model.algebra().natural());
         let deeper = model.algebra().compare(CompareOp::Lt, &rank, &(-&depth.value).into())?;
         let is_bound = &depth.domain & !(sources & deeper).exists(&model.tracks(true));
-        Ok(model.decider.witness(&!is_bound.exists(&depth.tracks()))?.is_none())
+        Ok(model.witness(&!is_bound.exists(&depth.tracks()))?.is_none())
     }
 
     /// Adds a form that no move raises and some move lowers, and drops the moves that lower it.
@@ -158,7 +185,7 @@ impl Ranking {
                 continue;
             }
             let lowered = moves_where(model, moves, &form, CompareOp::Gt)?;
-            if model.decider.witness(&any(&lowered))?.is_none()
+            if model.witness(&any(&lowered))?.is_none()
                 || !self.is_bounded(model, &form, sources)?
             {
                 continue;
@@ -171,9 +198,12 @@ impl Ranking {
         Ok(false)
     }
 
+    pub fn texts(&self, rules: &Rules) -> Vec<String> {
+        self.forms.iter().map(|form| show(rules, form, self.measure)).collect()
+    }
+
     pub fn describe(&self, rules: &Rules) -> String {
-        let forms: Vec<String> =
-            self.forms.iter().map(|form| show(rules, form, self.is_absolute)).collect();
+        let forms = self.texts(rules);
         match &forms[..] {
             [] => "The game ends: no move leads to another position.".to_owned(),
             [only] => format!("The game ends: every move lowers {only}, which is bounded below."),
@@ -200,7 +230,7 @@ impl Ranking {
             while !stride.is_zero() {
                 let goal = self.rank_at(model, form, &inside) - &stride;
                 let lower = &set & model.algebra().compare(CompareOp::Le, &rank, &goal.into())?;
-                match model.decider.witness(&lower)? {
+                match model.witness(&lower)? {
                     Some(found) => (inside, stride) = (found, stride << 1),
                     None => stride >>= 1,
                 }
@@ -218,7 +248,7 @@ impl Ranking {
     }
 
     pub fn is_the_position(&self) -> bool {
-        self.forms == [[1]] && !self.is_absolute
+        self.forms == [[1]] && self.measure == Measure::Coordinates
     }
 
     /// Whether ranks are bounded below even where the game is over.
@@ -248,13 +278,13 @@ fn any(moves: &[Moves]) -> Formula {
 /// How far each coordinate drops in one of the moves, if there is a move.
 fn example_drops(model: &mut Model, moves: &[Moves]) -> Result<Option<Vec<Int>>> {
     for each in moves {
-        let Some(at) = model.decider.witness(&each.guard)? else { continue };
+        let Some(at) = model.witness(&each.guard)? else { continue };
         let pinned =
             Formula::all(at.iter().map(|(&track, value)| Formula::equal(track, value.clone())));
         let mut drops = vec![Int::ZERO; each.item.len()];
         for (drop, term) in drops.iter_mut().zip(&each.item) {
             for case in &term.cases {
-                if let Some(at) = model.decider.witness(&(&pinned & &case.guard))? {
+                if let Some(at) = model.witness(&(&pinned & &case.guard))? {
                     *drop = model.algebra().value(&case.item, &at);
                 }
             }
@@ -288,24 +318,4 @@ fn candidates(coordinates: usize) -> Vec<LinearForm> {
         last = next;
     }
     all
-}
-
-fn show(rules: &Rules, form: &LinearForm, is_absolute: bool) -> String {
-    fn names(name: String, domain: &Domain) -> Vec<String> {
-        let Domain::Tuple(fields) = domain else { return vec![name] };
-        fields
-            .iter()
-            .enumerate()
-            .flat_map(|(at, field)| names(format!("{name}[{at}]"), field))
-            .collect()
-    }
-    let names = rules.state_variables().flat_map(|each| names(each.name.clone(), &each.domain));
-    let names = names.map(|name| if is_absolute { format!("abs({name})") } else { name });
-    let terms =
-        names.zip(form).filter(|(_, weight)| **weight != 0).map(|(name, weight)| match weight {
-            1 => name,
-            -1 => format!("-{name}"),
-            _ => format!("{weight} * {name}"),
-        });
-    terms.collect::<Vec<_>>().join(" + ").replace("+ -", "- ")
 }

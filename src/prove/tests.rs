@@ -122,7 +122,61 @@ pub const LAWS: &[(&str, &str)] = &[
         "lose iff (a + b) % 2 == 0 when a == 0",
     ),
     ("state n; move n - t for t in 1..3", "lose iff true when n % 4 == 0"),
+    ("state n; move n - t score t for t in 1..2", "score == [0, 1, 2, 1][n % 4]"),
+    ("state n; move n - 1 score (if alice then 2 else 0)", "score == n + n % 2"),
+    (
+        "state n; move again n - 2 score 3; move win score 1 if n == 1",
+        "score == 3 * (n / 2) + n % 2",
+    ),
+    ("param l >= 1, r >= l; state n; move n - t for t in l..r", "grundy == n % (l + r) / l"),
+    (
+        "state a, b; move (a - 1, b + 1) if a > b + 1; move (a + 1, b - 1) if b > a + 1",
+        "lose iff abs(a - b) / 2 % 2 == 0",
+    ),
 ];
+
+/// Proofs that cannot refute: with cycles, by cases, and from a narrower and a wider game.
+const ONLY_PROVED: &[(&str, &str)] = &[
+    (
+        "state n, mine, yours; move (n - t, yours, mine) for t in 1..2; move (n + 1, yours, mine - 1)",
+        "lose iff n % 3 == 0",
+    ),
+    ("state n; move n - t for t in 2..3; move n if n == 1", "win iff n % 5 in [2, 3]"),
+    ("state n; solo; win if n == 0; move n - 2; move n", "win iff n % 2 == 0"),
+    (
+        "param b >= 2; state n; move n - t for t in [1, b, b + 1]",
+        "lose iff if b % 2 == 0 then n % 2 == 0 and n % (2 * b) < b else n % (2 * b + 1) < b and n % (2 * b + 1) % 2 == 0",
+    ),
+    (
+        "param a >= 1, b >= a + 1; state n; move n - a; move n - b",
+        "lose iff n % (a + b) < b and n % (a + b) % (2 * a) < a",
+    ),
+    (
+        "state n; move n - n / 10**i % 10 for i in 0..18 if n / 10**i % 10 > 0",
+        "lose iff n % 10 == 0",
+    ),
+    ("state n; move n - d for d in digits(n, 7) if d > 0", "lose iff n % 7 == 0"),
+    ("state n >= 1; move n - d for d in divisors(n) if d < n", "lose iff n % 2 == 1"),
+    ("state n; move n - p for p in 1..n if p == 1 or is_prime(p)", "grundy == n % 4"),
+    ("state n; move n - t for t in 1..n if gcd(t, n) == 1", "lose iff n % 2 == 0"),
+];
+
+#[test]
+fn wider_proofs_accept_true_laws_and_no_changed_ones() {
+    let mut rng = Rng::with_seed(3);
+    for (game, claim) in ONLY_PROVED {
+        let scope = scope(game);
+        proof(&scope, claim);
+        let parsed = scope.rules.claim(claim).unwrap();
+        for setting in small_settings(&scope, &parsed, &mut rng, 30) {
+            assert!(is_true_at(&scope, &parsed, &setting), "{game} at {setting:?}");
+        }
+        for (at, digit) in claim.match_indices(['0', '1', '2', '3', '4']) {
+            let larger = digit.parse::<u8>().unwrap() + 1;
+            check(&scope, &format!("{}{larger}{}", &claim[..at], &claim[at + 1..]), &mut rng, 30);
+        }
+    }
+}
 
 /// The settings of the claim's scope with small free values, that the claim is about.
 pub fn small_settings(scope: &Scope, claim: &Claim, rng: &mut Rng, size: i64) -> Vec<Vec<Value>> {

@@ -25,6 +25,7 @@ pub enum Values {
     },
     Grundy(Piecewise),
     Length(Piecewise),
+    Score(Piecewise),
 }
 
 impl Valuation {
@@ -110,6 +111,7 @@ impl Valuation {
             Assertion::Iff(_, win) => Values::Outcomes { lose: !&win, win },
             Assertion::Grundy(value) => Values::Grundy(value),
             Assertion::Length(length) => Values::Length(length),
+            Assertion::Score(score) => Values::Score(score),
         };
         Ok(Self { values, known: region & !undefined & !region_fails })
     }
@@ -127,8 +129,8 @@ impl Values {
             }
             (Self::Grundy(_), Outcome::Win) => !self.outcome(Outcome::Lose, model)?,
             (Self::Grundy(_), Outcome::Draw) => false.into(),
-            (Self::Length(_), _) => {
-                return Err(Error::out_of_reach("a law of lengths does not tell who wins"));
+            (Self::Length(_) | Self::Score(_), _) => {
+                return Err(Error::out_of_reach("a law of this value does not tell who wins"));
             }
         })
     }

@@ -78,7 +78,7 @@ impl Numerals {
             Self::Binary => format!("{n:b}"),
             Self::Zeckendorf if n.is_zero() => "0".to_owned(),
             Self::Zeckendorf => {
-                Numeration::Zeckendorf.digits(n).iter().rev().map(u8::to_string).collect()
+                Numeration::ZECKENDORF.digits(n).iter().rev().map(u8::to_string).collect()
             }
         }
     }

@@ -181,6 +181,20 @@ impl Expr {
         Self::new(ExprKind::Comprehension(inner.into()), ty)
     }
 
+    /// The expression with these values in place of its frame's names. `None` if it has a loop of
+    /// its own, whose slots would have to move.
+    pub fn with_locals(&self, values: &[Self]) -> Option<Self> {
+        let mut filled = match &self.kind {
+            ExprKind::Local(slot) => return values.get(*slot).cloned(),
+            ExprKind::Comprehension(_) | ExprKind::Recurse(_) => return None,
+            _ => self.clone(),
+        };
+        for child in filled.children_mut() {
+            *child = child.with_locals(values)?;
+        }
+        Some(filled)
+    }
+
     /// Gives these open slots the numbers from 0, and moves the slots of inner loops up past them.
     fn closed(mut self, open: &[usize]) -> Self {
         self.close(open);
@@ -201,6 +215,14 @@ impl Expr {
 }
 
 impl Pattern {
+    /// How many names it binds.
+    pub fn names(&self) -> usize {
+        match self {
+            Self::Slot(_) => 1,
+            Self::Tuple(fields) => fields.iter().map(Self::names).sum(),
+        }
+    }
+
     pub(super) fn shift(&mut self, by: usize) {
         match self {
             Self::Slot(slot) => *slot += by,

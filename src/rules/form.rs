@@ -170,6 +170,15 @@ pub enum Statement {
 }
 
 impl Statement {
+    /// That a quantity other than the outcome is this number or this ratio.
+    pub fn of(quantity: Quantity, formula: Expr) -> Self {
+        match (quantity, &formula.ty) {
+            (Quantity::Grundy, _) => Self::Grundy(formula),
+            (Quantity::Length, Type::Int) => Self::Length(formula),
+            _ => Self::Value(quantity, formula),
+        }
+    }
+
     pub fn formula(&self) -> &Expr {
         let (Self::Iff(_, formula)
         | Self::Grundy(formula)

@@ -32,7 +32,6 @@ enum Level {
 
 impl Rules {
     /// The expression as text, after a `let` for each function that the rules do not define.
-    #[cfg(test)]
     pub fn print(&self, expr: &Expr) -> String {
         let mut printer = Printer::new(self);
         let text = printer.at(Level::Choice, expr);
@@ -89,6 +88,7 @@ impl<'a> Printer<'a> {
                     self.formula(otherwise)
                 )
             }
+            ExprKind::Tuple(terms) if terms[1] == Expr::int(1) => self.at(Level::Or, &terms[0]),
             ExprKind::Tuple(terms) => format!("{ratio}({})", self.commas(terms)),
             _ => format!("{ratio}({0}[0], {0}[1])", self.at(Level::Atom, expr)),
         }

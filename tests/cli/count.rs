@@ -46,7 +46,8 @@ fn sums_of_many_parts_take_any_modulus() {
 fn a_count_says_how_it_is_known() {
     assert_eq!(json("count bash k=2 n=1..30")["status"], "computed");
     assert_eq!(json("count bash k=2 n=1..1e18")["status"], "proved");
-    let game = "-e 'state n >= 1; move n - d for d in divisors(n); claim grundy == ctz(n)'";
+    let game =
+        "-e 'state n >= 1; move n - d for d in divisors(n) if d * d > 0; claim grundy == ctz(n)'";
     let done = run(&format!("count {game} n=1..2**40 --where 'grundy == 3' --conjecture -q"));
     assert_eq!(done.out.trim(), (1_u64 << 36).to_string());
     assert!(done.err.contains("conjectured"), "{}", done.err);

@@ -1,6 +1,8 @@
 //! Tries to get a false claim called proved, and a wrong value out of a law or a kernel.
 
-use crate::{answer, run};
+mod reductions;
+
+use crate::{answer, run, run_with};
 
 /// Each claim fits every small table, or its game's equation, and is false or meaningless.
 const FALSE_CLAIMS: [(&str, &str); 36] = [
@@ -84,4 +86,24 @@ fn a_near_miss_of_a_shape_keeps_its_own_values() {
         };
         assert_eq!(table("search"), table("plain"), "{rules}");
     }
+}
+
+#[test]
+fn a_law_of_lengths_recommends_no_move_that_loses() {
+    let rules = "state n; win if n == 0; move t for t in 0..n - 1; move win";
+    let found = answer(&format!("solve -e '{rules}' n=1e18 --value length --time 600 --json"));
+    assert!(found.contains(r#""value":"1""#) && !found.contains(r#""n":"0""#), "{found}");
+}
+
+/// From 3001 the quickest move leads to 5000, and from 5001 the lowest loss is 3000.
+#[test]
+fn best_moves_by_a_rank_and_by_search_are_not_mixed() {
+    let rules = "state n; move n - 1 if 1 <= n <= 3 or n > 6000; move 3 if 10 <= n <= 2000; \
+        move n + 1 if n in [3000, 5000]; move t for t in 10..2000 if n == 3001; move 5000 if n == 3001; \
+        move t for t in [3000, 4000] if n == 5001; \
+        claim win iff n in [1, 3, 3001, 5001] or n > 6000 and n % 2 == 1";
+    let done =
+        run_with(&format!("solve -e '{rules}' --batch - --time 600 --json"), b"1e18\n3001\n5001\n");
+    let moves_to = |n: &str| done.out.contains(&format!(r#""move":{{"n":"{n}"}}"#));
+    assert!(done.code == 0 && !(moves_to("5000") && moves_to("3000")), "{}", done.out);
 }

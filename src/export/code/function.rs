@@ -264,12 +264,12 @@ impl<'a> Function<'a> {
                     ("STATES", outputs.len().to_string()),
                     ("LETTERS", machine.transitions().next().map_or(0, <[u32]>::len).to_string()),
                     ("BASE", numeration.radix().to_string()),
+                    ("FACTOR", (numeration.radix() - 1).to_string()),
                 ];
                 (
-                    if numeration == Numeration::Zeckendorf {
-                        "by_zeckendorf_digits"
-                    } else {
-                        "by_digits"
+                    match numeration {
+                        Numeration::Base(_) => "by_digits",
+                        Numeration::Ostrowski(_) => "by_ostrowski_digits",
                     },
                     blanks,
                 )

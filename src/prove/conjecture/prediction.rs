@@ -53,7 +53,7 @@ impl<'a> Predictor<'a> {
         self.interpreter.budget().allow_steps(LAW_STEPS);
         let value = match self.form {
             Form::Recurrence(sequence) => self.term(sequence, setting[sequence.variable].int()),
-            form => form.value(setting, &mut self.interpreter).map(Fraction::from),
+            form => form.fraction(setting, &mut self.interpreter),
         };
         match value {
             Ok(value) => Prediction::Value(value),

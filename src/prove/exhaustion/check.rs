@@ -1,9 +1,10 @@
 //! Compares a claim with the true value of one setting.
 
 use crate::error::{Error, Result};
-use crate::exact::{Fraction, Int};
+use crate::exact::Int;
+use crate::law::fraction;
 use crate::prove::Tabulator;
-use crate::rules::{Claim, Expr, Scope, Statement, Value};
+use crate::rules::{Claim, Scope, Statement, Value};
 use crate::table;
 
 pub struct Check {
@@ -45,13 +46,4 @@ impl Check {
             }
         }))
     }
-}
-
-/// The value of a formula that is an integer or a `ratio`.
-fn fraction(value: &Value, formula: &Expr) -> Result<Fraction> {
-    let Value::Tuple(terms) = value else { return Ok(value.int().clone().into()) };
-    if terms[1].int().is_zero() {
-        return Err(Error::input("division by zero").at(&formula.span));
-    }
-    Ok(Fraction::from(terms[0].int().clone()) / Fraction::from(terms[1].int().clone()))
 }

@@ -70,7 +70,7 @@ impl Check<'_> {
     }
 
     fn has_witness(&mut self, formula: &Formula) -> Result<bool> {
-        Ok(self.model.decider.witness(&(&self.model.legal & formula))?.is_some())
+        Ok(self.model.witness(&(&self.model.legal & formula))?.is_some())
     }
 
     pub fn refuse_if_empty(&mut self, is_inside: &Expr) -> Result<()> {
@@ -85,7 +85,7 @@ impl Check<'_> {
     pub fn rule_out(&mut self, condition: &Expr, place: &str) -> Result<()> {
         let (holds, fails) = self.model.all_hold([condition])?;
         if self.has_witness(&(holds | fails))?
-            || self.model.decider.witness(&self.model.legality_fails.clone())?.is_some()
+            || self.model.witness(&self.model.legality_fails.clone())?.is_some()
         {
             return Err(Error::out_of_reach(format!(
                 "the folds of the list do not show that the claim holds {place}"

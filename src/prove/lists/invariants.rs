@@ -156,7 +156,7 @@ pub fn proved(
     for fold in &reader.folds {
         let is_negative = fold.counts.clone().and(fold.value.clone().compare(CompareOp::Lt, 0));
         let (holds, fails) = model.all_hold([&is_item, &is_negative])?;
-        if model.decider.witness(&(&model.legal & (holds | fails)))?.is_some() {
+        if model.witness(&(&model.legal & (holds | fails)))?.is_some() {
             return Err(Error::out_of_reach(
                 "the prover folds only numbers that no item makes negative",
             ));
@@ -174,7 +174,7 @@ pub fn proved(
         let mut kept = Vec::new();
         for clause in &clauses {
             let after = model.all_hold([&substituted(clause, &replacements)])?.0;
-            if model.decider.witness(&(&before & !after))?.is_none() {
+            if model.witness(&(&before & !after))?.is_none() {
                 kept.push(clause.clone());
             }
         }

@@ -104,8 +104,8 @@ pub fn reason(scope: &Scope, reaches: &[Reach], budget: &Budget) -> Result<Strin
             for condition in moves.iter().map(stays) {
                 // Where the rules fail there is no move. The induction shows that they never do.
                 let (holds, fails) = model.all_hold([&condition])?;
-                is_lowered = is_lowered
-                    && model.decider.witness(&(&model.legal & holds & !fails))?.is_none();
+                is_lowered =
+                    is_lowered && model.witness(&(&model.legal & holds & !fails))?.is_none();
             }
             if is_lowered {
                 return Ok(format!("The game ends: every move {}.", order.describe()));

@@ -76,7 +76,7 @@ impl Unknowns {
         open.iter().for_each(|unknown| slots[place(unknown)] = Slot::Free);
         Model::with(&self.scope_with(slots), Numeration::BINARY, budget, |model| {
             let (holds, fails) = model.all_hold([condition])?;
-            let found = model.decider.witness(&(&model.legal & holds & !fails))?;
+            let found = model.witness(&(&model.legal & holds & !fails))?;
             found.map(|found| model.setting(&found)).transpose()
         })
     }

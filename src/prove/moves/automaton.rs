@@ -14,11 +14,11 @@ use crate::prove::symbolic::{Branch, Model, Step, Symbol, Target, Unknown, or_wi
 use crate::prove::valuation::{Valuation, Values};
 use crate::rules::{CompareOp, Effect, Move, Outcome, Value};
 
-/// Under a law of outcomes the good moves are those that win, and under a law of Grundy values
-/// those that lead to a wanted value.
+/// Under a law of outcomes the good moves are those that win, and under a law of Grundy values or
+/// lengths those that lead to a wanted value.
 pub struct Moves {
     model: Model,
-    /// The wanted Grundy value.
+    /// The wanted value.
     wanted: Option<Unknown>,
     groups: Vec<Group>,
 }
@@ -95,7 +95,7 @@ fn kind(step: &Step) -> Kind {
         Step::Go { again, .. } => Kind::Go { again: *again },
         Step::Split(parts) if parts.len() == 1 => Kind::Go { again: false },
         Step::Split(parts) => Kind::Split { parts: parts.len() },
-        Step::End(outcome) => Kind::End(*outcome),
+        Step::End(outcome, _) => Kind::End(*outcome),
     }
 }
 
@@ -104,12 +104,13 @@ fn all_groups(law: &Law, model: &mut Model) -> Result<(Option<Unknown>, Vec<Grou
     let turns = model.turns()?;
     let rules = model.rules();
     let parameters = known.clone().exists(&model.tracks(true));
-    if model.decider.witness(&(&model.legal & parameters & !&known))?.is_some() {
+    if model.witness(&(&model.legal & parameters & !&known))?.is_some() {
         return Err(Error::out_of_reach("the law does not cover every position"));
     }
     let mut outcomes = Outcomes::new(model, &rules, &turns);
     let relation = match &values {
         Values::Grundy(value) => Some(ValueRelation::new(model, value)?),
+        Values::Length(value) if law.tells_moves() => Some(ValueRelation::new(model, value)?),
         Values::Outcomes { win, lose } if !rules.traits.splits && !rules.traits.scored => {
             outcomes.suppose(Outcome::Win, win);
             outcomes.suppose(Outcome::Lose, lose);
@@ -121,7 +122,7 @@ fn all_groups(law: &Law, model: &mut Model) -> Result<(Option<Unknown>, Vec<Grou
     for branch in lines.iter_mut().flatten() {
         let good = match (&relation, &branch.item) {
             (Some(relation), step) => relation.of_sum(model, step.targets())?,
-            (None, Step::End(result)) => (*result == Outcome::Win).into(),
+            (None, Step::End(result, _)) => (*result == Outcome::Win).into(),
             (None, step) => {
                 let again = kind(step) == Kind::Go { again: true };
                 step.lands_in(&outcomes.after_move((0, Outcome::Win), again)?)

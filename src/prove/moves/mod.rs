@@ -26,6 +26,8 @@ use progress::{Progress, quickest_move};
 
 /// A position with no more moves than this has them all tried at once.
 const FEW_MOVES: usize = 64;
+/// The most winning moves that are compared by their rank.
+const MOST_RANKED: usize = 1024;
 /// As many are tried where nothing cleverer applies.
 const MANY_MOVES: usize = 1 << 20;
 /// In lists, moves are tried until about this many items have been read, but no fewer than these.
@@ -39,6 +41,8 @@ pub enum Aim {
     Outcome(Outcome),
     /// Those that lead to this Grundy value.
     Grundy(Int),
+    /// Those that achieve this length or this score, which is the position's own.
+    Value(Int),
     Any,
 }
 
@@ -88,11 +92,25 @@ impl Guide {
         aim: &Aim,
     ) -> Result<Option<Move>> {
         let request = Request { setting, mover, aim, most: 1, is_counted: false };
-        if !matches!(aim, Aim::Outcome(Outcome::Win)) {
+        let may_cycle = match aim {
+            Aim::Value(_) => self.law.quantity != Quantity::Length,
+            aim => matches!(aim, Aim::Outcome(Outcome::Win)),
+        };
+        if !may_cycle {
             return Ok(self.options(request)?.listed.pop());
         }
         let from = self.law.scope.rules.position_of(setting);
         let budget = self.interpreter.budget().clone();
+        if let Some(rank) = self.law.proof().and_then(Proof::rank_of_losses).cloned() {
+            // Some winning move leads below the last lost position, so the lowest one does.
+            let Options { listed, count } =
+                self.options(Request { most: MOST_RANKED, is_counted: true, ..request })?;
+            if count == Some(listed.len().into()) {
+                let rank =
+                    |found: &Move| found.effect.pieces().first().map(|to| rank.of_position(to));
+                return Ok(listed.into_iter().min_by_key(rank));
+            }
+        }
         for most in [1, FEW_MOVES] {
             let winning = self.options(Request { most, ..request })?.listed;
             if winning.is_empty() {
@@ -104,7 +122,9 @@ impl Guide {
                 return Ok(best);
             }
         }
-        Ok(quickest_move(&self.law.scope, setting, mover, &budget))
+        // The quickest move may raise the rank that the other moves lower.
+        let is_ranked = self.law.proof().and_then(Proof::rank_of_losses).is_some();
+        Ok((!is_ranked).then(|| quickest_move(&self.law.scope, setting, mover, &budget)).flatten())
     }
 
     /// It may list fewer moves than there are, and then gives no count.
@@ -170,7 +190,7 @@ impl Guide {
         let target = match request.aim {
             Aim::Grundy(target) => target,
             Aim::Outcome(Outcome::Win) => &Int::ZERO,
-            Aim::Outcome(_) | Aim::Any => return Ok(None),
+            Aim::Outcome(_) | Aim::Value(_) | Aim::Any => return Ok(None),
         };
         let Some(own) = claim(request.mover) else { return Ok(None) };
         let scope = Scope { mover: request.mover, ..law.scope.clone() };
@@ -186,6 +206,7 @@ impl Guide {
     fn by_automaton(&mut self, request: Request<'_>) -> Result<Option<Options>> {
         let wanted = match (request.aim, self.law.quantity) {
             (Aim::Grundy(wanted), Quantity::Grundy) => wanted,
+            (Aim::Value(length), Quantity::Length) if *length > Int::ZERO => &(length - Int::ONE),
             (Aim::Outcome(Outcome::Win), _) => &Int::ZERO,
             _ => return Ok(None),
         };
@@ -227,6 +248,9 @@ impl Guide {
         let rules = &self.law.scope.rules;
         let (parts, next) = match (effect, request.aim) {
             (_, Aim::Any) => return Ok(Some(true)),
+            (_, Aim::Value(own)) => {
+                return Ok(self.value_by(request, effect)?.map(|value| value == *own));
+            }
             // The sign of a later score does not tell the sign of the whole.
             _ if rules.traits.scored => return Ok(None),
             (Effect::Go { to, again, .. }, _) => {
@@ -255,7 +279,24 @@ impl Guide {
                 total.outcome() == Some(theirs)
             }
             Aim::Grundy(wanted) => total == GameValue::Nimber(wanted.clone()),
-            Aim::Any => true,
+            Aim::Value(_) | Aim::Any => true,
+        }))
+    }
+
+    /// The length or the score of play that begins with this move, if the law tells it.
+    fn value_by(&mut self, request: Request<'_>, effect: &Effect) -> Result<Option<Int>> {
+        let (rules, quantity) = (&self.law.scope.rules, self.law.quantity);
+        let (to, next, score) = match effect {
+            Effect::Go { to, again, score } => (to, rules.next_mover(request.mover, *again), score),
+            Effect::End(_, score) if quantity == Quantity::Score => return Ok(Some(score.clone())),
+            _ => return Ok(None),
+        };
+        let target = rules.setting_at(request.setting, to);
+        let rest = self.law.value(quantity, (&target, next), &mut self.interpreter)?;
+        Ok(rest.map(|rest| rest.into_parts().0).map(|rest| match quantity {
+            Quantity::Length => rest + Int::ONE,
+            _ if next == request.mover => score + rest,
+            _ => score - rest,
         }))
     }
 
@@ -298,6 +339,22 @@ impl Guide {
 }
 
 impl Law {
+    /// Whether any move that achieves its length or its score is a best one. That is so for a
+    /// length if its parity tells who wins, which induction checks. With `again`, or with a move that
+    /// ends the game, it may instead have found that the mover always wins.
+    pub fn tells_moves(&self) -> bool {
+        let rules = &self.scope.rules;
+        let is_by_induction = self.proof().is_some_and(|proof| proof.method() == "induction");
+        match self.quantity {
+            _ if rules.traits.chance || rules.traits.splits => false,
+            Quantity::Length => {
+                rules.has_grundy()
+                    || is_by_induction && !rules.traits.again && !rules.traits.ending_moves
+            }
+            quantity => quantity == Quantity::Score,
+        }
+    }
+
     fn grundy_period(&self) -> Option<&Period> {
         match &self.form {
             Form::Period(period, _) if self.quantity == Quantity::Grundy => Some(period),

@@ -18,7 +18,9 @@ fn results(moves: impl IntoIterator<Item = Move>) -> FxHashSet<Effect> {
 #[test]
 fn good_moves_are_those_that_search_finds() {
     let (mut rng, budget) = (Rng::with_seed(1), Budget::new());
-    let has_moves = |claim: &str| !claim.contains("when") && !claim.starts_with("length");
+    let has_moves = |claim: &str| {
+        !claim.contains("when") && !claim.starts_with("length") && !claim.starts_with("score")
+    };
     for (game, text) in LAWS.iter().filter(|(_, claim)| has_moves(claim)) {
         let scope = scope(game);
         let (rules, claim) = (&scope.rules, scope.rules.claim(text).unwrap());

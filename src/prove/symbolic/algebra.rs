@@ -34,6 +34,8 @@ pub(super) struct Ceiling {
 #[derive(Clone, Debug)]
 pub(super) enum Kind {
     Unbounded,
+    /// A remainder by the second divisor, which whatever binds the variable must enforce.
+    SecondRemainder,
     /// Formulas rely on the bound, so whatever binds the variable must enforce it.
     AtMost(Ceiling),
     /// No track, but the number of binary ones on the track `of`. A `mask` is 2^count - 1.
@@ -47,6 +49,8 @@ pub struct Algebra {
     pub(super) kinds: Vec<Kind>,
     /// D: no coefficient is negative, and the constant is positive.
     pub(super) divisor: Option<Linear>,
+    /// E, which is made of parameters of D, and may divide what is at most a multiple of D.
+    pub(super) second: Option<Linear>,
     /// Whether a division may fail in order to ask for lifting.
     pub(super) may_ask: bool,
     /// The divisor that it asked for.
@@ -81,7 +85,7 @@ impl Algebra {
                 kinds[var.0 as usize] = Kind::AtMost(ceiling);
             }
         }
-        Self { kinds, divisor, may_ask, wanted: None, budget: budget.clone() }
+        Self { kinds, divisor, second: None, may_ask, wanted: None, budget: budget.clone() }
     }
 
     pub(super) fn fresh(&mut self, kind: Kind) -> Var {
@@ -132,7 +136,11 @@ impl Algebra {
     pub(super) fn ceiling(&self, form: &Linear) -> Option<Ceiling> {
         let mut sum = Ceiling { divisors: Int::ZERO, constant: form.constant().clone() };
         for (var, factor) in form.terms().filter(|(_, factor)| **factor > Int::ZERO) {
-            let Kind::AtMost(ceiling) = self.kind(var) else { return None };
+            let ceiling = match self.kind(var) {
+                Kind::AtMost(ceiling) => ceiling,
+                Kind::SecondRemainder => &self.ceiling(self.second.as_ref()?)?,
+                Kind::Unbounded | Kind::Count { .. } => return None,
+            };
             sum.divisors += factor * &ceiling.divisors;
             sum.constant += factor * &ceiling.constant;
         }

@@ -1,8 +1,10 @@
 //! Quotients and remainders: by a constant, or by a multiple of the divisor that is lifted.
 
+use dashu_base::Abs;
+
 use super::algebra::{Algebra, Ceiling, Kind, Number, few, refuse};
-use super::piecewise::Piecewise;
-use crate::automata::{Formula, Linear, Test};
+use super::piecewise::{Guarded, Piecewise};
+use crate::automata::{Formula, Linear, Node, Test};
 use crate::error::Result;
 use crate::exact::Int;
 use crate::exact::integer::{floor_div_rem, gcd};
@@ -13,8 +15,7 @@ const SMALL_DIVISOR: u32 = 12;
 const LARGEST_DIVISOR: u32 = 1 << 16;
 /// Up to here each remainder is a case, and beyond it the remainder is a variable.
 const FEW_REMAINDERS: u32 = 3;
-const ONE_DIVISOR: &str =
-    "only one divisor may vary, and it must be a sum of parameters that their bounds keep positive";
+const ONE_DIVISOR: &str = "a divisor that varies must be a sum of parameters that their bounds keep positive, and a second one may divide only remainders by the first";
 
 impl Algebra {
     /// `op` is `Div` or `Rem`.
@@ -45,8 +46,51 @@ impl Algebra {
             Some(Ok(by @ ..=LARGEST_DIVISOR)) if op == ArithOp::Div => self.quotient(number, by),
             Some(Ok(by @ ..=LARGEST_DIVISOR)) => self.remainder(number, by),
             Some(_) => refuse("the divisor is too large"),
-            None => refuse(ONE_DIVISOR),
+            None => self.divide_by_second(op, number, &by),
         }
+    }
+
+    /// As [`Self::divide_lifted`], by a multiple of a second divisor E: see [`super::relifting`].
+    fn divide_by_second(&mut self, op: ArithOp, number: &Number, by: &Linear) -> Result<Piecewise> {
+        let is_small = |form: &Linear| self.ceiling(&form.map(|_, n| n.abs(), Int::ZERO)).is_some();
+        let is_part = |var| self.divisor.as_ref().is_some_and(|d| !d.coefficient(var).is_zero());
+        let is_positive = (by.clone() - 1).is_natural();
+        if !is_positive
+            || !by.vars().all(is_part)
+            || !self.linear(number).is_some_and(|n| is_small(&n))
+        {
+            return refuse(ONE_DIVISOR);
+        }
+        let times = gcd(&by.content(), by.constant());
+        let second = by.map(|_, factor| factor / &times, by.constant() / &times);
+        if *self.second.get_or_insert_with(|| second.clone()) != second {
+            return refuse(ONE_DIVISOR);
+        }
+        self.by_sign(number, |this, negative, size| {
+            let (quotient, rest) = (this.track(), this.fresh(Kind::SecondRemainder));
+            let guard = Formula::from(Node::Division(size.plain.clone(), [quotient, rest]));
+            let high = this.operate(op, &quotient.into(), &times.clone().into())?;
+            let mut result = match op {
+                ArithOp::Div => high,
+                _ => this.then(&high, |this, high| {
+                    let cases = this.spelt_out(high).unwrap_or_else(|| high.clone().into());
+                    this.then(&cases, |_, high| match high.as_constant() {
+                        Some(high) => Ok((&second * high + rest).into()),
+                        None => refuse("the divisor is too large"),
+                    })
+                })?,
+            };
+            // The complement of the number has the complement of its quotient, and the remainder
+            // that lies as far from the other end.
+            let end = Number::from(if op == ArithOp::Div { Linear::default() } else { by.clone() });
+            if negative {
+                result = result.map(|value| &end + &value.complement_if(true));
+            }
+            let definition = Guarded { bound: vec![quotient, rest], guard, item: () };
+            Ok(Piecewise {
+                cases: result.cases.into_iter().map(|case| definition.around(case)).collect(),
+            })
+        })
     }
 
     /// The j >= 1 for which the form is j·D.

@@ -24,6 +24,8 @@ pub struct Evaluator {
     /// The same with each known value, and `None` for one that depends on an unknown.
     pub(super) known: Vec<Option<Value>>,
     pub(super) mover: Player,
+    /// The model's legal settings, while a turn is read.
+    pub(super) legal: Formula,
     pub(super) locals: Vec<Symbol>,
     /// The slots of loop names that are best kept as counts of digits. Only a hint.
     pub(super) exponents: Vec<usize>,
@@ -49,6 +51,7 @@ impl Evaluator {
             setting: Vec::new(),
             known: Vec::new(),
             mover: Player::Alice,
+            legal: true.into(),
             locals: Vec::new(),
             exponents: Vec::new(),
             ticker: budget.ticker(),

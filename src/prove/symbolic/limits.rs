@@ -51,7 +51,7 @@ fn without_limits(scope: &Scope, budget: &Budget) -> Result<Option<Scope>> {
         inside = inside & within;
         let turns = model.turns()?;
         let leaves = model.leaves(&turns, &inside)?;
-        Ok(model.decider.witness(&Formula::any([fails, leaves]))?.is_none())
+        Ok(model.witness(&Formula::any([fails, leaves]))?.is_none())
     })?;
     Ok(is_closed.then_some(wider))
 }

@@ -15,6 +15,7 @@ mod lists;
 mod model;
 mod piecewise;
 mod queries;
+mod relifting;
 mod symbol;
 #[cfg(test)]
 mod tests;

@@ -6,6 +6,7 @@ use super::algebra::{Algebra, CASES, Ceiling, Kind, Number, refuse};
 use super::bounds::StatedBounds;
 use super::evaluator::Evaluator;
 use super::piecewise::{Guarded, Piecewise};
+use super::relifting::Relifting;
 use super::symbol::Symbol;
 use super::unknown::{Encoding, Layout, Spelling, Unknown};
 use crate::automata::{Assignment, Decider, Formula, Linear, Numeration, Var};
@@ -23,7 +24,9 @@ const DIVISORS: usize = 3;
 pub struct Model {
     /// The scope that the model was made for, but with all state free.
     pub scope: Scope,
+    /// It refuses a formula with a second divisor, which only [`Self::witness`] reads.
     pub decider: Decider,
+    relifting: Relifting,
     /// That the tracks spell a legal setting. Other formulas mean nothing where this fails.
     pub legal: Formula,
     /// That the interpreter fails while it finds the defaults of parameters or checks legality.
@@ -64,7 +67,7 @@ pub fn numeration_for<'a>(
         .chain(more)
         .any(|expr| expr.contains(golden))
     {
-        true => Numeration::Zeckendorf,
+        true => Numeration::ZECKENDORF,
         false => Numeration::BINARY,
     }
 }
@@ -121,6 +124,7 @@ impl Model {
         Self {
             scope,
             decider,
+            relifting: Relifting::default(),
             legal: true.into(),
             legality_fails: false.into(),
             unknowns: Vec::new(),
@@ -134,6 +138,17 @@ impl Model {
 
     pub(crate) fn budget(&self) -> &Budget {
         self.evaluator.ticker.budget()
+    }
+
+    /// Values of the tracks for which the formula holds, if there are any.
+    pub fn witness(&mut self, formula: &Formula) -> Result<Option<Assignment>> {
+        let (algebra, budget) = (&self.evaluator.algebra, self.evaluator.ticker.budget());
+        match &algebra.second {
+            Some(second) => {
+                self.relifting.witness(formula, (algebra, second), &mut self.decider, budget)
+            }
+            None => self.decider.witness(formula),
+        }
     }
 
     pub fn number(&self, unknown: &Unknown, at: &Assignment) -> Int {
@@ -368,7 +383,15 @@ impl Model {
 
     /// D as the rules would write it.
     pub fn divisor_text(&self) -> Option<String> {
-        let (mut rest, mut text) = (self.divisor()?.clone(), String::new());
+        self.divisor().map(|divisor| self.in_parameters(divisor))
+    }
+
+    pub fn second_divisor_text(&self) -> Option<String> {
+        self.evaluator.algebra.second.as_ref().map(|divisor| self.in_parameters(divisor))
+    }
+
+    fn in_parameters(&self, form: &Linear) -> String {
+        let (mut rest, mut text) = (form.clone(), String::new());
         for (unknowns, variable) in self.unknowns.iter().zip(&self.scope.rules.variables).rev() {
             let [unknown] = &unknowns[..] else { continue };
             let factor = rest.coefficient(unknown.tracks()[0]);
@@ -382,7 +405,7 @@ impl Model {
         if !rest.constant().is_zero() {
             text += &format!(" + {}", rest.constant());
         }
-        Some(text.trim_start_matches(" + ").replace("+ -1 * ", "- ").replace("+ -", "- "))
+        text.trim_start_matches(" + ").replace("+ -1 * ", "- ").replace("+ -", "- ")
     }
 
     /// The setting that the tracks spell.
@@ -420,7 +443,7 @@ impl Model {
 
     /// A setting in which the formula holds, as bindings, if there is one.
     pub fn example(&mut self, formula: &Formula) -> Result<Option<String>> {
-        let Some(witness) = self.decider.witness(formula)? else { return Ok(None) };
+        let Some(witness) = self.witness(formula)? else { return Ok(None) };
         let shown = self.setting(&witness).map(|setting| self.scope.rules.show_setting(&setting));
         Ok(Some(shown.unwrap_or_else(|_| "some parameters".to_owned())))
     }

@@ -95,7 +95,7 @@ impl Symbol {
     }
 
     /// The integers and truth values in a tuple, however it is nested.
-    pub(super) fn leaves(&self) -> Result<Vec<Piecewise>> {
+    pub fn leaves(&self) -> Result<Vec<Piecewise>> {
         match self {
             Self::Tuple(fields) => {
                 Ok(fields.iter().map(Self::leaves).collect::<Result<Vec<_>>>()?.concat())

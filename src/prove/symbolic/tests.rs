@@ -129,7 +129,7 @@ let down(i, a) = if i <= 0 or i > 2 then a else a - 1; move (n - 1, x, s)";
                     }
                 }
                 for (formula, holds) in checks {
-                    let found = model.decider.witness(&(&here & formula))?.is_some();
+                    let found = model.witness(&(&here & formula))?.is_some();
                     assert_eq!(found, holds, "{text} at {setting:?}");
                 }
             }

@@ -4,7 +4,7 @@ use super::algebra::{CASES, refuse};
 use super::evaluator::{Evaluator, blame};
 use super::lists::optional_items;
 use super::model::{Model, Target};
-use super::piecewise::Guarded;
+use super::piecewise::{Guarded, Piecewise};
 use super::unknown::Unknown;
 use crate::automata::Formula;
 use crate::error::Result;
@@ -23,10 +23,11 @@ pub enum Step {
     Go {
         to: Target,
         again: bool,
+        score: Piecewise,
     },
     Split(Vec<Target>),
-    /// This result for the player who moves.
-    End(Outcome),
+    /// This result and this score for the player who moves.
+    End(Outcome, Piecewise),
 }
 
 impl Step {
@@ -34,7 +35,7 @@ impl Step {
         match self {
             Self::Go { to, .. } => std::slice::from_ref(to),
             Self::Split(parts) => parts,
-            Self::End(_) => &[],
+            Self::End(..) => &[],
         }
     }
 
@@ -48,6 +49,8 @@ pub struct Turn {
     pub mover: Player,
     /// For each end line, that it is the first to hold, and the mover's result.
     endings: Vec<(Formula, Outcome)>,
+    /// The payoff where an end line with one holds. It has no case elsewhere.
+    pub payoff: Piecewise,
     /// The branches of each move line.
     pub lines: Vec<Vec<Branch>>,
     /// That no end line holds, and the mover has no legal move.
@@ -86,12 +89,17 @@ impl Turn {
 impl Model {
     pub fn turn(&mut self, mover: Player) -> Result<Turn> {
         let (rules, coordinates) = (self.rules(), self.coordinates());
-        self.evaluator.mover = mover;
+        (self.evaluator.mover, self.evaluator.legal) = (mover, self.legal.clone());
         let (mut endings, mut lines, mut goes_on) = (Vec::new(), Vec::new(), Formula::from(true));
+        let mut payoffs = Vec::new();
         let ((), fails) = self.evaluator.watch(|evaluator| {
             for ending in &rules.endings {
                 let first = evaluator.and_then(goes_on.clone(), &ending.condition)?;
                 goes_on = &goes_on & !&first;
+                if let Some(payoff) = &ending.payoff {
+                    let value = evaluator.provided(&first, |this| this.term(payoff))?;
+                    payoffs.extend(value.map(|value| (first.clone(), value)));
+                }
                 endings.push((first, ending.verdict.for_mover(mover)));
             }
             for line in &rules.moves {
@@ -103,7 +111,8 @@ impl Model {
             }
             Ok(())
         })?;
-        let mut turn = Turn { mover, endings, lines, stuck: false.into(), fails };
+        let payoff = Piecewise::by_cases(payoffs);
+        let mut turn = Turn { mover, endings, payoff, lines, stuck: false.into(), fails };
         turn.stuck = goes_on & !turn.some_move(|step| Ok(step.lands_in(&self.legal)))?;
         Ok(turn)
     }
@@ -181,26 +190,36 @@ impl Evaluator {
 
     fn result(&mut self, result: &MoveResult, coordinates: &[Unknown]) -> Result<Vec<Branch>> {
         Ok(match result {
-            MoveResult::End(outcome, _) => vec![Guarded::always(Step::End(*outcome))],
+            MoveResult::End(outcome, score) => {
+                vec![Guarded::always(Step::End(*outcome, self.score(score.as_ref())?))]
+            }
             MoveResult::If { condition, then, otherwise } => {
                 let condition = self.formula(condition)?;
                 let then = self.result_if(&condition, then, coordinates)?;
                 [then, self.result_if(&!condition, otherwise, coordinates)?].concat()
             }
-            MoveResult::Go { position, again, score: None } => {
+            MoveResult::Go { position, again, score } => {
                 let value = self.value(position)?;
                 let to = Model::target(coordinates, &value, &mut self.algebra)
                     .map_err(blame(position))?;
-                vec![Guarded::always(Step::Go { to, again: *again })]
+                // The interpreter reads the score only if the move is legal.
+                let is_legal = to.satisfies(&self.legal);
+                let score = self.provided(&is_legal, |this| this.score(score.as_ref()))?;
+                vec![Guarded::always(Step::Go {
+                    to,
+                    again: *again,
+                    score: score.unwrap_or_default(),
+                })]
             }
             MoveResult::Split(list) => self.split(list, coordinates)?,
-            MoveResult::Go { .. } => {
-                return refuse("the prover does not follow games with `score`");
-            }
             MoveResult::Random { .. } => {
                 return refuse("the prover does not follow games of chance");
             }
         })
+    }
+
+    fn score(&mut self, score: Option<&Expr>) -> Result<Piecewise> {
+        score.map_or(Ok(0.into()), |score| self.term(score))
     }
 
     /// A branch for each choice of the parts that are there.

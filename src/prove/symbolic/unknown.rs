@@ -167,6 +167,11 @@ impl Algebra {
         self.unknown(Layout { encoding: self.any_size(), ..Layout::default() }, None)
     }
 
+    /// An unknown that can be any integer.
+    pub fn integer(&mut self) -> Unknown {
+        self.unknown(Layout { encoding: self.any_size(), signed: true, ..Layout::default() }, None)
+    }
+
     /// An unknown that can be any natural number, and whose power of 2 is linear.
     pub(super) fn count(&mut self) -> Unknown {
         self.unknown(Layout { encoding: Encoding::Count, ..Layout::default() }, None)

@@ -36,6 +36,12 @@ pub enum CompareOp {
     Ge,
 }
 
+impl ArithOp {
+    pub fn divides(self) -> bool {
+        matches!(self, Self::Div | Self::Rem)
+    }
+}
+
 impl CompareOp {
     #[inline]
     pub fn holds(self, order: Ordering) -> bool {
