@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use whowins::report::{Report, Screen, TableReport};
-use whowins::unstable::{Options, RaceRequest, Terms, Want, target};
+use whowins::unstable::{Additions, Options, RaceRequest, Terms, Want, target};
 use whowins::{Budget, Error, Game, Quantity};
 
 use crate::errors::{warnings, wording};
@@ -17,7 +17,7 @@ pub enum GameCall {
     Law,
     Prove { claim: Option<String> },
     Count { condition: String, sum: Option<String>, parts: Option<String> },
-    Export { language: String, main: bool, up_to: Option<String> },
+    Export { language: String, main: bool, strategy: bool, up_to: Option<String> },
 }
 
 #[derive(Deserialize)]
@@ -49,14 +49,18 @@ impl GameCall {
         let mut odd = request.apply(options, budget)?;
         match self {
             Self::Solve => Ok(reply(request.solution(Want::BestMove)?.json()?, None, &odd)),
-            Self::Law => with_page(&request.law()?, &odd),
+            Self::Law => with_page(&request.law_with_strategy()?, &odd),
             Self::Prove { claim } => with_page(&request.verdicts(claim.as_deref())?, &odd),
             Self::Count { condition, sum, parts } => {
                 let count = request.count(&condition, sum.as_deref(), parts.as_deref())?;
                 Ok(reply(count.json()?, None, &odd))
             }
-            Self::Export { language, main, up_to } => {
-                let code = request.code(target(&language)?, main, up_to.as_deref())?;
+            Self::Export { language, main, strategy, up_to } => {
+                let code = request.code(
+                    target(&language)?,
+                    Additions { main, strategy },
+                    up_to.as_deref(),
+                )?;
                 // Code comes back as a bare string, which has no status to look at.
                 odd.extend(code.caveat());
                 Ok(reply(code.json()?, None, &odd))

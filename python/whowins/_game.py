@@ -167,6 +167,7 @@ class Game:
         /,
         *,
         main: bool | None = None,
+        strategy: bool | None = None,
         up_to: int | str | None = None,
         value: str | None = None,
         mover: str | None = None,
@@ -179,9 +180,10 @@ class Game:
     ) -> str:
         """The law as `cpp`, `python` or `rust`, or its proof as `smtlib`."""
         given = dict(main=main, up_to=up_to, value=value, mover=mover, method=method, mod=mod)
-        means = dict(conjecture=conjecture, time=time, memory=memory)
+        means = dict(strategy=strategy, conjecture=conjecture, time=time, memory=memory)
         limit = _calls.optional("up_to", up_to)
-        call = _calls.call("export", language=language, main=bool(main), up_to=limit)
+        extras = dict(main=bool(main), strategy=bool(strategy))
+        call = _calls.call("export", language=language, up_to=limit, **extras)
         reply = self._ask(call, self._options([mapping], names, {**given, **means}))
         code: str = reply["json"]["code"]
         return code

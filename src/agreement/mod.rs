@@ -6,6 +6,7 @@ mod counts;
 mod equation;
 mod exported_searches;
 mod exports;
+mod far;
 mod forms;
 mod games;
 mod grammar;
@@ -19,6 +20,7 @@ mod tables;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Duration;
 
 use case::Case;
 use exports::Programs;
@@ -37,7 +39,9 @@ const QUICK_GAMES: u64 = 50;
 const MOST_QUICK_GAMES: u64 = 3000;
 /// So many seeds go by between games on a list, whose laws take longer.
 const LIST_INTERVAL: u64 = 6;
-const COMPARISONS: [&str; 29] = [
+const COMPARISONS: [&str; 31] = [
+    "far: proved score",
+    "far: strategies",
     "plain search against the definition",
     "score against the definition",
     "scores against the definition",
@@ -108,6 +112,8 @@ fn compare(
         }
         claiming.covered.borrow().iter().for_each(|comparison| case.cover(comparison));
     }
+    let conjecture_time = setting("AGREEMENT_CONJECTURES").map(Duration::from_secs);
+    far::check(&case, conjecture_time, &mut Writer::new(writer.rng.clone()));
     case.covered.into_inner()
 }
 

@@ -55,8 +55,9 @@ pub fn check_batch(case: &Case, writer: &mut Writer) {
     let values = |method: Method| -> Result<Vec<String>> {
         let format = case.comparable_format();
         let query = Query { format: format.clone(), ..case.query(quantity, case.mover, method) };
-        let answers =
-            Planner::new(&query)?.batch(&starts, Want::Value).map_err(|(_, error)| error)?;
+        let answers = Planner::new(&query)?
+            .batch(&starts, Want::Value, &|_, answer| Ok(answer))
+            .map_err(|(_, error)| error)?;
         answers.iter().map(|answer| answer.value.show(&format)).collect()
     };
     case.agree("batch", quantity.name(), &values(Method::Auto), &values(Method::Plain));

@@ -7,7 +7,7 @@ use crate::data::at_line;
 use crate::error::Error;
 use crate::exact::Format;
 use crate::plan::{Planner, Query, Start, Want};
-use crate::report::{BatchReport, Solution};
+use crate::report::Solution;
 use crate::rules::Quantity;
 
 /// Positions to be solved together, from [`Question::batch`](crate::Question::batch).
@@ -34,22 +34,28 @@ impl Batch {
     ///
     /// At the first row that has no answer, with its line.
     pub fn solve(self) -> Result<Vec<Answer>, Error> {
-        self.report(Want::BestMove)?.each(Answer::new).collect()
+        self.each(Want::BestMove, Answer::new)
     }
 
+    /// What `show` makes of each row's solution.
     #[doc(hidden)]
-    pub fn report(self, want: Want) -> Result<BatchReport, Error> {
+    pub fn each<T: Send>(
+        self,
+        want: Want,
+        show: impl Fn(&Solution) -> Result<T, Error> + Sync,
+    ) -> Result<Vec<T>, Error> {
         let Self { name, query, starts, lines, .. } = self;
         let (query, format) = adapted(query, want)?;
-        let answers = Planner::new(&query)?.batch(&starts, want);
-        let answers = answers.map_err(|(row, error)| at_line(&name, lines[row], error))?;
-        let solutions = starts.into_iter().zip(answers).map(|(start, answer)| Solution {
-            query: Arc::clone(&query),
-            format: format.clone(),
-            start,
-            answer,
-        });
-        Ok(BatchReport { name, rows: lines.into_iter().zip(solutions).collect() })
+        let keep = |start: &Start, answer| {
+            show(&Solution {
+                query: Arc::clone(&query),
+                format: format.clone(),
+                start: start.clone(),
+                answer,
+            })
+        };
+        let shown = Planner::new(&query)?.batch(&starts, want, &keep);
+        shown.map_err(|(row, error)| at_line(&name, lines[row], error))
     }
 }
 

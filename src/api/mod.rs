@@ -31,7 +31,7 @@ pub mod unstable {
     pub use super::options::{Binding, Options, target};
     pub use super::race::RaceRequest;
     pub use super::recurrence::Terms;
-    pub use super::request::Request;
+    pub use super::request::{Additions, Request};
     pub use crate::contest::{Execution, Fault, Program, StressOptions};
     pub use crate::data::{NamedText, decode};
     pub use crate::plan::Want;

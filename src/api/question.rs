@@ -4,7 +4,7 @@ use super::answers::{Answer, Law, Table, Verdict};
 use super::batch::Batch;
 use super::numbers::Numbers;
 use super::play::Match;
-use super::request::Request;
+use super::request::{Additions, Request};
 use crate::budget::Budget;
 use crate::error::{Error, unify_line_ends};
 use crate::export::Target;
@@ -162,6 +162,6 @@ impl Question {
     /// ```
     pub fn export(&self, target: Target) -> Result<String, Error> {
         // A method concerns only `solve`, `table` and `count`, so this is the law whatever was set.
-        Ok(self.clone().method(Method::Auto).0.code(target, false, None)?.code)
+        Ok(self.clone().method(Method::Auto).0.code(target, Additions::default(), None)?.code)
     }
 }

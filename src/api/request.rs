@@ -11,6 +11,7 @@ use crate::data::{self, DataFile, NamedText};
 use crate::error::{Advice, Error};
 use crate::export::{self, LIMIT, Target};
 use crate::guess::settle;
+use crate::parallel;
 use crate::plan::{self, Bindings, CountQuery, Grid, Method, Planner, Query, Status, Want};
 use crate::prove::Law;
 use crate::report::{
@@ -23,6 +24,8 @@ use crate::rules::{Domain, Player, Quantity, Rules, Scope, constant};
 const CONSOLATION_TIME: Duration = Duration::from_millis(1500);
 /// The time for a Grundy law that nobody asked for.
 const GRUNDY_TIME: Duration = Duration::from_millis(700);
+/// How long a strategy may take where nobody asked for one.
+const STRATEGY_TIME: Duration = Duration::from_secs(2);
 /// How many small positions stand in for a table.
 const GROUPED_POSITIONS: usize = 200;
 
@@ -45,6 +48,15 @@ pub(super) enum Given {
     /// To be read once the budget is known.
     Text(String),
     Read(Bindings),
+}
+
+/// What exported code has besides the function for the value.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Additions {
+    /// A whole program.
+    pub main: bool,
+    /// A function for the best move.
+    pub strategy: bool,
 }
 
 impl Request {
@@ -128,8 +140,9 @@ impl Request {
             return Err(Error::out_of_reach("no small position is a legal start")
                 .help("give the list or the text a value, or relax `given` and `where`"));
         }
-        let answers =
-            Planner::new(&query)?.batch(&starts, Want::Value).map_err(|(_, error)| error)?;
+        let answers = Planner::new(&query)?
+            .batch(&starts, Want::Value, &|_, answer| Ok(answer))
+            .map_err(|(_, error)| error)?;
         Ok(Some(Groups { query, positions: starts.into_iter().zip(answers).collect() }))
     }
 
@@ -148,21 +161,31 @@ impl Request {
 
     pub fn law(&self) -> Result<LawReport, Error> {
         let asked = self.scope()?;
-        Ok(LawReport { law: plan::law(&asked, self.quantity, &self.budget)?, asked, grundy: None })
+        let law = plan::law(&asked, self.quantity, &self.budget)?;
+        Ok(LawReport { law, asked, grundy: None, strategy: None })
     }
 
-    /// As [`Self::law`]. A law of outcomes comes with that of the Grundy values, which also decides
-    /// sums, if it is quickly found.
+    /// As [`Self::law`], with a best move as a formula if that is quickly found.
+    pub fn law_with_strategy(&self) -> Result<LawReport, Error> {
+        let report = self.law()?;
+        let strategy = plan::strategy(&report.law, &self.budget.slice(STRATEGY_TIME));
+        Ok(LawReport { strategy, ..report })
+    }
+
+    /// As [`Self::law_with_strategy`]. A law of outcomes comes with that of the Grundy values, which
+    /// also decides sums, if it is quickly found.
     pub fn law_with_grundy(&self) -> Result<LawReport, Error> {
-        let mut report = self.law()?;
-        if self.quantity == Quantity::Outcome && self.rules.has_grundy() {
+        let report = self.law()?;
+        let grundy = || {
+            (self.quantity == Quantity::Outcome && self.rules.has_grundy()).then_some(())?;
             let budget = self.budget.slice(GRUNDY_TIME);
             let known = report.law.covering(&report.asked, Quantity::Grundy).cloned();
             let known = known.filter(|_| report.asked.has_free_list());
-            report.grundy =
-                known.or_else(|| plan::law(&report.asked, Quantity::Grundy, &budget).ok());
-        }
-        Ok(report)
+            known.or_else(|| plan::law(&report.asked, Quantity::Grundy, &budget).ok())
+        };
+        let strategy = || plan::strategy(&report.law, &self.budget.slice(STRATEGY_TIME));
+        let (grundy, strategy) = parallel::join(grundy, strategy);
+        Ok(LawReport { grundy, strategy, ..report })
     }
 
     /// What to show when no law was found. Given a screen, it looks briefly for clues.
@@ -220,8 +243,13 @@ impl Request {
         })
     }
 
-    /// With `main` the code is a whole program. It need only be right for arguments `up_to` a size.
-    pub fn code(&self, target: Target, main: bool, up_to: Option<&str>) -> Result<Code, Error> {
+    /// The code need only be right for arguments `up_to` a size.
+    pub fn code(
+        &self,
+        target: Target,
+        Additions { main, strategy }: Additions,
+        up_to: Option<&str>,
+    ) -> Result<Code, Error> {
         let limit = |text: &str| {
             let limit = u64::try_from(constant("the largest argument", text, &self.budget)?).ok();
             let limit = limit.filter(|limit| (1..=LIMIT).contains(limit));
@@ -229,6 +257,7 @@ impl Request {
         };
         let request = export::Request {
             main,
+            strategy,
             search: self.method != Method::Auto,
             conjecture: self.conjecture,
             up_to: up_to.map(limit).transpose()?,

@@ -4,7 +4,7 @@ use clap::Args;
 
 use super::options::{GameArgs, MoverArg, ValueArg, one_of};
 use super::output::{Context, Output, Reader, warn};
-use crate::api::unstable::Numbers;
+use crate::api::unstable::{Additions, Numbers};
 use crate::report::Report;
 use crate::{Error, Method, Target};
 
@@ -21,6 +21,9 @@ pub struct Export {
     /// Add a program: a submission if the rules have `input` lines, or else one that reads rows
     #[arg(long)]
     main: bool,
+    /// Add `best_move`, which takes the same arguments and gives the position to move to
+    #[arg(long)]
+    strategy: bool,
     /// `search` writes the rules as a memoised search, which needs no law
     #[arg(long, default_value = "auto", value_parser = one_of(&[Method::Auto, Method::Search], Method::name))]
     method: Method,
@@ -47,7 +50,11 @@ impl Export {
         request.method = self.method;
         request.conjecture = self.conjecture;
         request.numbers = self.modulus.clone().map_or(Numbers::Exact, Numbers::Modulo);
-        let code = request.code(self.to, self.main, self.up_to.as_deref())?;
+        let code = request.code(
+            self.to,
+            Additions { main: self.main, strategy: self.strategy },
+            self.up_to.as_deref(),
+        )?;
         // Code is seldom read before it is used, so everyone gets the warning that scripts get.
         if context.reader != Reader::Script {
             code.caveat().iter().for_each(warn);

@@ -25,7 +25,12 @@ impl FindLaw {
         self.value.apply(&mut request);
         request.mover = self.mover.mover;
         let is_for_person = context.reader == Reader::Person;
-        match if is_for_person { request.law_with_grundy() } else { request.law() } {
+        let found = match context.reader {
+            Reader::Person => request.law_with_grundy(),
+            Reader::Script => request.law(),
+            Reader::Json => request.law_with_strategy(),
+        };
+        match found {
             Err(error) if error.kind() == ErrorKind::OutOfReach => {
                 complain(&error.advise(Advice::Prove));
                 let screen = is_for_person.then_some(&context.screen);

@@ -1,14 +1,16 @@
 //! `whowins solve`: who wins, by which move, and how that is known.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use clap::Args;
 
+use super::ansi;
 use super::files::{check_writable, load, write_whole};
 use super::options::{GameArgs, QueryArgs};
 use super::output::{Context, Output, Reader, json_line, warn};
 use crate::api::unstable::{Request, Want};
-use crate::report::Report;
+use crate::report::{BatchRow, Report, Solution};
 use crate::{Error, Quantity};
 
 #[derive(Args, Debug)]
@@ -57,17 +59,25 @@ impl Solve {
         let file = load(path, &context.budget)?;
         let batch = request.batch(&file.name, &file.text, self.columns.as_deref())?;
         batch.warnings().iter().for_each(warn);
-        let report = batch.report(want)?;
-        match context.reader {
-            Reader::Json => {
-                let lines = report.each(|solution| Ok(json_line(&solution.json()?)));
-                return lines.collect::<Result<String, _>>().map(Output::from);
+        // Only JSON says of each row how it is known.
+        let caveat = OnceLock::new();
+        let note = |solution: &Solution| {
+            if caveat.get().is_none()
+                && let Some(found) = solution.caveat()
+            {
+                caveat.get_or_init(|| found);
             }
-            // The rows of a batch do not say how they are known.
-            Reader::Person => report.caveat().iter().for_each(warn),
-            Reader::Script => {}
-        }
-        context.show(&report)
+        };
+        let text: String = match context.reader {
+            Reader::Json => batch.each(want, |row| Ok(json_line(&row.json()?)))?.concat(),
+            Reader::Script => batch.each(want, |row| row.bare().inspect(|_| note(row)))?.concat(),
+            Reader::Person => {
+                let rows = batch.each(want, |row| BatchRow::new(row).inspect(|_| note(row)))?;
+                BatchRow::pages(&rows).map(|page| ansi::page(&page, &context.screen)).collect()
+            }
+        };
+        caveat.get().into_iter().for_each(warn);
+        Ok(text.into())
     }
 }
 

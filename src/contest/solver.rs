@@ -137,7 +137,7 @@ impl<'a> Solver<'a> {
         let (rows, starts): (Vec<usize>, Vec<Start>) =
             starts.filter(|(_, start)| !start.parts.is_empty()).unzip();
         let planner = self.planner(question, Player::Alice).map_err(|error| (0, error))?;
-        let answers = planner.batch(&starts, question.want);
+        let answers = planner.batch(&starts, question.want, &|_, answer| Ok(answer));
         let answers = answers.map_err(|(row, error)| (rows[row], error))?;
         answers.iter().for_each(|answer| self.note(question.quantity, &answer.basis));
         let mut answers = rows.into_iter().zip(answers).peekable();

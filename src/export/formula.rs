@@ -12,7 +12,7 @@ use crate::exact::{Fraction, Int, Interval};
 use crate::ir::{Binary, Node, Specialiser, Term, Terms};
 use crate::law::{Form, Period, Sequence};
 use crate::prove::Law;
-use crate::rules::{Claim, CompareOp, Outcome, Quantity, Statement, Type};
+use crate::rules::{Claim, CompareOp, Outcome, Quantity, Statement};
 use crate::table::{self, ILLEGAL};
 
 /// A period whose claim is longer than this reads better as a table.
@@ -114,9 +114,6 @@ fn claimed(claims: &[&Claim], ir: &mut Specialiser) -> Result<Term> {
             negated(&mut ir.terms, value)
         }
         (Statement::Iff(Outcome::Lose, _), None) => ir.terms.not(value),
-        (Statement::Value(_, formula), None) if formula.ty != Type::Int => {
-            return Err(Error::out_of_reach("a law with `ratio` cannot be exported"));
-        }
         (
             Statement::Iff(..) | Statement::Grundy(_) | Statement::Length(_) | Statement::Value(..),
             None,

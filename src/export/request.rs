@@ -37,6 +37,8 @@ pub struct Request {
     pub target: Target,
     /// Whether to add a program: one in the rules' format, or else one that reads rows of arguments.
     pub main: bool,
+    /// Whether to add a function for the best move.
+    pub strategy: bool,
     /// Whether to write the rules as a search, in place of a law.
     pub search: bool,
     /// Whether a search has a last argument that says if Alice is to move.
@@ -57,6 +59,7 @@ impl Request {
             quantity,
             target,
             main: false,
+            strategy: false,
             search: false,
             takes_mover: false,
             suffix: String::new(),
@@ -78,6 +81,12 @@ impl Request {
             Err(Error::input(
                 "a main program, a limit on the arguments and a modulus are for code, and not for `smtlib`",
             ))
+        } else if self.strategy && (!is_code || self.search) {
+            Err(Error::input(
+                "a strategy is code that follows from a law, so it goes with neither `smtlib` nor a search",
+            ))
+        } else if self.strategy && self.scope.free().is_empty() {
+            Err(Error::input("every name has a value, so `best_move` would have no arguments"))
         } else if !is_code && self.search {
             Err(Error::input("a search is code, and has no proof for `smtlib`"))
         } else if is_code && self.scope.free().is_empty() && !self.is_submission() {

@@ -4,7 +4,7 @@ use super::formula::Data;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::prove::conjecture::{Constants, Example};
-use crate::rules::{Domain, Expr, Interpreter, Scope};
+use crate::rules::{ArithOp, Builtin, Domain, Expr, ExprKind, Interpreter, Scope};
 
 pub struct Columns {
     pub expressions: Vec<Expr>,
@@ -13,8 +13,40 @@ pub struct Columns {
 }
 
 impl Columns {
-    /// Lists give none.
+    /// The variables' numbers. Where the rules add squares, as on a circle, a law in two parameters
+    /// is likely to read how often one fits into the other along the diagonal. That term is too long
+    /// to be found.
     pub fn of(scope: &Scope, budget: &Budget) -> Self {
+        let (mut columns, rules) = (Self::plain(scope, budget), &scope.rules);
+        let squares = |at: usize, kind: &ExprKind| match kind {
+            ExprKind::Arith(ArithOp::Mul, a, b) => a == b && a.mentions(at),
+            ExprKind::Arith(ArithOp::Pow, a, power) => **power == Expr::int(2) && a.mentions(at),
+            _ => false,
+        };
+        let is_squared = |&&at: &&usize| {
+            rules.expressions().iter().any(|expr| expr.contains(|kind| squares(at, kind)))
+        };
+        let dimension = rules.state.iter().filter(is_squared).count();
+        let is_parameter =
+            |at: usize| rules.variables[at].domain == Domain::Int && !rules.variables[at].is_state;
+        let &[a, b] = &scope.free()[..] else { return columns };
+        for (upper, lower) in [(a, b), (b, a)] {
+            if dimension > 1
+                && is_parameter(a)
+                && is_parameter(b)
+                && rules.variables[lower].low == Some(1.into())
+            {
+                let square = |at: usize| rules.variable(at).arith(ArithOp::Pow, 2);
+                let scaled = Expr::int(dimension) * (square(upper) / square(lower));
+                columns.expressions.push(Expr::builtin(Builtin::Isqrt, [scaled]));
+                columns.is_parameter.push(true);
+            }
+        }
+        columns
+    }
+
+    /// Lists give none.
+    pub fn plain(scope: &Scope, budget: &Budget) -> Self {
         let written = Constants::of(scope, budget).written;
         let mut columns = Self {
             expressions: Vec::new(),

@@ -51,7 +51,7 @@ fn candidates(
 ) -> Result<Vec<Form>, Miss> {
     let examples = verifier.examples(budget)?;
     let rows = examples.shown().iter().chain(verifier.counterexamples());
-    if rows.clone().any(|row| row.value.is_none()) {
+    if rows.clone().any(|row| row.value.as_ref().is_none_or(|value| !value.is_int())) {
         return Err(Miss::NoValue);
     }
     let data = columns.data(rows, budget)?;
@@ -73,9 +73,8 @@ fn candidates(
     };
     let firsts = match verifier.quantity {
         Quantity::Outcome => claims_of(Outcome::Lose)?,
-        Quantity::Grundy => claims(&data, &Statement::Grundy)?,
-        Quantity::Length => claims(&data, &Statement::Length)?,
-        _ => return Err(Miss::NotApplicable),
+        Quantity::Scores => return Err(Miss::NotApplicable),
+        quantity => claims(&data, &|formula| Statement::of(quantity, formula))?,
     };
     // Endless play is a draw that no line of the rules announces.
     let has_draws = verifier.quantity == Quantity::Outcome
@@ -110,7 +109,11 @@ fn shortest(
     if !is_provable {
         return guess(&[&[Linear, Binary, Golden], unprovable].concat());
     }
-    let found = guess(&[Linear, Golden, Binary])?;
+    let mut found = guess(&[Linear, Golden, Binary])?;
+    // Two divisors may say briefly what one says plainly, and they are far harder to prove.
+    if found.first().is_some_and(|shortest| shortest.term.has_two_divisors()) {
+        found.splice(0..0, guess(&[Flat])?);
+    }
     if found.is_empty() && NONLINEAR_ROUNDS.contains(&round) {
         guess(unprovable)
     } else {

@@ -27,6 +27,8 @@ pub enum Miss {
     NoHeapLaw,
     NoStretches,
     NoRecurrence,
+    NoRecursion,
+    NoRatio,
     NoAutomaton,
     NoStringAutomaton,
     /// A law fits a table of this extent, but has no proof.
@@ -82,9 +84,11 @@ impl fmt::Display for Miss {
             Self::NoRecurrence => {
                 write!(out, "no linear recurrence that holds further out fits the first terms")
             }
+            Self::NoRecursion => write!(out, "no short recursion on smaller positions was found"),
+            Self::NoRatio => write!(out, "no ratio of small polynomials fits"),
             Self::NoStringAutomaton => write!(out, "no small automaton on the letters was found"),
             Self::NoAutomaton => {
-                write!(out, "no automaton on binary, ternary or Zeckendorf digits was found")
+                write!(out, "no automaton on the digits was found")
             }
             Self::Unproved(extent) => write!(out, "a law fits, but has no proof, for the {extent}"),
             Self::Unsupported(reason) => {

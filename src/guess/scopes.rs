@@ -1,10 +1,13 @@
 //! The scopes in which a law is sought, given the one that was asked about.
 
+use dashu_base::UnsignedAbs;
+
 use crate::budget::Budget;
 use crate::rules::{Domain, Interpreter, Scope, Slot, Value};
 
 /// With a parameter larger than this, a pattern does not show in a small table.
 const SMALL_PARAMETER: u64 = 24;
+const HUGE: u64 = 1 << 16;
 const SMALL_PARAMETER_OF_LISTS: u64 = 3;
 
 /// The scope with all state free, as a proof needs, and with the parameters free too, which serves
@@ -22,11 +25,24 @@ pub fn worth_trying(asked: &Scope, allows_conjecture: bool, budget: &Budget) -> 
         }
         scopes.dedup_by(|a, b| a.slots == b.slots);
     }
+    // An opening position has a law of its own, which shows only where its numbers are small.
+    let mut asked =
+        if has_huge_parameter(asked, budget) { freed(asked, false) } else { asked.clone() };
+    asked.slots.iter_mut().filter(|slot| is_huge(slot)).for_each(|slot| *slot = Slot::Free);
     let is_new = scopes.iter().all(|scope| scope.slots != asked.slots);
     if allows_conjecture && is_new && !asked.free().is_empty() {
-        scopes.push(asked.clone());
+        scopes.push(asked);
     }
     scopes
+}
+
+pub fn is_huge(slot: &Slot) -> bool {
+    matches!(slot, Slot::Fixed(Value::Int(n)) if n.unsigned_abs() > HUGE.into())
+}
+
+/// Whether a table would be of no use but to suggest laws that the prover then corrects.
+pub fn has_huge_parameter(scope: &Scope, budget: &Budget) -> bool {
+    has_parameter_above(scope, HUGE, budget)
 }
 
 /// Short lists show a pattern only if the parameters are small, so they are free unless they are.

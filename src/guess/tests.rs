@@ -185,7 +185,12 @@ fn learned_automata_agree_with_search_beyond_their_table() {
         ("state a, b; where a != b; move (a - 1, b); move (a, b - 2)", Quantity::Outcome, 100),
     ] {
         let scope = scope(game);
-        let law = automata::guess(&scope, quantity, 1 << 14, &patient()).expect(game);
+        let law = automata::guess(
+            Verifier::new(scope.clone(), quantity, false, &patient()),
+            1 << 14,
+            &patient(),
+        )
+        .expect(game);
         let point = |_| scope.free().iter().map(|_| random.i64(0..size)).collect();
         assert_agrees(&law, &scope, (0..100).map(point));
     }
@@ -194,7 +199,11 @@ fn learned_automata_agree_with_search_beyond_their_table() {
 #[test]
 fn an_automaton_that_only_fits_the_table_is_not_a_law() {
     let scope = scope("state n; lose if n == 10**9 + 1; move n - 1");
-    let found = automata::guess(&scope, Quantity::Outcome, 1 << 10, &patient());
+    let found = automata::guess(
+        Verifier::new(scope, Quantity::Outcome, false, &patient()),
+        1 << 10,
+        &patient(),
+    );
     assert!(matches!(found, Err(Miss::NoAutomaton)));
 }
 

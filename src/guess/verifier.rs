@@ -23,6 +23,12 @@ pub struct Verifier<'a> {
     prover: Prover,
     /// Why no law of this scope can be proved by induction or deduction, if that is so.
     pub obstacle: Option<String>,
+    /// Whether a proof from games with fewer and with more moves is tried in spite of that.
+    pub tries_sandwich: bool,
+    /// For the parameters that were asked about, where a guess that has no proof for all may have one.
+    particular: Option<Prover>,
+    /// Whether the examples are those of a similar game, so that only that prover counts.
+    pub is_stand_in: bool,
     /// Whether a guess without a proof is to be tested as a conjecture.
     seeks_conjecture: bool,
     /// A guess for the other player's turn, without which a partisan game on a list has no proof.
@@ -60,7 +66,21 @@ impl<'a> Verifier<'a> {
         let mut verifier = Self::unprovable(scope, quantity, None, seeks_conjecture);
         let reach = verifier.prover.reach(quantity, &budget.share(3));
         verifier.obstacle = reach.err().map(|error| error.message().to_owned());
+        verifier.tries_sandwich = verifier.prover.has_sandwich(quantity);
         verifier
+    }
+
+    /// For guesses from a game that stands in for the real one.
+    pub fn standing_in(scope: Scope, real: &Self) -> Self {
+        let mut verifier = Self::unprovable(scope, real.quantity, None, false);
+        verifier.is_stand_in = true;
+        verifier.fall_back_on(real);
+        verifier
+    }
+
+    /// Has each guess that is not proved tried again in the narrower scope of another verifier.
+    pub fn fall_back_on(&mut self, narrower: &Self) {
+        self.particular = narrower.obstacle.is_none().then(|| Prover::new(&narrower.scope));
     }
 
     /// For laws that follow from a known one, and have its standing.
@@ -83,6 +103,9 @@ impl<'a> Verifier<'a> {
             quantity,
             known: None,
             obstacle,
+            tries_sandwich: false,
+            particular: None,
+            is_stand_in: false,
             seeks_conjecture,
             other_turn: None,
             examples: None,
@@ -121,7 +144,27 @@ impl<'a> Verifier<'a> {
 
     /// Whether no further guess can do better than the earlier ones.
     pub fn is_settled(&self) -> bool {
-        self.obstacle.is_some() && (self.conjecture.is_some() || !self.seeks_conjecture)
+        !self.may_prove() && !self.wants_conjecture()
+    }
+
+    pub fn may_be_endless(&self, budget: &Budget) -> bool {
+        self.prover.may_be_endless(budget)
+    }
+
+    /// For a guesser on another thread. It shares the examples.
+    pub fn twin(&self) -> Self {
+        let obstacle = self.obstacle.clone();
+        let seeks_conjecture = obstacle.is_some();
+        let fresh = Self::unprovable(self.scope.clone(), self.quantity, obstacle, seeks_conjecture);
+        Self { examples: self.examples.clone(), ..fresh }
+    }
+
+    pub fn may_prove(&self) -> bool {
+        self.obstacle.is_none() || self.tries_sandwich || self.particular.is_some()
+    }
+
+    pub fn wants_conjecture(&self) -> bool {
+        self.seeks_conjecture && self.conjecture.is_none()
     }
 
     /// Why there is no proved law. `no_fit` is the reason unless some guess has survived.
@@ -186,23 +229,37 @@ impl<'a> Verifier<'a> {
 
     /// The proved law, or `None` if the guess has no proof and nothing speaks against it.
     fn judge(&mut self, candidate: &Candidate, budget: &Budget) -> Result<Option<Law>, Rejection> {
-        let obstacle = match self.obstacle.clone() {
-            Some(obstacle) => obstacle,
-            None => {
-                candidate.screen(budget)?;
-                let induction = self.other_turn.as_ref().map_or(By::Induction, By::BothTurns);
-                match self.prove(candidate, self.known.map_or(induction, By::Deduction), budget)? {
-                    Ok(law) => return Ok(Some(law)),
-                    Err(obstacle) => obstacle,
-                }
+        let mut obstacle = self.obstacle.clone();
+        if self.is_stand_in {
+            candidate.fit_larger_table(budget)?;
+        } else if self.may_prove() {
+            candidate.screen(budget)?;
+        }
+        if (obstacle.is_none() || self.tries_sandwich) && !self.is_stand_in {
+            let induction = self.other_turn.as_ref().map_or(By::Induction, By::BothTurns);
+            let by = self.known.map_or(induction, By::Deduction);
+            match self.prove(&self.prover, candidate, by, budget)? {
+                Ok(law) => return Ok(Some(law)),
+                Err(reason) => obstacle = obstacle.or(Some(reason)),
             }
-        };
+        }
+        if let Some(particular) = &self.particular {
+            match self.prove(particular, candidate, By::Induction, budget) {
+                Ok(Ok(law)) => return Ok(Some(law)),
+                // What is false of the real game tells little about the stand-in's examples.
+                Err(Rejection::Refuted(_)) | Ok(Err(_)) if self.is_stand_in => {
+                    return Err(Rejection::Inconsistent);
+                }
+                unproved => drop(unproved?),
+            }
+        }
+        let Some(obstacle) = obstacle else { return Ok(None) };
         if self.unproved.is_some() {
             return Ok(None);
         }
         let table = candidate.fit_larger_table(budget)?;
         if table.finite_count(budget).is_some_and(|count| count <= EXHAUSTIBLE.into())
-            && let Ok(law) = self.prove(candidate, By::Exhaustion, budget)?
+            && let Ok(law) = self.prove(&self.prover, candidate, By::Exhaustion, budget)?
         {
             return Ok(Some(law));
         }
@@ -216,13 +273,13 @@ impl<'a> Verifier<'a> {
     /// The proved law, or why there is no proof.
     fn prove(
         &self,
+        prover: &Prover,
         candidate: &Candidate,
         by: By<'_>,
         budget: &Budget,
     ) -> Result<Result<Law, String>, Rejection> {
         let form = &candidate.form;
-        let setting = match self.prover.establish(self.quantity, form.clone(), by, &budget.share(2))
-        {
+        let setting = match prover.establish(self.quantity, form.clone(), by, &budget.share(2)) {
             Judgement::Proved(law) => return Ok(Ok(law)),
             Judgement::Unknown(reason) => return Ok(Err(reason)),
             Judgement::Refuted(counterexample) => counterexample.setting,

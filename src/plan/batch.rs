@@ -10,48 +10,63 @@ use crate::error::{Error, Result};
 use crate::parallel;
 use crate::rules::{Parameters, Slot};
 
-/// Answers with the numbers of their rows, or the first row that fails, with its error.
-type Numbered = Result<Vec<(usize, Answer)>, (usize, Error)>;
+/// What is kept with the numbers of its rows, or the first row that fails, with its error.
+type Numbered<T> = Result<Vec<(usize, T)>, (usize, Error)>;
+/// Takes what is wanted from the answer for a start. Answers are too large to keep for a million rows.
+pub type Keep<'a, T> = &'a (dyn Fn(&Start, Answer) -> Result<T> + Sync);
 
 impl Planner {
-    /// The answer for each start, or the number of the first that fails, with its error.
-    pub fn batch(&mut self, starts: &[Start], want: Want) -> Result<Vec<Answer>, (usize, Error)> {
-        if let Some(chance) = &self.methods.chance {
+    /// What is kept for each start, or the number of the first that fails, with its error.
+    pub fn batch<T: Send>(
+        &mut self,
+        starts: &[Start],
+        want: Want,
+        keep: Keep<T>,
+    ) -> Result<Vec<T>, (usize, Error)> {
+        let wants_law = self.query.conjecture && starts.iter().any(Start::is_far);
+        if let Some(chance) = self.methods.chance.as_ref().filter(|_| !wants_law) {
             for (row, start) in starts.iter().enumerate() {
                 let checked = start.check_given(self.query.rules(), &mut self.interpreter);
                 checked.map_err(|error| (row, error))?;
             }
-            return chance.batch(starts, want);
+            let answers = starts.iter().zip(chance.batch(starts, want)?).enumerate();
+            return answers
+                .map(|(row, (start, answer))| keep(start, answer).map_err(|error| (row, error)))
+                .collect();
         }
         let opening = self.query.budget.slice(ROWS_IN_TURN);
         // One more row is answered after the time is up, as it may be the one that seeks the law.
         let mut is_over = false;
         let early = (0..starts.len())
             .take_while(|_| !std::mem::replace(&mut is_over, opening.check().is_err()));
-        let mut answers = self.rows(starts, early, want)?;
+        let mut answers = self.rows(starts, early, want, keep)?;
         let shares = self.shares(starts, answers.len());
         if shares.len() > 1 {
             let forks = shares.into_iter().map(|rows| (self.fork(), rows)).collect();
             let mut results =
-                parallel::map(forks, |(mut fork, rows)| fork.rows(starts, rows, want));
+                parallel::map(forks, |(mut fork, rows)| fork.rows(starts, rows, want, keep));
             results.sort_by_key(|result| result.as_ref().err().map(|&(row, _)| row));
             for result in results {
                 answers.extend(result?);
             }
-            answers.sort_by_key(|&(row, _)| row);
+            answers.sort_unstable_by_key(|&(row, _)| row);
         } else {
-            answers.extend(self.rows(starts, answers.len()..starts.len(), want)?);
+            answers.extend(self.rows(starts, answers.len()..starts.len(), want, keep)?);
         }
         Ok(answers.into_iter().map(|(_, answer)| answer).collect())
     }
 
-    fn rows(
+    fn rows<T>(
         &mut self,
         starts: &[Start],
         rows: impl IntoIterator<Item = usize>,
         want: Want,
-    ) -> Numbered {
-        let answer = |row: usize| match self.answer(&starts[row], want) {
+        keep: Keep<T>,
+    ) -> Numbered<T> {
+        let answer = |row: usize| match self
+            .answer(&starts[row], want)
+            .and_then(|answer| keep(&starts[row], answer))
+        {
             Ok(answer) => Ok((row, answer)),
             Err(error) => Err((row, error)),
         };

@@ -7,7 +7,7 @@ use crate::error::{Advice, Error, Result};
 use crate::exact::{Format, Int};
 use crate::guess::{self, Goal};
 use crate::law::{Form, Sequence};
-use crate::prove::{Aim, Guide, Law, Request};
+use crate::prove::{Aim, Guide, Law, Request, Strategy};
 use crate::rules::{Domain, Outcome, Position, Quantity, Scope, Slot, Value};
 use crate::search::PartMove;
 use crate::value::GameValue;
@@ -43,6 +43,11 @@ pub fn law(scope: &Scope, quantity: Quantity, budget: &Budget) -> Result<Law> {
             }
         }
     }
+}
+
+/// A best move as a formula, if one follows from the law and is soon found.
+pub fn strategy(law: &Law, budget: &Budget) -> Option<Strategy> {
+    guess::strategy(law, &budget.for_laws()).ok().flatten()
 }
 
 /// A scope that is one opening position stands for the openings of all sizes.
@@ -124,7 +129,7 @@ impl<'a> Reading<'a> {
     pub fn answer(&self, want: Want, guide: &mut Guide) -> Result<Answer> {
         let mut answer = Answer::new(self.value(), Basis::Law(guide.law.clone()));
         answer.outcome = self.outcome();
-        if want == Want::Value {
+        if want == Want::Value || want == Want::BestMove && self.query.rules().traits.chance {
             return Ok(answer);
         }
         answer.parts = self.placed.parts.clone();
@@ -134,6 +139,10 @@ impl<'a> Reading<'a> {
         }
         if let Some(outcome) = answer.outcome {
             answer.best = self.best_move(outcome, guide)?;
+        } else if let Some(value) = self.total.number().filter(|_| guide.law.tells_moves()) {
+            let aim = Aim::Value(value.into_parts().0);
+            let found = guide.best_move(&self.setting(0), self.query.scope.mover, &aim)?;
+            answer.best = found.map(|action| PartMove { part: 0, action });
         }
         // Any move will do to show that there is one.
         if answer.best.is_none() && self.best_move(Outcome::Lose, guide)?.is_some() {

@@ -41,7 +41,7 @@ pub use count::{Count, CountQuery};
 pub use grid::Grid;
 #[cfg(test)]
 pub use laws::Reading;
-pub use laws::{law, status};
+pub use laws::{law, status, strategy};
 pub use planner::Planner;
 pub use query::{Method, Placed, Query, Start};
 pub use referee::Referee;

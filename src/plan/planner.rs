@@ -26,6 +26,11 @@ pub trait Task {
     /// How to ask for less, if nothing answers.
     const SMALLER: &'static str;
 
+    /// Whether it has a number so large that the equations of chance are unlikely to reach it.
+    fn is_far(&self) -> bool {
+        false
+    }
+
     fn by_theorem(&mut self, _: &Theorems) -> Result<Option<Self::Output>> {
         Ok(None)
     }
@@ -147,17 +152,20 @@ impl Planner {
 impl Methods {
     pub fn run<T: Task>(&mut self, query: &Query, task: &mut T) -> Result<T::Output> {
         self.questions += 1;
-        for &step in schedule::opening(query) {
+        let mut refusal = None;
+        for &step in schedule::opening(query, task.is_far()) {
             match self.attempt(query, task, step)? {
                 Attempt::Done(output) => return Ok(output),
+                Attempt::Exhausted(error) if step == Step::Chance => refusal = Some(error),
                 // Where these apply, no later step would do better.
-                Attempt::Exhausted(error)
-                    if matches!(step, Step::Theorem | Step::Chance | Step::Derived) =>
-                {
+                Attempt::Exhausted(error) if matches!(step, Step::Theorem | Step::Derived) => {
                     return Err(error);
                 }
                 Attempt::Exhausted(_) | Attempt::NotApplicable => {}
             }
+        }
+        if let Some(error) = refusal {
+            return Err(error);
         }
         let forecast = task.forecast(&mut self.estimator)?;
         let mut failures = Failures::default();

@@ -14,6 +14,7 @@ use super::query::{Placed, Query, Start};
 use super::runs::RunSolver;
 use super::schedule::{Forecast, LawSearch, Round};
 use super::theorems::Theorems;
+use super::thresholds::FAR;
 use crate::error::Result;
 use crate::law::Form;
 use crate::rules::{Domain, Interpreter, Quantity, Scope, Slot, Value};
@@ -38,6 +39,13 @@ impl Planner {
     pub fn answer_in_play(&mut self, start: &Start, want: Want) -> Result<Answer> {
         let Self { query, interpreter, methods } = self;
         methods.run(query, &mut PositionTask { query, start, want, interpreter, placed: None })
+    }
+}
+
+impl Start {
+    /// See [`Task::is_far`].
+    pub(super) fn is_far(&self) -> bool {
+        self.parts.iter().any(|slots| largest_integer(slots).is_some_and(|(_, n)| *n > FAR.into()))
     }
 }
 
@@ -102,6 +110,10 @@ impl Task for PositionTask<'_> {
     type Output = Answer;
 
     const SMALLER: &'static str = "ask about a smaller position";
+
+    fn is_far(&self) -> bool {
+        self.start.is_far()
+    }
 
     fn by_theorem(&mut self, theorems: &Theorems) -> Result<Option<Answer>> {
         let Some(mut answer) = theorems.answer(self.start, self.want)? else { return Ok(None) };

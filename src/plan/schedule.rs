@@ -113,9 +113,14 @@ impl Forecast {
     }
 }
 
-/// The steps that need no forecast.
-pub fn opening(query: &Query) -> &'static [Step] {
+/// The steps that need no forecast. `is_far` says that the question has a large number.
+pub fn opening(query: &Query, is_far: bool) -> &'static [Step] {
+    const CONJECTURE: Step = Step::Law(LawSearch { time: None, conjecture: true });
     match query.method {
+        Method::Auto if query.rules().traits.chance && query.conjecture => match is_far {
+            true => &[Step::KnownLaw, CONJECTURE, Step::Chance],
+            false => &[Step::Chance, CONJECTURE],
+        },
         _ if query.rules().traits.chance => &[Step::Chance],
         _ if query.quantity.is_partisan() => &[Step::Derived],
         Method::Auto => &[Step::Theorem, Step::Search(Round::First), Step::KnownLaw, Step::Runs],

@@ -64,3 +64,5 @@ pub const WEIGH_TIME: f64 = 5e-8;
 pub const SLICE_TIME: f64 = 3e-3;
 /// A law is found for one slice.
 pub const FIND_TIME: f64 = 0.1;
+/// In a game of chance with a larger number than this, a conjecture is sought first if it is allowed.
+pub const FAR: u32 = 100_000;

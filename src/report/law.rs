@@ -12,7 +12,7 @@ use crate::exact::closed_form::linear_combination;
 use crate::exact::{Format, Fraction};
 use crate::law::{Form, Period, Sequence};
 use crate::plan;
-use crate::prove::{Law, Standing};
+use crate::prove::{Law, Standing, Strategy};
 use crate::rules::{Quantity, Scope, Slot};
 use crate::table::{self, ILLEGAL};
 
@@ -27,6 +27,7 @@ pub struct LawReport {
     pub(crate) asked: Scope,
     /// Shown to people beside a law of outcomes.
     pub(crate) grundy: Option<Law>,
+    pub(crate) strategy: Option<Strategy>,
 }
 
 #[derive(Serialize)]
@@ -36,6 +37,8 @@ struct LawJson<'a> {
     method: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     claims: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    strategy: Option<&'a str>,
     #[serde(flatten)]
     form: Option<FormJson>,
     #[serde(flatten)]
@@ -58,7 +61,7 @@ enum Grounds<'a> {
 
 impl Report for LawReport {
     fn page(&self, _: &Screen) -> Result<Page> {
-        let Self { law, asked, grundy } = self;
+        let Self { law, asked, grundy, strategy } = self;
         let mut page = announcement("", law);
         match &law.form {
             Form::Period(period, _) => add_period(&mut page, law, period),
@@ -68,6 +71,9 @@ impl Report for LawReport {
                 add_automaton(&mut page, law, machine, inputs.len())
             }
             Form::Formula(_) => {}
+        }
+        if let Some(strategy) = strategy {
+            page.fact("Strategy", advice(law, strategy));
         }
         let widened = law.scope.free().into_iter().filter(|&at| asked.slots[at] != Slot::Free);
         let names: Vec<Text> = widened.map(|at| code(name(law, at))).collect();
@@ -130,6 +136,7 @@ impl Report for LawReport {
             claim: claims.first().cloned(),
             method: Some(law.method()),
             claims: Some(claims),
+            strategy: self.strategy.as_ref().map(Strategy::text),
             form,
             grounds: Some(grounds),
         })
@@ -162,8 +169,25 @@ impl Report for NoLaw {
 
     fn json(&self) -> Result<impl Serialize> {
         let status = "unknown".to_owned();
-        Ok(LawJson { status, claim: None, method: None, claims: None, form: None, grounds: None })
+        Ok(LawJson {
+            status,
+            claim: None,
+            method: None,
+            claims: None,
+            strategy: None,
+            form: None,
+            grounds: None,
+        })
     }
+}
+
+fn advice(law: &Law, strategy: &Strategy) -> Text {
+    let opening = match (strategy.is_for_lengths, law.scope.rules.traits.ending_moves) {
+        (true, _) => "a best move, for either side, is to ",
+        (false, true) => "from a won position, win at once if you can, and else move to ",
+        (false, false) => "from a won position, move to ",
+    };
+    text![opening, code(strategy.text()), " (proved)"]
 }
 
 fn name(law: &Law, variable: usize) -> &str {

@@ -31,7 +31,7 @@ mod verdict;
 mod view;
 mod words;
 
-pub use batch::BatchReport;
+pub use batch::BatchRow;
 pub use catalogue::{GameList, JudgeOutput, ProblemList, RulesText};
 pub use code::Code;
 pub use contest::{RunOutput, StressReport};

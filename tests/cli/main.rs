@@ -8,6 +8,7 @@ mod count;
 mod export;
 mod files;
 mod games;
+mod integers;
 mod kernels;
 mod law;
 mod limits;

@@ -153,7 +153,11 @@ impl Function {
             (Rust, true) => format!("{name}: {ty}"),
             (Rust, false) => format!("_{name}: {ty}"),
         };
-        let name = if returns == Returns::Wins { "wins" } else { request.quantity.name() };
+        let name = match returns {
+            Returns::Wins => "wins",
+            Returns::Position => "best_move",
+            _ => request.quantity.name(),
+        };
         let name = &*format!("{name}{}", request.suffix);
         let ty = match returns {
             Returns::Real => language.pick("double", "", "f64").to_owned(),
@@ -208,7 +212,7 @@ impl Exported {
             Returns::Outcome => Code::atom(text, Shape::Int(Interval::between(-1, 1))),
             Returns::Length => Code::atom(text, Shape::Int(Interval::between(-1, LIMIT))),
             Returns::Integer(range) => language.stored(&text, Shape::Int(range.clone())),
-            Returns::Real => Code::atom(text, Shape::Never),
+            Returns::Real | Returns::Position => Code::atom(text, Shape::Never),
         }
     }
 }

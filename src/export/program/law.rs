@@ -3,10 +3,11 @@
 use super::arguments::Function;
 use super::{Exported, Returns};
 use crate::budget::Budget;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Advice, Error, ErrorKind, Result};
+use crate::exact::{Int, Interval};
 use crate::export::code::{self, Language};
 use crate::export::comment::{contract, heading};
-use crate::export::translate::Code;
+use crate::export::translate::{Code, Shape};
 use crate::export::{Request, formula};
 use crate::prove::Law;
 use crate::rules::{ArithOp, Claim, CompareOp, ExprKind, Outcome, Quantity, Statement, Type};
@@ -24,7 +25,7 @@ pub fn function(
     })?;
     let is_scalar = |at: usize| matches!(scope.rules.variable(at).ty, Type::Int | Type::Bool);
     let claims = formula::claims(&law.form).unwrap_or_else(|| law.form.claims());
-    if claims.is_empty() || scope.free().into_iter().all(is_scalar) {
+    if claims.is_empty() || scope.free().into_iter().all(is_scalar) && !is_ratio(claims[0]) {
         let has_loops = |claim: &&Claim| {
             claim.formula().contains(|kind| match kind {
                 ExprKind::Builtin(function, _) => {
@@ -54,6 +55,9 @@ fn claimed(
     let body = &mut function.body;
     let language = body.language;
     let value = body.expression(claims[0].formula())?;
+    if is_ratio(claims[0]) {
+        return ratio(request, function, value);
+    }
     Ok(match (&claims[0].statement, claims.get(1)) {
         (_, Some(win)) => {
             let outcome = body.choose(&value, &mut |_| Ok(language.small(-1)), &mut |body| {
@@ -64,14 +68,40 @@ fn claimed(
         }
         (Statement::Iff(Outcome::Lose, _), None) => (body.not(&value), Returns::Wins),
         (Statement::Iff(..), None) => (value, Returns::Wins),
-        (statement, None) if statement.formula().ty != Type::Int => {
-            return Err(Error::out_of_reach("a law with `ratio` cannot be exported"));
-        }
         _ if request.quantity == Quantity::Outcome => {
             (body.compare(CompareOp::Ne, value, language.small(0))?, Returns::Wins)
         }
         _ => reduced(request, function, value)?,
     })
+}
+
+fn is_ratio(claim: &Claim) -> bool {
+    matches!(claim.formula().ty, Type::Tuple(_))
+}
+
+/// The pair of a numerator and a denominator as a fraction, or in floating point.
+fn ratio(request: &Request, function: &mut Function, pair: Code) -> Result<(Code, Returns)> {
+    let body = &mut function.body;
+    let pair = body.named("ratio", pair);
+    let [p, q] = [0, 1].map(|at| body.field(&pair, at).text.text);
+    let quotient = body.language.pick(
+        format!("static_cast<double>({p}) / static_cast<double>({q})"),
+        format!("Fraction({p}, {q})"),
+        format!("({p}) as f64 / ({q}) as f64"),
+    );
+    match (&request.modulus, body.language) {
+        (None, _) => Ok((Code::atom(quotient, Shape::Never), Returns::Real)),
+        (Some(modulus), Language::Python) => {
+            let range = Interval::between(0, modulus - Int::ONE);
+            let residue =
+                Code::atom(format!("residue({quotient}, {modulus})"), Shape::Int(range.clone()));
+            Ok((residue, Returns::Integer(range)))
+        }
+        (Some(_), _) => {
+            Err(Error::out_of_reach("a `ratio` is exported with a modulus only to Python")
+                .advise(Advice::Python))
+        }
+    }
 }
 
 /// An integer to return, modulo the request's modulus.

@@ -10,6 +10,7 @@ mod output;
 mod print;
 mod rows;
 mod search;
+mod strategy;
 mod submission;
 #[cfg(test)]
 mod tests;
@@ -37,6 +38,8 @@ pub enum Returns {
     Length,
     /// A `Fraction` in Python, and floating point elsewhere.
     Real,
+    /// The position after a best move.
+    Position,
 }
 
 /// A function that gives one quantity.
@@ -79,14 +82,28 @@ pub fn source(
     laws: Laws,
     budget: &Budget,
 ) -> Result<String> {
+    let known = request.strategy.then(|| laws(&request.scope, request.quantity)).transpose()?;
+    let best_move = known.as_ref().map(|law| strategy::function(law, request, language, budget));
+    let best_move = best_move.transpose()?;
+    let laws: Laws = &mut |scope, quantity| match &known {
+        Some(law)
+            if quantity == request.quantity
+                && scope.slots == request.scope.slots
+                && scope.mover == request.scope.mover =>
+        {
+            Ok(law.clone())
+        }
+        _ => laws(scope, quantity),
+    };
     if let Some(format) = request.scope.rules.format.as_ref().filter(|_| request.is_submission()) {
-        let (functions, main) = submission::program(request, format, language, laws, budget)?;
+        let (mut functions, main) = submission::program(request, format, language, laws, budget)?;
+        functions.extend(best_move);
         return Ok(assembled(language, functions, Some(main)));
     }
     let function = function(request, language, laws, budget)?;
     let main = (request.main && !function.is_self_contained)
         .then(|| rows::main(request, &function, language, budget));
-    Ok(assembled(language, vec![function], main.transpose()?))
+    Ok(assembled(language, best_move.into_iter().chain([function]).collect(), main.transpose()?))
 }
 
 fn function(

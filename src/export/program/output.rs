@@ -125,6 +125,9 @@ impl Printer {
                     Ok(())
                 })?;
             }
+            Returns::Position => {
+                unreachable!("a program prints values, and `best_move` gives none")
+            }
             Returns::Real => self.string(format!("real_text({})", value.text.text)),
         }
         Ok(())

@@ -211,7 +211,10 @@ impl<'a> Bank<'a> {
         for (place, (step, price)) in self.grammar.steps.iter().enumerate() {
             for at in self.cheaper(cost, price + TANGLE_COST * u32::from(is_tangled)) {
                 let entry = &self.entries[at];
-                if self.is_full() || !step.suits(entry) || is_tangled != step.tangles(entry) {
+                if self.is_full()
+                    || !self.grammar.allows(step, entry)
+                    || is_tangled != step.tangles(entry)
+                {
                     continue;
                 }
                 match step {

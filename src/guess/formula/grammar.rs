@@ -10,11 +10,13 @@ use crate::rules::{ArithOp, Builtin, ExprKind, Rules};
 /// The cost of a variable, which sets the scale.
 pub const NAME_COST: u32 = 2;
 
-/// A family of operations. The first three are ones that the prover can decide, and searching
+/// A family of operations. The first four are ones that the prover can decide, and searching
 /// them apart reaches larger terms than searching them together would.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Vocabulary {
     Linear,
+    /// As `Linear`, but only plain terms are divided by a parameter.
+    Flat,
     Binary,
     Golden,
     /// Also products, quotients of variables, `gcd` and `isqrt`.
@@ -79,7 +81,7 @@ impl Step {
     }
 
     /// A function of a remainder is a list of values in disguise, and the list reads better.
-    pub fn suits(&self, inner: &Entry) -> bool {
+    fn suits(&self, inner: &Entry) -> bool {
         !matches!((self, &*inner.term), (Self::Call(_), TableExpr::Binary(Binary::Rem, _, divisor)) if matches!(**divisor, TableExpr::Number(_)))
     }
 
@@ -95,6 +97,7 @@ impl Step {
 }
 
 pub struct Grammar {
+    is_flat: bool,
     pub steps: Vec<(Step, u32)>,
     pub operators: Vec<(Binary, u32)>,
     /// Operators that may join one term over all the state variables, as in `a % 3 xor b % 3`.
@@ -102,6 +105,10 @@ pub struct Grammar {
 }
 
 impl Grammar {
+    pub fn allows(&self, step: &Step, inner: &Entry) -> bool {
+        step.suits(inner) && !(self.is_flat && step.around(&inner.term).has_two_divisors())
+    }
+
     pub fn new(vocabulary: Vocabulary, data: &Data, periods: &[i64]) -> Self {
         use Binary::*;
         let number = |op, n, cost| (Step::With(op, Arc::new(TableExpr::Number(n))), cost);
@@ -116,7 +123,7 @@ impl Grammar {
         folds.extend((data.columns(false).len() == 2).then_some((Gap, 3)));
         let mut divisors = constant_divisors(data, periods);
         match vocabulary {
-            Vocabulary::Linear => divisors.extend(parameter_divisors(data)),
+            Vocabulary::Linear | Vocabulary::Flat => divisors.extend(parameter_divisors(data)),
             Vocabulary::Binary => {
                 divisors
                     .extend(parameter_divisors(data).into_iter().map(|(d, cost)| (d, cost + 1)));
@@ -174,7 +181,7 @@ impl Grammar {
         }
         // Of two terms with one cost and column the first is kept: `n % 2`, rather than `ctz`.
         steps.sort_by_key(|(step, _)| matches!(step, Step::Call(_)));
-        Self { steps, operators, folds }
+        Self { is_flat: vocabulary == Vocabulary::Flat, steps, operators, folds }
     }
 }
 

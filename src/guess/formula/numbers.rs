@@ -96,7 +96,7 @@ impl Fit<'_> {
                         value == Some(bank.target[row].into())
                     };
                     if self.probes.iter().copied().all(agrees)
-                        && step.suits(entry)
+                        && bank.grammar.allows(step, entry)
                         && self.region.iter().all(agrees)
                     {
                         let tangle = TANGLE_COST * u32::from(step.tangles(entry));

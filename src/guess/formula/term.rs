@@ -223,6 +223,28 @@ impl TableExpr {
         }
     }
 
+    /// Whether it divides by something that varies a term that does so too.
+    pub fn has_two_divisors(&self) -> bool {
+        self.division_depth() > 1
+    }
+
+    fn division_depth(&self) -> usize {
+        let deepest =
+            |parts: &[&Self]| parts.iter().map(|part| part.division_depth()).max().unwrap_or(0);
+        match self {
+            Self::Column(_) | Self::Number(_) | Self::Truth(_) => 0,
+            Self::Binary(Binary::Div | Binary::Rem, term, by) => {
+                term.division_depth() + usize::from(!matches!(**by, Self::Number(_)))
+            }
+            Self::Unary(_, term) | Self::Lookup(_, term) | Self::Among(term, ..) => {
+                term.division_depth()
+            }
+            Self::Binary(_, a, b) | Self::Compare(_, a, b) => deepest(&[a, b]),
+            Self::If(test, then, otherwise) => deepest(&[test, then, otherwise]),
+            Self::All(parts) | Self::Any(parts) => deepest(&Vec::from_iter(parts)),
+        }
+    }
+
     /// The same term with the constants of each sum gathered at its end.
     pub fn tidied(&self) -> Self {
         let inner = |term: &Self| Arc::new(term.tidied());

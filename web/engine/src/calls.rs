@@ -3,7 +3,9 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 use whowins::report::{Block, Report, Screen, Vocabulary};
-use whowins::unstable::{NamedText, Numbers, Options, RaceRequest, Request, Want, decode, target};
+use whowins::unstable::{
+    Additions, NamedText, Numbers, Options, RaceRequest, Request, Want, decode, target,
+};
 use whowins::{Budget, Error, Game, Quantity};
 
 use crate::play::{self, Step};
@@ -47,6 +49,9 @@ pub enum Call {
         csv: bool,
     },
     Law {
+        /// Whether to seek a strategy too, which may take longer than the law.
+        #[serde(default)]
+        strategy: bool,
         question: Question,
     },
     Prove {
@@ -120,12 +125,14 @@ impl Call {
                 let table = request(&question)?.table(Some(&Screen { columns, rows, ..SCREEN }))?;
                 Ok(json!(if csv { table.csv()? } else { table.svg()? }))
             }
-            Self::Law { question } => show::report(&request(&question)?.law()?),
+            Self::Law { question, strategy: false } => show::report(&request(&question)?.law()?),
+            Self::Law { question, .. } => show::report(&request(&question)?.law_with_strategy()?),
             Self::Prove { question, claim } => {
                 show::report(&request(&question)?.verdicts(Some(&claim))?)
             }
             Self::Export { question, language, main } => {
-                Ok(json!(request(&question)?.code(target(&language)?, main, None)?.json()?))
+                let additions = Additions { main, strategy: false };
+                Ok(json!(request(&question)?.code(target(&language)?, additions, None)?.json()?))
             }
             Self::Run { question, input } => {
                 let input = NamedText { name: "the input".to_owned(), text: input };

@@ -144,7 +144,7 @@ export interface Commands {
     { status: Status; html: string; cells?: number; layout?: Layout | null },
   ];
   picture: [{ question: Question; csv: boolean } & Size, string];
-  law: [{ question: Question }, Report<{ claim: string | null }>];
+  law: [{ question: Question; strategy?: boolean }, Report<{ claim: string | null }>];
   prove: [{ question: Question; claim: string }, Report];
   export: [
     { question: Question; language: string; main: boolean },

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { Question } from "../engine/protocol";
+import type { Question, Status } from "../engine/protocol";
 import { resultOf, useCall } from "../engine/useCall";
 import { aboutLaw, fixable, typed, type Game } from "../inputs/questions";
 import type { Change } from "../keeping/work";
@@ -44,6 +44,16 @@ function Grundy({ question: { rules, options } }: { question: Question }): JSX.E
   );
 }
 
+/** A law as it was found, and then the same with its strategy, which takes longer. */
+function WithStrategy(found: { question: Question; status: Status; html: string }): JSX.Element {
+  const { question, status } = found;
+  const call = { command: "law", question, strategy: true } as const;
+  const fuller = resultOf(useCall<"law">(status === "proved" ? call : null));
+  return (
+    <Report status={status} html={fuller?.json.status === status ? fuller.html : found.html} />
+  );
+}
+
 export function Law({ game, change }: Props): JSX.Element {
   const question = aboutLaw(game);
   const hasGrundy = question.options.value === "outcome" && game.outline.values.includes("grundy");
@@ -59,7 +69,7 @@ export function Law({ game, change }: Props): JSX.Element {
         <Asked<"law"> call={{ command: "law", question }}>
           {({ json, html }) => (
             <>
-              <Report status={json.status} html={html} />
+              <WithStrategy question={question} status={json.status} html={html} />
               {hasGrundy && <Grundy question={question} />}
             </>
           )}
