@@ -5,6 +5,7 @@ use std::fmt::{Debug, Display};
 use std::hash::Hash;
 use std::time::Duration;
 
+use whowins::{Advice, Batch, Match, Move, Place};
 use whowins::{
     Answer, Budget, Error, ErrorKind, Game, Law, Method, Quantity, Question, Race, Recurrence,
     Status, Table, Target, Verdict,
@@ -135,5 +136,69 @@ fn recurrences() -> Result<(), Error> {
     assert_eq!(coefficients, ["3", "-2"]);
     assert_eq!((law.spare_terms(), term.as_str()), (2_usize, "1023"));
     assert_eq!(law.closed_form(&budget)?, Some("2 * 2**n - 1".to_owned()));
+    Ok(())
+}
+
+// Since 1.1.
+
+implement!(Advice, Move, Place => Clone + Debug + Send + Sync);
+implement!(Advice, Place => Eq);
+implement!(Advice, Move => Display);
+
+const _: () = {
+    assert!(Quantity::Payoff as u8 == 5 && Quantity::Scores as u8 == 6);
+    assert!(Quantity::Canonical as u8 == 7 && Quantity::Temperature as u8 == 8);
+    assert!(Quantity::Mean as u8 == 9 && Quantity::Class as u8 == 10);
+};
+
+#[test]
+fn places_and_advice() -> Result<(), Error> {
+    let error = Game::parse("state n\nmove m").unwrap_err();
+    let Some(Place { source, line, column, text, .. }) = error.place() else { panic!("no place") };
+    assert_eq!((source.as_str(), line, column, text.as_str()), ("rules", 2_usize, 6_usize, "m"));
+    let error = Game::built_in("hanoi-cyclic")?.question("").export(Target::Python).unwrap_err();
+    let advice: &[Advice] = error.advice();
+    assert!(advice.contains(&Advice::AllowConjecture));
+    use Advice::*;
+    let plain = [MoreTime, MoreMemory, AnyMethod, Digits, Summary, NoWinningMoves, Python];
+    let others = [ExportSearch, Letters, FindLaw, Prove, Solve];
+    let filled = [Modulo("7"), Quantity("length"), UpTo("9".to_owned())];
+    assert!(plain.iter().chain(&others).chain(&filled).all(|each| !each.to_string().is_empty()));
+    Ok(())
+}
+
+#[test]
+fn moves_odds_and_evidence() -> Result<(), Error> {
+    let answer = bash("k=3 n=6")?.winning_moves()?;
+    let [only]: &[Move] = answer.moves() else { panic!("one move wins") };
+    assert_eq!((only.position(), only.label(), only.value()), (Some("n=4"), None, None));
+    assert!(!answer.explanation().is_empty());
+    assert_eq!(answer.bounds(), None::<(&str, &str)>);
+    assert_eq!(answer.odds().collect::<Vec<(&str, &str)>>(), []);
+    let law = bash("")?.law()?;
+    assert_eq!((law.evidence(), law.obstacle()), (&[] as &[String], None::<&str>));
+    Ok(())
+}
+
+#[test]
+fn batches() -> Result<(), Error> {
+    let batch: Batch = bash("k=3")?.batch("8\n9")?;
+    let warnings: &[Error] = batch.warnings();
+    assert!(warnings.is_empty());
+    let answers: Vec<Answer> = batch.solve()?;
+    assert_eq!([answers[0].value(), answers[1].value()], ["lose", "win"]);
+    Ok(())
+}
+
+#[test]
+fn matches() -> Result<(), Error> {
+    let mut game: Match = bash("k=3 n=6")?.play()?;
+    game.seed(1_u64);
+    assert_eq!((game.moves(9_usize)?.len(), game.hint()?.value()), (3, "win"));
+    let (played, reply): (Move, Move) = (game.play("n=4")?, game.play_best()?);
+    assert!(played.position() == Some("n=4") && reply.position().is_some());
+    assert!(game.undo() && game.is_first_players_turn());
+    assert_eq!((game.position(), game.points()), ("n=6".to_owned(), ["0", "0"].map(String::from)));
+    assert_eq!((game.result()?, game.payoff()?), (None::<&str>, None::<String>));
     Ok(())
 }
