@@ -33,6 +33,7 @@ def test_the_promised_calls():
     assert BASH.law().claim == "lose iff n % (k + 1) == 0"
     assert BASH.count(k=3, n=range(1, 10**18 + 1)).value == 25 * 10**16
     assert whowins.race("HHT", "THH").wins == [Fraction(1, 4), Fraction(3, 4)]
+    assert "def best_move(" in BASH.export("python", strategy=True)
 
 
 @pytest.mark.parametrize("name", whowins.games())

@@ -261,7 +261,7 @@ const FALSE_CLAIMS: &[(&str, &str, &str)] = &[
     (
         "param l >= 1, r >= l; state n; move n - t for t in l..r; given r < l + 10",
         "l=1000003 r=2000017",
-        "lose iff n % (l + r) < l",
+        "lose iff n % (l + r) <= l",
     ),
     (
         "param l >= 1, r >= l; state n; move n - t for t in l..r",
@@ -344,6 +344,10 @@ fn no_false_claim_is_called_proved() {
     for (rules, bindings, claim) in FALSE_CLAIMS {
         let done = run(&format!("prove -e '{rules}' '{claim}' {bindings} --time 0.7 -q"));
         assert!(done.code != 0 && !done.out.starts_with("proved"), "{rules}: {claim}");
-        assert!(done.code != 2 || done.err.contains("in the position"), "{rules}: {}", done.err);
+        // A mistyped try would pass too, so only these two errors count as refusals.
+        let refused = ["in the position", "about no legal position"]
+            .iter()
+            .any(|cause| done.err.contains(cause));
+        assert!(done.code != 2 || refused, "{rules}: {}", done.err);
     }
 }
