@@ -48,7 +48,7 @@ pub fn guess(verifier: &mut Verifier, budget: &Budget) -> Found {
     for row in examples.shown() {
         let value = row.value.as_ref().filter(|value| value.is_int());
         let value = value.and_then(|value| i32::try_from(value.numerator()).ok()).map(i64::from);
-        let value = value.filter(|&value| quantity != Quantity::Outcome || value <= WIN.into());
+        let value = value.filter(|&value| quantity != Quantity::Outcome || value <= i64::from(WIN));
         table.insert(&row.setting[..], value.ok_or(Miss::NotApplicable)?);
     }
     let mut settings = Vec::from_iter(examples.shown().iter().map(|row| &row.setting[..]));
