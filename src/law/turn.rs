@@ -5,13 +5,21 @@ use crate::error::Result;
 use crate::exact::Int;
 use crate::rules::{Effect, ExprKind, Interpreter, Loop, Move, Player, Rules, Value};
 
-/// A walk over the moves of one position that leaves out the middle of each long range.
+/// Which values of a long range are tried.
+#[derive(Clone, Copy)]
+pub enum Sample {
+    /// So many at each end.
+    Ends(usize),
+    /// So many, at even distances.
+    Spread(usize),
+}
+
+/// A walk over the moves of one position that leaves out most of each long range.
 pub struct Turn<'a> {
     rules: &'a Rules,
     setting: &'a [Value],
     mover: Player,
-    /// How many values at each end of a range are tried.
-    ends: usize,
+    sample: Sample,
     /// How many more bindings of the loops may be tried.
     pub allowance: usize,
     /// Whether nothing has been left out.
@@ -33,12 +41,12 @@ impl<'a> Turn<'a> {
         allowance: usize,
         budget: &Budget,
     ) -> Self {
-        let (ends, interpreter) = (allowance / 2, Interpreter::new(budget));
+        let (sample, interpreter) = (Sample::Ends(allowance / 2), Interpreter::new(budget));
         Self {
             rules,
             setting,
             mover,
-            ends,
+            sample,
             allowance,
             is_whole: true,
             locals: Vec::new(),
@@ -46,9 +54,8 @@ impl<'a> Turn<'a> {
         }
     }
 
-    /// Tries only this many values at each end of a range.
-    pub fn with_ends(self, ends: usize) -> Self {
-        Self { ends, ..self }
+    pub fn with_sample(self, sample: Sample) -> Self {
+        Self { sample, ..self }
     }
 
     /// Shows `visit` legal moves in file order. End lines are not consulted.
@@ -101,12 +108,20 @@ impl<'a> Turn<'a> {
             let list = eval(&each.list)?;
             return Ok(Box::new((0..list.items().len()).map(move |at| list.items()[at].clone())));
         };
-        let (low, high, ends) = (eval(low)?.int().clone(), eval(high)?.int().clone(), self.ends);
-        let length = (&high - &low + Int::ONE).max(Int::ZERO);
-        let count = usize::try_from(&length).map_or(2 * ends, |length| length.min(2 * ends));
+        let (low, high) = (eval(low)?.int().clone(), eval(high)?.int().clone());
+        let (length, sample) = ((&high - &low + Int::ONE).max(Int::ZERO), self.sample);
+        let most = match sample {
+            Sample::Ends(ends) => 2 * ends,
+            Sample::Spread(most) => most,
+        };
+        let count = usize::try_from(&length).map_or(most, |length| length.min(most));
         self.is_whole &= length == count.into();
         let item = move |at: usize| {
-            Value::Int(if at < ends { &low + at } else { &high - (count - 1 - at) })
+            Value::Int(match sample {
+                Sample::Ends(ends) if at < ends => &low + at,
+                Sample::Ends(_) => &high - (count - 1 - at),
+                Sample::Spread(_) => &low + &length * at / count,
+            })
         };
         Ok(Box::new((0..count).map(item)))
     }

@@ -6,7 +6,7 @@ use super::prediction::{Check, Prediction, Predictor};
 use crate::budget::Budget;
 use crate::exact::{Int, Rng};
 use crate::law::Form;
-use crate::law::turn::Turn;
+use crate::law::turn::{Sample, Turn};
 use crate::rules::{Effect, Interpreter, Outcome, Player, Quantity, Scope, Slot, Value};
 use crate::table;
 
@@ -217,7 +217,8 @@ impl<'a> Lookahead<'a> {
         let scope = self.predictor.scope;
         let quantity = self.predictor.quantity;
         let budget = self.interpreter.budget().clone();
-        let mut turn = Turn::new(&scope.rules, setting, mover, allowance, &budget).with_ends(ends);
+        let mut turn = Turn::new(&scope.rules, setting, mover, allowance, &budget)
+            .with_sample(Sample::Ends(ends));
         let mut has_values = true;
         let mut ties = 0;
         let walked = turn.walk(&mut |found| {

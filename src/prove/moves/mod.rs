@@ -16,6 +16,7 @@ use crate::error::Result;
 use crate::exact::Int;
 use crate::exact::integer::floor_div_rem;
 use crate::ir::TakeAndBreak;
+use crate::law::turn::Sample::{self, Ends, Spread};
 use crate::law::turn::Turn;
 use crate::law::{Form, Period};
 use crate::rules::{Effect, Interpreter, Move, Outcome, Player, Quantity, Scope, Value};
@@ -137,7 +138,7 @@ impl Guide {
         if law.scope.has_free_list() {
             return self.on_lists(request);
         }
-        let few = self.walk(request, FEW_MOVES, FEW_MOVES / 4)?;
+        let few = self.walk(request, FEW_MOVES, Ends(FEW_MOVES / 4))?;
         if few.count.is_some() || !request.is_counted && few.listed.len() >= request.most {
             return Ok(few);
         }
@@ -147,10 +148,16 @@ impl Guide {
             let period = law.family().into_iter().find_map(Law::grundy_period).unwrap_or(period);
             return self.by_residues(request, period, shape.most_taken());
         }
-        match self.by_automaton(request)? {
-            Some(options) => Ok(options),
-            None => self.walk(request, MANY_MOVES, MANY_MOVES / 8),
+        if let Some(options) = self.by_automaton(request)? {
+            return Ok(options);
         }
+        // Under a law such as `n % (l + r) / l`, the good moves fill a stretch inside the range.
+        let spread = self.walk(request, MANY_MOVES / 8, Spread(MANY_MOVES / 16))?;
+        if spread.count.is_some() || !request.is_counted && spread.listed.len() >= request.most {
+            return Ok(spread);
+        }
+        let ends = self.walk(request, MANY_MOVES, Ends(MANY_MOVES / 8))?;
+        Ok(if ends.listed.len() < spread.listed.len() { spread } else { ends })
     }
 
     /// Reading the law takes as long as the lists are, so the longer they are the fewer moves are tried.
@@ -158,7 +165,7 @@ impl Guide {
         let size = request.setting.iter().map(Value::size).sum::<usize>();
         let allowance = (LIST_WORK / size).clamp(FEWEST_MOVES, MANY_MOVES);
         if request.is_counted {
-            return self.walk(request, allowance, allowance / 2);
+            return self.walk(request, allowance, Ends(allowance / 2));
         }
         if let (1, Aim::Outcome(Outcome::Win)) = (request.most, request.aim)
             && let Some(strings) = self.law.proof().and_then(Proof::strings)
@@ -172,11 +179,11 @@ impl Guide {
         {
             return Ok(Options { listed: vec![found], count: None });
         }
-        let first = self.walk(request, allowance / 2, 2)?;
+        let first = self.walk(request, allowance / 2, Ends(2))?;
         if first.count.is_some() || first.listed.len() >= request.most {
             return Ok(first);
         }
-        self.walk(request, allowance, allowance / 2)
+        self.walk(request, allowance, Ends(allowance / 2))
     }
 
     fn by_folds(&mut self, request: Request<'_>) -> Result<Option<Move>> {
@@ -221,11 +228,11 @@ impl Guide {
         Ok(Some(Options { listed, count: Some(count) }))
     }
 
-    /// Tries moves one by one, but only `ends` values at each end of a range.
-    fn walk(&mut self, request: Request<'_>, allowance: usize, ends: usize) -> Result<Options> {
+    /// Tries moves one by one, but only a sample of each long range.
+    fn walk(&mut self, request: Request<'_>, allowance: usize, sample: Sample) -> Result<Options> {
         let (rules, budget) = (&self.law.scope.rules.clone(), self.interpreter.budget().clone());
-        let mut turn =
-            Turn::new(rules, request.setting, request.mover, allowance, &budget).with_ends(ends);
+        let mut turn = Turn::new(rules, request.setting, request.mover, allowance, &budget)
+            .with_sample(sample);
         let mut picker = MovePicker::new(request.most);
         let mut is_sure = true;
         let mut ticker = budget.ticker();
@@ -315,14 +322,18 @@ impl Guide {
         let beyond = request.setting[period.variable].int() - Int::from(2 * settled);
         let (turns, rest) = floor_div_rem(&beyond, &(2 * length).into());
         if turns < 4.into() {
-            return self.walk(request, usize::MAX, usize::MAX / 4);
+            return self.walk(request, usize::MAX, Ends(usize::MAX / 4));
         }
         let mut count_at = |turns: usize| {
             let mut setting = request.setting.to_vec();
             setting[period.variable] =
                 Value::Int(&rest + Int::from(2 * settled + 2 * length * turns));
-            self.walk(Request { setting: &setting, most: 0, ..request }, usize::MAX, usize::MAX / 4)
-                .map(|options| options.count)
+            self.walk(
+                Request { setting: &setting, most: 0, ..request },
+                usize::MAX,
+                Ends(usize::MAX / 4),
+            )
+            .map(|options| options.count)
         };
         let counts = if request.is_counted { count_at(0)?.zip(count_at(1)?) } else { None };
         let count = counts.map(|(first, second)| (second - &first) * turns + first);
@@ -332,7 +343,7 @@ impl Guide {
             .map_or(request.most, |count| count.min(request.most));
         let listing = Request { is_counted: false, most, ..request };
         Ok(Options {
-            listed: self.walk(listing, usize::MAX, settled + length * most)?.listed,
+            listed: self.walk(listing, usize::MAX, Ends(settled + length * most))?.listed,
             count,
         })
     }

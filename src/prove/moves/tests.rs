@@ -25,7 +25,11 @@ fn good_moves_are_those_that_search_finds() {
         let scope = scope(game);
         let (rules, claim) = (&scope.rules, scope.rules.claim(text).unwrap());
         let Some(law) = Law::of_claim(&proof(&scope, text)) else { continue };
-        let moves = Moves::new(&law, &budget).unwrap();
+        // A second divisor leaves no automaton. The next test has such a law.
+        let Ok(moves) = Moves::new(&law, &budget) else {
+            assert!(text.contains("(l + r) / l"), "{game}");
+            continue;
+        };
         for setting in small_settings(&scope, &claim, &mut rng, 16) {
             let mut search = Search::new(rules, &setting, Engine::Compiled, &budget);
             let (wanted, all) = (
@@ -59,6 +63,18 @@ fn good_moves_are_those_that_search_finds() {
                 "{game} at {setting:?}"
             );
         }
+    }
+}
+
+#[test]
+fn a_move_is_found_inside_a_long_range_without_an_automaton() {
+    let game = "param l >= 1, r >= l; state n; move n - t for t in l..r";
+    let law = Arc::new(law(&scope(game), "grundy == n % (l + r) / l"));
+    let (mut guide, l) = (Guide::new(&law, &Budget::new()), Int::from(10).pow(15));
+    let setting = [l.clone(), &l * 9, &l * 27 + 5].map(Value::Int);
+    for wanted in 0..7 {
+        let found = guide.best_move(&setting, Player::Alice, &Aim::Grundy(wanted.into())).unwrap();
+        assert_eq!(found.unwrap().effect.pieces()[0][0].int() / &l, Int::from(20 + wanted));
     }
 }
 
