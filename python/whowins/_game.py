@@ -12,7 +12,7 @@ from ._results import Answer, Law, Table, Verdict
 Names = Mapping[str, Any]
 
 # The options that belong to one question, and so are part of its call.
-_OWN_OPTIONS = ("where", "sum", "parts", "main", "up_to")
+_OWN_OPTIONS = ("where", "sum", "parts", "main", "strategy", "up_to")
 
 
 def games() -> list[str]:
