@@ -46,6 +46,14 @@ fn scores_get_proved_formulas_and_recursions() {
 }
 
 #[test]
+fn a_conjectured_recursion_is_exported_without_unrolling() {
+    let rules = "state a >= 1, b >= 1; move (a - b, b) if a > b; move (a, b - a) if b > a";
+    let options = "--value length --to python --conjecture --up-to 5 --time 600";
+    let code = answer(&format!("export -e '{rules}' {options}"));
+    assert!(code.contains("while f_calls:"), "{code}");
+}
+
+#[test]
 fn a_chance_is_a_ratio_at_any_size() {
     let rules =
         "state r, b; solo; move random d in 1..r + b: (if d <= r then win else lose) if r + b > 0";

@@ -25,7 +25,13 @@ pub fn function(
     })?;
     let is_scalar = |at: usize| matches!(scope.rules.variable(at).ty, Type::Int | Type::Bool);
     let claims = formula::claims(&law.form).unwrap_or_else(|| law.form.claims());
-    if claims.is_empty() || scope.free().into_iter().all(is_scalar) && !is_ratio(claims[0]) {
+    // The prover has unrolled the recursion of a proved claim. Any other may be far too deep for that.
+    let is_deep = |claim: &Claim| {
+        law.proof().is_none()
+            && claim.formula().contains(|kind| matches!(kind, ExprKind::Recurse(_)))
+    };
+    let is_plain = |claim: &&Claim| !is_ratio(claim) && !is_deep(claim);
+    if claims.is_empty() || scope.free().into_iter().all(is_scalar) && claims.iter().all(is_plain) {
         let has_loops = |claim: &&Claim| {
             claim.formula().contains(|kind| match kind {
                 ExprKind::Builtin(function, _) => {
