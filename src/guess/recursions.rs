@@ -74,7 +74,7 @@ pub fn guess(verifier: &mut Verifier, budget: &Budget) -> Found {
         }
         if !open.contains(&true)
             && let Some(body) = choices::join(&chosen, &settings, &columns, choices::ANY, budget)?
-            && let claim = claim(&scope, quantity, body)
+            && let Some(claim) = claim(&scope, quantity, body)
             && claim.text().len() <= LONGEST_CLAIM
             && is_shallow(&scope, &claim, budget)
         {
@@ -225,8 +225,21 @@ fn best_step(
     })
 }
 
-fn claim(scope: &Scope, quantity: Quantity, body: Expr) -> Claim {
+/// `None` if a function of the rules cannot be written out and reads the state, since it would
+/// see the first position and not the recursion's arguments.
+fn claim(scope: &Scope, quantity: Quantity, body: Expr) -> Option<Claim> {
     let rules = &scope.rules;
+    let reads_state =
+        |function: &Function| rules.state.iter().any(|&at| function.body.mentions(at));
+    let body = body.map(&mut |part| match &part.kind {
+        ExprKind::Call(function, arguments) if reads_state(function) => {
+            function.body.with_locals(arguments).unwrap_or(part)
+        }
+        _ => part,
+    });
+    if body.contains(|kind| matches!(kind, ExprKind::Call(function, _) if reads_state(function))) {
+        return None;
+    }
     let function = Function::new("f", &vec![Type::Int; rules.state.len()], |arguments| {
         body.map(&mut |part| {
             let place = rules.state.iter().position(|&at| part.kind == ExprKind::Var(at));
@@ -238,7 +251,7 @@ fn claim(scope: &Scope, quantity: Quantity, body: Expr) -> Claim {
         Quantity::Outcome => Statement::Iff(Outcome::Lose, value.equals(0)),
         _ => Statement::of(quantity, value),
     };
-    Claim::new(rules, statement, None)
+    Some(Claim::new(rules, statement, None))
 }
 
 /// Whether it soon ends at huge positions. One that counts down is the rules over again.

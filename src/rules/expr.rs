@@ -186,6 +186,7 @@ impl Expr {
 
     /// Rewrites every node from the leaves up, in the bodies of called functions too.
     /// A replacement keeps the type, and brings no loop of its own into another loop or a function.
+    /// Nor does it bring a loop's name or an argument into a function, which cannot see those.
     pub fn map(mut self, rewrite: &mut impl FnMut(Expr) -> Expr) -> Expr {
         for child in self.children_mut() {
             let kind = std::mem::replace(&mut child.kind, ExprKind::Alice);

@@ -46,6 +46,18 @@ fn scores_get_proved_formulas_and_recursions() {
 }
 
 #[test]
+fn a_recursion_follows_a_move_whose_function_reads_the_state() {
+    let rules = "state n; let part(u) = n / u; move part(5) score n if n > 0";
+    assert_eq!(
+        law(rules, ""),
+        "conjectured\nlet f(x) = if x == 0 then 0 else x - f(x / 5); score == f(n)"
+    );
+    let rules = "state n; let part(u) = if u == 0 then n / 5 else part(u - 1); move part(2) score n if n > 0";
+    let done = run(&format!("law -e '{rules}' --time 3 -q"));
+    assert_eq!(done.code, 3, "{}", done.err);
+}
+
+#[test]
 fn a_conjectured_recursion_is_exported_without_unrolling() {
     let rules = "state a >= 1, b >= 1; move (a - b, b) if a > b; move (a, b - a) if b > a";
     let options = "--value length --to python --conjecture --up-to 5 --time 600";
