@@ -1,6 +1,6 @@
 //! `whowins law`, and the laws that `solve` and `table` use by themselves.
 
-use crate::{answer, json, refused, run, run_with};
+use crate::{answer, gives_up, json, refused, run, run_with};
 
 /// Time enough for a slow machine and an unoptimised build.
 const TIME: &str = "--time 900";
@@ -68,7 +68,7 @@ fn a_conjecture_says_how_far_it_was_checked_and_why_it_has_no_proof() {
 #[test]
 fn a_conjecture_answers_only_on_request() {
     let question = "solve divisor-nim n=1e18 --value grundy";
-    refused(&format!("{question} --time 1 -q"), 3, "--conjecture");
+    assert_eq!(gives_up(&format!("{question} -q"), "--conjecture").out, "");
     let found = json(&format!("{question} --conjecture {TIME}"));
     assert_eq!([&found["value"], &found["status"]], ["18", "conjectured"]);
 }
@@ -81,9 +81,7 @@ fn a_recurrence_gives_lengths_beyond_search() {
 
 #[test]
 fn without_a_law_it_says_what_was_tried() {
-    let done = run("law octal:0.6 --value grundy --time 0.5 -q");
-    assert_eq!((done.code, done.out.as_str()), (3, "unknown\n"));
-    assert!(done.err.contains("no period shows"), "{}", done.err);
+    assert_eq!(gives_up("law octal:0.6 --value grundy -q", "no period shows").out, "unknown\n");
 }
 
 #[test]

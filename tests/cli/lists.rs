@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::{answer, json, run};
+use crate::{answer, gives_up, json, run};
 
 /// Time enough for a slow machine and an unoptimised build.
 const TIME: &str = "--time 900";
@@ -56,9 +56,7 @@ fn a_conjecture_answers_only_when_asked_to() {
     let answer = solve("tests/games/conan.game --conjecture", "cards", &cards);
     assert_eq!([&answer["value"], &answer["status"]], ["win", "conjectured"]);
     assert_eq!(list_after_move(&answer, "cards").len(), 3000);
-    let done =
-        run(&format!("solve tests/games/conan.game cards={} --time 4", "5,".repeat(3000) + "6"));
-    assert!(done.code == 3 && done.err.contains("--conjecture"), "{}", done.err);
+    gives_up(&format!("solve tests/games/conan.game cards={}6", "5,".repeat(3000)), "--conjecture");
 }
 
 #[test]

@@ -71,3 +71,13 @@ pub fn refused(arguments: &str, code: i32, cause: &str) {
     assert_eq!((done.code, done.out.as_str()), (code, ""), "{arguments}\n{}", done.err);
     assert!(done.err.contains(cause), "{arguments}\n{}", done.err);
 }
+
+/// Asserts that a command runs out of time, and has learnt enough to name `cause`.
+/// How long that takes depends on the machine, so the time is raised until it has.
+pub fn gives_up(arguments: &str, cause: &str) -> Run {
+    let attempt = |seconds| run(&format!("{arguments} --time {seconds}"));
+    let is_settled = |done: &Run| done.code != 3 || done.err.contains(cause);
+    let done = [1, 4, 16].into_iter().map(attempt).find(is_settled).unwrap_or_else(|| attempt(64));
+    assert!(done.code == 3 && done.err.contains(cause), "{arguments}\n{}", done.err);
+    done
+}
