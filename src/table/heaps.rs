@@ -1,323 +1,126 @@
-//! Grundy values of take-and-break games, by the rare-value method.
+//! Grundy values of take-and-break games, in a table that can grow.
 //!
-//! A heap has as many splits as stones, but its value is the least one that *no* split reaches.
-//! So only the first splits are marked one by one, and each value that they leave open is sought
-//! among the rest with vector comparisons, up to its first occurrence.
-//!
-//! That leaves one full scan, for the value that does not occur. Call a value *common* if it has
-//! an odd number of one bits under a mask, and *rare* if not. A common value is the xor of a
-//! common and a rare one, so marking the splits that have a rare part settles all common values.
-//! Under a good mask few heaps are rare, and a full scan is needed only for those
-//! (Gangolli and Plambeck, "A note on periodicity in some octal games", 1989). Where all amounts
-//! taken before a split have one parity, the heap's parity may serve as one more bit.
-//! The mask affects the speed alone.
+//! Where a heap takes long, several cores *look ahead*: each finds, for some of the next heaps, the
+//! least value that no move to known heaps reaches. That is the heap's value, unless one of the few
+//! other moves reaches it. Those are tried in order afterwards, and such a heap is done again.
 
-use super::abreast::{ABREAST, MARKED, Sets, Splits};
-use super::classes::Classes;
-use super::vector::{Stamp, first_unstamped, scatter, vectorised};
+use super::abreast::ABREAST;
+use super::rare_values::{HeapTable, Marker, UNKNOWN};
+use super::vector::vectorised;
 use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::ir::TakeAndBreak;
+use crate::parallel;
 
-const VALUES: usize = 1 << 16;
-/// The mask is chosen anew whenever the table has doubled, from this size on.
-const FIRST_REVIEW: usize = 64;
-/// Searches for one heap at which marking one more split costs what it saves.
-const SEARCHES: usize = 6;
-/// Splits compared between two tests for a hit.
-const STRIDE: usize = 128;
+/// The heaps that one core does at a time.
+const SHARE: usize = 4 * ABREAST;
+/// With more cores, too many moves would lead to heaps that are not known yet.
+const MOST_CORES: usize = 4;
+/// A heap with fewer marks does not repay another core, and nor do fewer heaps.
+const LEAST_MARKS: usize = if cfg!(test) { 0 } else { 512 };
+const LEAST_HEAPS: usize = if cfg!(test) { 0 } else { 1 << 12 };
+/// If over a quarter of the heaps had to be done again, so many are then done one by one.
+const PAUSE: usize = if cfg!(test) { SHARE } else { 1 << 12 };
 
-/// A table of the values of heaps 0, 1, 2, ... that can grow.
+/// The values of heaps 0, 1, 2, ...
 pub struct Heaps {
-    game: TakeAndBreak,
-    values: Vec<u16>,
-    /// The values from the back, so that both parts of successive splits lie in ascending order.
-    mirror: Vec<u16>,
-    /// A power of two above every value, and so above every xor of two.
-    ceiling: usize,
-    /// The values to which the heap at hand has a move, stamped with one more than its size.
-    reached: Box<[Stamp; VALUES]>,
-    /// Which values are common, unless no mask is good.
-    classes: Option<Classes>,
-    /// The non-empty rare heaps in ascending order, with their values.
-    rare: Vec<(u32, u16)>,
-    /// How many splits are marked before the searches begin.
-    head: usize,
-    /// Room for the values of those splits.
-    xors: Vec<u16>,
-    /// The first heaps from [`ABREAST`] on that are not rare, with their values.
-    small: Vec<(u32, u16)>,
-}
-
-/// What is marked for some heaps abreast.
-struct Marked {
-    /// The values that splits with a small common part reach, and those with a rare part.
-    sets: [Sets; 2],
-    /// The bit of the values that the sets leave out, or 0.
-    dropped: usize,
-    /// The largest part that they cover.
-    shared: usize,
+    table: HeapTable,
+    /// One for each core that has taken part.
+    markers: Vec<Marker>,
+    /// The first heap that may be done by looking ahead. The smaller part of a split is then known.
+    ahead_from: usize,
 }
 
 impl Heaps {
     pub fn new(game: &TakeAndBreak) -> Self {
-        Self {
-            game: game.clone(),
-            values: Vec::new(),
-            mirror: Vec::new(),
-            ceiling: 1,
-            reached: vec![0; VALUES].try_into().expect("made with this length"),
-            classes: None,
-            rare: Vec::new(),
-            head: 0,
-            xors: Vec::new(),
-            small: Vec::new(),
-        }
+        let ahead_from = 2 * MOST_CORES * SHARE;
+        Self { table: HeapTable::new(game), markers: vec![Marker::new()], ahead_from }
     }
 
     pub fn values(&self) -> &[u16] {
-        &self.values
+        self.table.values()
     }
 
     /// Computes the heaps below `count`. After an error the table is shorter, and still right.
     pub fn extend_to(&mut self, count: usize, budget: &Budget) -> Result<()> {
+        if count < self.values().len() + LEAST_HEAPS {
+            return self.extend_on(1, count, budget);
+        }
+        parallel::awake(|| self.extend_on(parallel::threads().min(MOST_CORES), count, budget))
+    }
+
+    fn extend_on(&mut self, cores: usize, count: usize, budget: &Budget) -> Result<()> {
         let mut ticker = budget.ticker();
-        while self.values.len() < count {
-            let heap = self.values.len();
-            if heap == self.mirror.len() {
-                self.grow(budget)?;
-            }
-            let end = count.min(self.mirror.len()).min(heap + 64);
+        while self.values().len() < count {
+            let first = self.values().len();
+            let end = count.min(self.table.make_room(budget)?).min(first + cores * SHARE);
+            let is_shared = cores > 1
+                && first >= self.ahead_from
+                && self.table.marks() >= LEAST_MARKS
+                && self.table.ceiling() < UNKNOWN.into();
+            if is_shared { self.look_ahead(end) } else { self.one_by_one(end) }?;
+            let searches = self.markers.iter_mut().map(Marker::take_searches).sum();
+            self.table.fit_head(searches, end - first);
+            budget.report(end as u64, count as u64);
+            ticker.spend((end - first) * (64 + self.table.marks()) / 64)?;
+        }
+        Ok(())
+    }
+
+    fn one_by_one(&mut self, end: usize) -> Result<()> {
+        let (table, marker) = (&mut self.table, &mut self.markers[0]);
+        vectorised(
+            #[inline(always)]
+            || {
+                for first in (table.values().len()..end).step_by(ABREAST) {
+                    let marked = table.mark_abreast(first);
+                    for heap in first..end.min(first + ABREAST) {
+                        table.push(marker.mex(table, heap, marked.as_ref()))?;
+                    }
+                }
+                Ok(())
+            },
+        )
+    }
+
+    fn look_ahead(&mut self, end: usize) -> Result<()> {
+        let first = self.values().len();
+        let table = &mut self.table;
+        let shares = (end - first).div_ceil(SHARE);
+        self.markers.resize_with(self.markers.len().max(shares), Marker::new);
+        let jobs = self.markers.iter_mut().zip((first..end).step_by(SHARE)).collect();
+        let candidates = parallel::map(jobs, |(marker, start)| {
+            let (end, mut candidates) = (end.min(start + SHARE), Vec::with_capacity(SHARE));
             vectorised(
                 #[inline(always)]
                 || {
-                    while self.values.len() < end {
-                        self.push_some(end)?;
+                    for first in (start..end).step_by(ABREAST) {
+                        let marked = table.mark_abreast(first);
+                        for heap in first..end.min(first + ABREAST) {
+                            candidates.push(marker.mex(table, heap, marked.as_ref()));
+                        }
                     }
-                    Ok(())
                 },
-            )?;
-            budget.report(end as u64, count as u64);
-            ticker.spend(64 + self.head + self.rare.len())?;
-        }
-        Ok(())
-    }
-
-    fn grow(&mut self, budget: &Budget) -> Result<()> {
-        let size = (2 * self.values.len()).max(FIRST_REVIEW);
-        if u32::try_from(size).is_err() {
-            return Err(Error::out_of_reach("a table of heaps ends at 2**31"));
-        }
-        budget.fits_items::<[u16; 2]>(size)?;
-        self.mirror = vec![0; size];
-        for (slot, &value) in self.mirror.iter_mut().rev().zip(&self.values) {
-            *slot = value;
-        }
-        self.classes = Classes::best(&self.game, &self.values, self.ceiling);
-        self.small.clear();
-        self.rare.clear();
-        for heap in 1..self.values.len() {
-            self.note_if_rare(heap);
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn is_rare(&self, heap: usize) -> bool {
-        let value = self.values[heap].into();
-        self.classes.as_ref().is_some_and(|classes| !classes.is_common(value, heap))
-    }
-
-    #[inline(always)]
-    fn note_if_rare(&mut self, heap: usize) {
-        if self.is_rare(heap) {
-            self.rare.push((heap as u32, self.values[heap]));
-        }
-    }
-
-    /// Computes some more of the heaps below `end`, and fits `head` to the searches they took.
-    #[inline(always)]
-    fn push_some(&mut self, end: usize) -> Result<()> {
-        let first = self.values.len();
-        let marked = self.mark_abreast(first);
-        let (heaps, mut searches) = (first..end.min(first + ABREAST), 0);
-        for (lane, heap) in heaps.clone().enumerate() {
-            let trusted = if let Some(marked) = &marked {
-                self.stamp_lane(marked, lane, heap);
-                self.mark(heap, ABREAST - 1, marked.shared);
-                MARKED
-            } else {
-                self.mark(heap, self.head, 0);
-                VALUES
-            };
-            let value = self.mex(heap, trusted, &mut searches);
-            self.push(value)?;
-        }
-        let (nudge, usual) = (1 + self.head / 2048, SEARCHES * heaps.len());
-        self.head = (self.head + nudge * searches.min(8 * usual)).saturating_sub(nudge * usual);
-        Ok(())
-    }
-
-    /// The marks are complete for the values below `trusted`.
-    #[inline(always)]
-    fn mex(&mut self, heap: usize, mut trusted: usize, searches: &mut usize) -> usize {
-        let mut value = 0;
-        loop {
-            value = first_unstamped(&self.reached[..], value, heap as Stamp + 1);
-            if value >= self.ceiling {
-                return value;
-            } else if value >= trusted {
-                self.mark(heap, self.head, 0);
-                trusted = VALUES;
-                continue;
-            } else if self.classes.as_ref().is_some_and(|classes| classes.is_common(value, heap)) {
-                return value;
-            }
-            *searches += 1;
-            if !self.some_split_reaches(heap, value as u16) {
-                return value;
-            }
-            value += 1;
-        }
-    }
-
-    #[inline(always)]
-    fn push(&mut self, value: usize) -> Result<()> {
-        let (heap, last) = (self.values.len(), self.mirror.len() - 1);
-        let Ok(narrow) = u16::try_from(value) else {
-            return Err(Error::out_of_reach(format!("heap {heap} has a value above 65535")));
-        };
-        self.ceiling = self.ceiling.max((value + 1).next_power_of_two());
-        self.values.push(narrow);
-        self.mirror[last - heap] = narrow;
-        if heap > 0 {
-            self.note_if_rare(heap);
-        }
-        Ok(())
-    }
-
-    /// For the heaps from `first` on, what [`Self::mark`] does for the parts from [`ABREAST`] to
-    /// about half of them. `None` where that would not pay.
-    #[inline(always)]
-    fn mark_abreast(&mut self, first: usize) -> Option<Marked> {
-        // A part up to this size is the smaller one in every split of these heaps.
-        let shared = first.saturating_sub(self.game.most_taken() + 1) / 2;
-        // While all larger parts are common, the small part tells the class of a split's value,
-        // and the class tells any one of its bits under the mask. So the top one can be dropped.
-        let top = self.ceiling.min(MARKED) / 2;
-        let can_drop = top >= 32
-            && self.classes.as_ref().is_some_and(|classes| classes.mask & top != 0)
-            && between(&self.rare, shared + 1, first).is_empty();
-        let most = if can_drop { 2 * MARKED } else { MARKED };
-        (self.ceiling <= most && self.head.max(ABREAST) < shared).then_some(())?;
-        for part in self.small.last().map_or(ABREAST, |&(part, _)| part as usize + 1)..=self.head {
-            self.small.extend((!self.is_rare(part)).then_some((part as u32, self.values[part])));
-        }
-        let (dropped, limit) = if can_drop { (top, top) } else { (0, self.ceiling) };
-        let small = between(&self.small, ABREAST, self.head + 1);
-        let rare = between(&self.rare, ABREAST, shared + 1);
-        let mut sets = [Sets::default(), Sets::default()];
-        for (rest, _) in splits(&self.game, first) {
-            for (sets, parts) in sets.iter_mut().zip([small, rare]) {
-                sets.add(Splits { values: &self.values, rest, parts }, dropped as u16, limit);
-            }
-        }
-        Some(Marked { sets, dropped, shared })
-    }
-
-    #[inline(always)]
-    fn stamp_lane(&mut self, marked: &Marked, lane: usize, heap: usize) {
-        let groups = self.reached[..self.ceiling.clamp(32, MARKED)].as_chunks_mut::<32>().0;
-        for (word, marks) in groups.iter_mut().enumerate() {
-            let source = word & !(marked.dropped / 32);
-            let [rare, common] = [0, 1].map(|class| marked.sets[class].word(lane, source));
-            let bits = match &self.classes {
-                Some(classes) if marked.dropped != 0 => {
-                    let is_common = classes.common[heap % 2][word];
-                    rare & !is_common | common & is_common
+            );
+            candidates
+        });
+        let mut repeated = 0;
+        vectorised(
+            #[inline(always)]
+            || {
+                for (heap, mut value) in (first..).zip(candidates.concat()) {
+                    if table.recent_move_reaches(heap, first, value as u16) {
+                        value = self.markers[0].mex(table, heap, None);
+                        repeated += 1;
+                    }
+                    table.push(value)?;
                 }
-                _ => rare | common,
-            };
-            for (bit, mark) in marks.iter_mut().enumerate() {
-                *mark = if bits >> bit & 1 == 1 { heap as Stamp + 1 } else { 0 };
-            }
+                Ok(())
+            },
+        )?;
+        if 4 * repeated > end - first {
+            self.ahead_from = end + PAUSE;
         }
+        Ok(())
     }
-
-    /// Marks all moves but splits, the first `head` splits, and those with a rare part that is
-    /// larger than `done`.
-    #[inline(always)]
-    fn mark(&mut self, heap: usize, head: usize, done: usize) {
-        let (values, reached, stamp) = (&self.values[..], &mut *self.reached, heap as Stamp + 1);
-        if self.game.whole.contains(&heap) {
-            reached[0] = stamp;
-        }
-        for taken in self.game.shrink.iter().take_while(|&&taken| taken < heap) {
-            reached[usize::from(values[heap - taken])] = stamp;
-        }
-        for (rest, most) in splits(&self.game, heap) {
-            let (other_parts, head) =
-                (&self.mirror[self.mirror.len() - 1 - rest..], head.min(most));
-            // The equal split is left out where the rules forbid it.
-            let gap = if 2 * most + 2 == rest { [most + 1, most + 2] } else { [rest; 2] };
-            for [from, to] in [[head.max(done) + 1, gap[0]], [gap[1], rest]] {
-                let xor = |&(part, value): &(u32, u16)| (value ^ other_parts[part as usize]).into();
-                scatter(between(&self.rare, from, to), xor, |value| reached[value] = stamp);
-            }
-            self.xors.resize(head, 0);
-            let pairs = values[1..=head].iter().zip(&other_parts[1..=head]);
-            for (xor, (small, large)) in self.xors.iter_mut().zip(pairs) {
-                *xor = small ^ large;
-            }
-            scatter(&self.xors, |&xor| xor.into(), |value| reached[value] = stamp);
-        }
-    }
-
-    /// Whether one of the splits that were not marked has this value.
-    #[inline(always)]
-    fn some_split_reaches(&self, heap: usize, value: u16) -> bool {
-        for (rest, most) in splits(&self.game, heap).filter(|&(_, most)| most > self.head) {
-            let other_parts = &self.mirror[self.mirror.len() - 1 - rest..];
-            let (small, small_tail) = self.values[self.head + 1..=most].as_chunks::<STRIDE>();
-            let (large, large_tail) = other_parts[self.head + 1..=most].as_chunks::<STRIDE>();
-            for (small, large) in small.iter().zip(large) {
-                if any_xor_is(small, large, value) {
-                    return true;
-                }
-            }
-            if any_xor_is(small_tail, large_tail, value) {
-                return true;
-            }
-        }
-        false
-    }
-}
-
-/// Those of the ascending heaps whose sizes are from `from` to below `to`.
-#[inline(always)]
-fn between(heaps: &[(u32, u16)], from: usize, to: usize) -> &[(u32, u16)] {
-    if from >= to || heaps.last().is_none_or(|&(largest, _)| (largest as usize) < from) {
-        return &[];
-    }
-    let below = |size| heaps.partition_point(|&(heap, _)| (heap as usize) < size);
-    &heaps[below(from)..below(to)]
-}
-
-/// For each way to split `heap`: the stones left, and the largest size of the smaller part.
-#[inline(always)]
-fn splits(game: &TakeAndBreak, heap: usize) -> impl Iterator<Item = (usize, usize)> {
-    let amounts = game.split.iter().map(|&taken| (taken, 0));
-    let amounts = amounts.chain(game.unequal.iter().map(|&taken| (taken, 1)));
-    let possible = amounts.filter(move |&(taken, gap)| taken + gap + 2 <= heap);
-    possible.map(move |(taken, gap)| (heap - taken, (heap - taken - gap) / 2))
-}
-
-/// Without an early exit, so that it compiles to vector instructions.
-#[inline(always)]
-fn any_xor_is(first: &[u16], second: &[u16], value: u16) -> bool {
-    let mut hit = false;
-    for (a, b) in first.iter().zip(second) {
-        hit |= a ^ b == value;
-    }
-    hit
 }

@@ -13,12 +13,14 @@ mod heaps;
 mod many_steps;
 mod moves;
 mod plan;
+mod rare_values;
 mod rays;
 mod reach;
 mod run;
 mod runs;
 mod scores;
 mod sieve;
+
 mod steps;
 mod sweep;
 #[cfg(test)]
