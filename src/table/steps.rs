@@ -13,6 +13,10 @@ use crate::budget::Budget;
 use crate::error::Result;
 
 const STRETCH: usize = 2048;
+/// Fewer cells are quicker to settle in turn than by a scan.
+const LEAST_SCAN: usize = if cfg!(test) { 3 } else { 256 };
+/// A scan does ten times the work, which pays only with wide vectors.
+const SCANS: bool = cfg!(target_arch = "x86_64");
 
 pub fn run(sweep: &Sweep, budget: &Budget, sink: &mut Sink<'_>) -> Result<()> {
     match sweep.steps.single.len() {
@@ -91,7 +95,7 @@ pub fn blocks(length: usize, size: usize) -> impl Iterator<Item = Range<usize>> 
 }
 
 /// A set of small values as bits. A cell is the set of its value alone, or empty if illegal.
-trait Set: Copy + Default + BitOr<Output = Self> {
+trait Set: Copy + Default + Eq + BitOr<Output = Self> {
     const ZERO: Self;
 
     /// The set of the least value that is missing.
@@ -175,6 +179,7 @@ fn fill_sets<S: Set>(
 fn settle<S: Set>(cells: &mut [S], places: Range<usize>, near: &[usize]) {
     match *near {
         [] => cells[places].iter_mut().for_each(|set| *set = set.mex()),
+        [1] if SCANS && places.len() >= LEAST_SCAN => settle_by_scan(cells, places),
         [1] => {
             let mut previous = cells[places.start - 1];
             for set in &mut cells[places] {
@@ -192,6 +197,43 @@ fn settle<S: Set>(cells: &mut [S], places: Range<usize>, near: &[usize]) {
                 cells[place] = sources.fold(cells[place], S::bitor).mex();
             }
         }
+    }
+}
+
+/// For the one near step 1, without making any cell wait for its neighbour.
+///
+/// A cell is the least value missing from its set, or is *bumped* to the second least if the
+/// previous cell has the least. So being bumped is a function of whether the previous cell is:
+/// `bumped = previous & depends ^ flips`. Such functions compose, and doubling composes all
+/// prefixes (Hillis and Steele's scan).
+#[inline(always)]
+fn settle_by_scan<S: Set>(cells: &mut [S], places: Range<usize>) {
+    const DEPENDS: u8 = 2;
+    const FLIPS: u8 = 1;
+    let second = |set: S| (set | set.mex()).mex();
+    let previous = cells[places.start - 1];
+    let sets = &mut cells[places];
+    let mut room = [[0; STRETCH]; 2];
+    let [mut functions, mut composed] = room.each_mut().map(|all| &mut all[..sets.len()]);
+    functions[0] = u8::from(previous == sets[0].mex());
+    for ((function, &set), &previous) in functions[1..].iter_mut().zip(&sets[1..]).zip(&*sets) {
+        let flips = previous.mex() == set.mex();
+        let depends = flips | (second(previous) == set.mex());
+        *function = (u8::from(depends) * DEPENDS) | u8::from(flips);
+    }
+    let mut reach = 1;
+    while reach < sets.len() {
+        composed[..reach].copy_from_slice(&functions[..reach]);
+        for ((both, &own), &earlier) in
+            composed[reach..].iter_mut().zip(&functions[reach..]).zip(&*functions)
+        {
+            *both = (own & FLIPS) ^ if own & DEPENDS == 0 { 0 } else { earlier };
+        }
+        std::mem::swap(&mut functions, &mut composed);
+        reach *= 2;
+    }
+    for (set, &is_bumped) in sets.iter_mut().zip(&*functions) {
+        *set = if is_bumped == 0 { set.mex() } else { second(*set) };
     }
 }
 
