@@ -4,35 +4,39 @@
 //! from x - `direction`. So each line along the direction keeps one set of values, which gains
 //! a value with each cell. A single step is a ray whose set is emptied for every cell.
 
+use pulp::{Simd, WithSimd};
+
 use super::ILLEGAL;
 use super::run::{Run, Sink};
 use super::sweep::{Stretch, Sweep, Tape, along};
-use super::vector::vectorised;
+
 use crate::budget::Budget;
 use crate::error::Result;
 
 const STRETCH: usize = 2048;
-/// Values in a [`Block`].
-const SPAN: usize = 256;
+/// Words and values in a [`Block`].
+const WORDS: usize = 8;
+const SPAN: usize = 64 * WORDS;
 
-/// A piece of a set of values, as wide as a vector.
-type Block = [u64; SPAN / 64];
-const FULL: Block = [u64::MAX; SPAN / 64];
-const EMPTY: Block = [0; SPAN / 64];
+/// A piece of a set of values, as wide as a vector and a cache line.
+#[derive(Clone, Copy, PartialEq)]
+#[repr(align(64))]
+struct Block([u64; WORDS]);
 
-/// The sets of the lines of one ray. A line is known by its cells' indices modulo `lines`.
+const FULL: Block = Block([u64::MAX; WORDS]);
+const EMPTY: Block = Block([0; WORDS]);
+
+/// The sets of the lines of one ray. A line is known by its cells' indices modulo their number.
 struct Summaries<'a> {
     first: &'a [usize],
     direction: &'a [usize],
     /// How many cells back `first` leads.
     distance: usize,
-    lines: usize,
-    /// Block b of line l is at `b * lines + l`, beside that of the next cell's line.
-    blocks: Vec<Block>,
+    /// The first line's set among all the kernel's sets, and the line of the cell at hand.
+    base: usize,
+    line: usize,
     /// For each line, how many of its first blocks are full, and how many it has used.
     extents: Vec<(u32, u32)>,
-    /// The line of the cell at hand.
-    line: usize,
     /// The places in this row from which `first` and `direction` stay in the box.
     reaches_from: usize,
     continues_from: usize,
@@ -47,20 +51,28 @@ pub fn most_values(sweep: &Sweep) -> usize {
 pub fn run(sweep: &Sweep, budget: &Budget, sink: &mut Sink<'_>) -> Result<()> {
     let (grid, depth) = (&sweep.grid, most_values(sweep).div_ceil(SPAN));
     let distance = |vector| grid.rows_spanned(vector) * grid.width() + along(vector);
-    let lines: usize = sweep.steps.rays.iter().map(|ray| distance(&ray.direction)).sum();
-    budget.fits_items::<Block>(lines.saturating_mul(depth + 1))?;
-    let rays = sweep.steps.rays.iter().map(|ray| Summaries {
-        first: &ray.first,
-        direction: &ray.direction,
-        distance: distance(&ray.first),
-        lines: distance(&ray.direction),
-        blocks: vec![EMPTY; distance(&ray.direction) * depth],
-        extents: vec![(0, 0); distance(&ray.direction)],
-        line: 0,
-        reaches_from: 0,
-        continues_from: 0,
+    let sets = 1 + sweep.steps.rays.iter().map(|ray| distance(&ray.direction)).sum::<usize>();
+    budget.fits_items::<Block>(sets.saturating_mul(depth + 1))?;
+    let mut next_set = 1;
+    let rays = sweep.steps.rays.iter().map(|ray| {
+        let (base, lines) = (next_set, distance(&ray.direction));
+        next_set += lines;
+        Summaries {
+            first: &ray.first,
+            direction: &ray.direction,
+            distance: distance(&ray.first),
+            base,
+            line: 0,
+            extents: vec![(0, 0); lines],
+            reaches_from: 0,
+            continues_from: 0,
+        }
     });
-    let mut kernel = Kernel { rays: rays.collect(), single: Vec::new(), spare: vec![EMPTY; depth] };
+    let mut kernel = Kernel {
+        rays: rays.collect(),
+        single: Vec::new(),
+        sets: Sets { blocks: vec![EMPTY; sets * depth], count: sets },
+    };
     let firsts = sweep.steps.single.iter().chain(sweep.steps.rays.iter().map(|ray| &ray.first));
     let history = firsts.map(|step| distance(step)).max().unwrap_or(0);
     let mut tape = Tape::new(history, STRETCH, grid.cells(), budget)?;
@@ -73,96 +85,155 @@ pub fn run(sweep: &Sweep, budget: &Budget, sink: &mut Sink<'_>) -> Result<()> {
         kernel.single.clear();
         kernel.single.extend(sweep.steps.single.iter().map(|step| (from(step), distance(step))));
         let (cells, at) = tape.extend(stretch.length);
-        vectorised(
-            #[inline(always)]
-            || kernel.fill(stretch, cells, at),
-        );
+        pulp::Arch::new().dispatch(Fill { kernel: &mut kernel, stretch, cells, at });
         sink(&stretch.position, Run::Cells(&cells[at..]))
     })
 }
+
+/// Sets of values, by their numbers.
+struct Sets {
+    /// Block b of set s is at `b * count + s`, beside that of the next cell's line.
+    blocks: Vec<Block>,
+    count: usize,
+}
+
+/// The set of the values that single steps reach. It is empty between cells.
+const STEPPED: usize = 0;
 
 struct Kernel<'a> {
     rays: Vec<Summaries<'a>>,
     /// For each single step, the place in this row from which it is a move, and its distance.
     single: Vec<(usize, usize)>,
-    /// The values that single steps reach. Empty between cells.
-    spare: Vec<Block>,
+    sets: Sets,
 }
 
-impl Kernel<'_> {
+/// The filling of a stretch, whose cells begin at `at`, with whichever vectors the processor has.
+struct Fill<'a, 'k> {
+    kernel: &'a mut Kernel<'k>,
+    stretch: &'a Stretch,
+    cells: &'a mut [u32],
+    at: usize,
+}
+
+impl WithSimd for Fill<'_, '_> {
+    type Output = ();
+
     #[inline(always)]
-    fn fill(&mut self, stretch: &Stretch, cells: &mut [u32], at: usize) {
+    fn with_simd<S: Simd>(self, simd: S) {
+        // The loops over few rays are unrolled where their number is known.
+        match self.kernel.rays.len() {
+            2 => self.run(simd, &mut [0; 2]),
+            3 => self.run(simd, &mut [0; 3]),
+            rays => self.run(simd, &mut vec![0; rays]),
+        }
+    }
+}
+
+impl Fill<'_, '_> {
+    /// `current` has room for each ray's set at the cell in hand.
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S, current: &mut [usize]) {
+        let Self { kernel: Kernel { rays, single, sets }, stretch, cells, at } = self;
+        let rays = &mut rays[..current.len()];
         for place in 0..stretch.length {
             let (here, column) = (at + place, stretch.start + place);
             let mut full = 0;
-            for ray in &mut self.rays {
-                full = full.max(ray.advance(column, cells[here - ray.distance]));
+            for (ray, set) in rays.iter_mut().zip(&mut *current) {
+                full = full.max(ray.advance(simd, sets, column, cells[here - ray.distance]));
+                *set = ray.base + ray.line;
             }
-            let stepped = self.single.iter().filter(|&&(from, _)| column >= from);
+            let stepped = single.iter().filter(|&&(from, _)| column >= from);
             let stepped =
                 stepped.map(|(_, back)| cells[here - back]).filter(|&cell| cell != ILLEGAL);
             for value in stepped.clone() {
-                insert(&mut self.spare[value as usize / SPAN], value);
+                sets.insert(simd, STEPPED, value);
             }
             let value = match stretch.closed_value(place) {
                 Some(value) => value,
-                None => self.mex(full),
+                None => sets.mex(simd, current, full),
             };
             for value in stepped {
-                self.spare[value as usize / SPAN] = EMPTY;
+                *sets.block(STEPPED, value as usize / SPAN) = EMPTY;
             }
             cells[here] = value;
         }
     }
+}
 
-    /// The least value in none of the sets, of which one has `full` full blocks.
+impl Sets {
     #[inline(always)]
-    fn mex(&self, full: usize) -> u32 {
+    fn block(&mut self, set: usize, depth: usize) -> &mut Block {
+        &mut self.blocks[depth * self.count + set]
+    }
+
+    /// It writes the whole block, since a wide load would have to wait for a narrow store.
+    #[inline(always)]
+    fn insert<S: Simd>(&mut self, simd: S, set: usize, value: u32) {
+        self.block(set, value as usize / SPAN).unite(simd, &SINGLES[value as usize % SPAN]);
+    }
+
+    /// The least value in neither [`STEPPED`] nor these sets, of which one has `full` full blocks.
+    #[inline(always)]
+    fn mex<S: Simd>(&self, simd: S, sets: &[usize], full: usize) -> u32 {
         let mut depth = full;
         loop {
-            let mut union = self.spare[depth];
-            for ray in &self.rays {
-                let block = &ray.blocks[depth * ray.lines + ray.line];
-                union = std::array::from_fn(|word| union[word] | block[word]);
+            let layer = &self.blocks[depth * self.count..][..self.count];
+            let mut union = layer[STEPPED];
+            for &set in sets {
+                union.unite(simd, &layer[set]);
             }
             if union != FULL {
-                let mut gaps = 0_u32;
-                for (word, bits) in union.iter().enumerate() {
-                    gaps |= u32::from(*bits != u64::MAX) << word;
-                }
-                let word = gaps.trailing_zeros();
-                return (depth * SPAN) as u32
-                    + 64 * word
-                    + union[word as usize % 4].trailing_ones();
+                let gaps = (0..WORDS)
+                    .fold(0_u32, |gaps, word| gaps | u32::from(union.0[word] != u64::MAX) << word);
+                let word = gaps.trailing_zeros() as usize % WORDS;
+                return (depth * SPAN + 64 * word) as u32 + union.0[word].trailing_ones();
             }
             depth += 1;
         }
     }
 }
 
-#[inline(always)]
-fn insert(block: &mut Block, value: u32) {
-    block[value as usize % SPAN / 64] |= 1 << (value % 64);
+/// For each value of a block, the block that has it alone.
+static SINGLES: [Block; SPAN] = {
+    let mut singles = [EMPTY; SPAN];
+    let mut value = 0;
+    while value < SPAN {
+        singles[value].0[value / 64] = 1 << (value % 64);
+        value += 1;
+    }
+    singles
+};
+
+impl Block {
+    /// In explicit vectors, since the compiler would split the block into uneven pieces.
+    #[inline(always)]
+    fn unite<S: Simd>(&mut self, simd: S, other: &Self) {
+        let own = S::as_mut_simd_u64s(&mut self.0).0;
+        for (own, &other) in own.iter_mut().zip(S::as_simd_u64s(&other.0).0) {
+            *own = simd.or_u64s(*own, other);
+        }
+    }
 }
 
 impl Summaries<'_> {
     /// Moves on to the next cell, from which `first` leads to the value `reached` if it stays
     /// in the box. Returns how many blocks of that cell's set are full.
     #[inline(always)]
-    fn advance(&mut self, column: usize, reached: u32) -> usize {
-        self.line = if self.line + 1 == self.lines { 0 } else { self.line + 1 };
-        let (lines, line) = (self.lines, self.line);
-        let (full, used) = &mut self.extents[line];
+    fn advance<S: Simd>(&mut self, simd: S, sets: &mut Sets, column: usize, reached: u32) -> usize {
+        self.line = if self.line + 1 == self.extents.len() { 0 } else { self.line + 1 };
+        let set = self.base + self.line;
+        let (full, used) = &mut self.extents[self.line];
         if column < self.continues_from {
-            (0..*used as usize).for_each(|depth| self.blocks[depth * lines + line] = EMPTY);
+            (0..*used as usize).for_each(|depth| *sets.block(set, depth) = EMPTY);
             (*full, *used) = (0, 0);
         }
         if column >= self.reaches_from && reached != ILLEGAL {
-            let depth = reached as usize / SPAN;
-            // Tested before the insertion, whose narrow store a wide load would have to wait for.
-            *full += u32::from(self.blocks[*full as usize * lines + line] == FULL);
-            insert(&mut self.blocks[depth * lines + line], reached);
-            *used = (depth as u32 + 1).max(*used);
+            // Tested before the insertion, so that the test need not wait for it.
+            if *sets.block(set, *full as usize) == FULL {
+                *full += 1;
+            }
+            sets.insert(simd, set, reached);
+            *used = (reached / SPAN as u32 + 1).max(*used);
         }
         *full as usize
     }

@@ -136,8 +136,9 @@ fn count_ones(bits: &[u64], span: &Range<usize>) -> u64 {
 
 /// The places within `span` of the bits that are set.
 pub fn ones(bits: &[u64], span: Range<usize>) -> impl Iterator<Item = usize> {
-    (span.start / 64..span.end.div_ceil(64)).flat_map(move |at| {
-        let mut word = if bits[at] == 0 { 0 } else { clipped(bits, at, &span) };
+    let words = bits[..span.end.div_ceil(64)].iter().enumerate().skip(span.start / 64);
+    words.filter(|&(_, &word)| word != 0).flat_map(move |(at, _)| {
+        let mut word = clipped(bits, at, &span);
         std::iter::from_fn(move || {
             let place = (word != 0).then(|| 64 * at + word.trailing_zeros() as usize);
             word &= word.wrapping_sub(1);

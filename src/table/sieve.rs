@@ -4,6 +4,8 @@
 //! losses into this row's wins, and a ray does so with a running summary of its lines. Within the
 //! row, the first cell not known to win loses, and marks the cells that have a move to it.
 
+use std::ops::Range;
+
 use super::run::{Run, Sink, set_bit};
 use super::sweep::{Stretch, Sweep, along};
 use super::vector::vectorised;
@@ -16,7 +18,7 @@ use crate::rules::Outcome;
 const WINDOW: usize = 1 << 16;
 
 /// Words that go in one vector.
-const GROUP: usize = 4;
+const GROUP: usize = 8;
 
 /// The steps by how the sieve applies them.
 #[derive(Default)]
@@ -97,8 +99,12 @@ impl Ring {
     fn shifted(&self, Source { before, bits }: Source, word: usize) -> [u64; GROUP] {
         let words = &self.words[before + word..][..GROUP + 1];
         let mut group = [0; GROUP];
+        if bits == 0 {
+            group.copy_from_slice(&words[1..]);
+            return group;
+        }
         for (at, moved) in group.iter_mut().enumerate() {
-            *moved = words[at + 1] << bits | words[at] >> 1 >> (63 - bits);
+            *moved = words[at + 1] << bits | words[at] >> (64 - bits);
         }
         group
     }
@@ -234,19 +240,22 @@ impl Sieve<'_> {
 
     /// Finds the losses in these words of the stretch.
     #[inline(always)]
-    fn settle(&mut self, stretch: &Stretch, words: std::ops::Range<usize>) {
+    fn settle(&mut self, stretch: &Stretch, words: Range<usize>) {
         let (short, long) = match &self.in_row[..] {
             [(0, short), long @ ..] => (*short, long),
             long => (0, long),
         };
-        let losses = self.losses.row(stretch.row);
-        for word in words {
-            let (won, forced) = (&mut self.won[word..], stretch.lost[word]);
-            let mut undecided = !(won[0] | stretch.closed[word]) | forced;
-            if undecided == 0 {
-                losses[word] = 0;
-                continue;
-            }
+        let Range { start: mut word, end } = words;
+        let losses = &mut self.losses.row(stretch.row)[..end];
+        let (closed, forced) = (&stretch.closed[..end], &stretch.lost[..end]);
+        losses[word..].fill(0);
+        loop {
+            let known = &self.won[..end];
+            let undecided = |word: usize| !(known[word] | closed[word]) | forced[word];
+            let Some(open) = (word..end).find(|&word| undecided(word) != 0) else { return };
+            word = open;
+            let (mut undecided, forced) = (undecided(word), forced[word]);
+            let won = &mut self.won[word..];
             // The words of the row from this one on. Marks beyond them would be wasted.
             let left = (self.sweep.grid.width() - stretch.start).div_ceil(64) - word;
             let (mut lost, mut next) = (0, 0);
@@ -273,6 +282,7 @@ impl Sieve<'_> {
                 }
                 lost &= lost - 1;
             }
+            word += 1;
         }
     }
 }

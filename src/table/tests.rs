@@ -206,7 +206,11 @@ fn steps_and_rays_agree_with_search() {
 /// Boxes that are too large for the plain search, where tapes and windows come round.
 #[test]
 fn steps_and_rays_agree_with_the_dense_table_on_large_boxes() {
-    let games: [(&str, &Region); 10] = [
+    let games: [(&str, &Region); 11] = [
+        (
+            "state a, b; move (a, b - t) for t in 1..b GUARD; move (a - 1, b - 3)",
+            &[0..=2, 0..=1100],
+        ),
         ("state a; misere; move a - t for t in [2, 63, 64, 130] GUARD", &[0..=70_000]),
         ("state a; where a % 61 != 7; move a - t for t in [1, 4, 50] GUARD", &[9..=70_000]),
         ("state a; lose if a % 999 == 5; move a - r * r for r in 1..isqrt(a) GUARD", &[0..=3000]),
