@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::exact::Int;
 use crate::plan::thresholds::{PLAN_TIME, WEIGH_TIME};
 use crate::plan::{Binding, Bound, Method, Query};
-use crate::rules::{Domain, Expr, Interpreter, Player, Quantity, Slot, Value};
+use crate::rules::{ArithOp, Domain, Expr, ExprKind, Interpreter, Player, Quantity, Slot, Value};
 use crate::table::{DRAW, ILLEGAL, LOSE, Plan, WIN};
 
 /// The table of a box around a region that has one setting of the parameters.
@@ -22,9 +22,46 @@ pub struct BoxTable<'a> {
     cell_tests: Vec<Expr>,
     /// The last variable's range, where that is not the box's.
     clip: Option<(Expr, Expr)>,
+    /// Some of those conditions again, in a form that is far quicker to test.
+    orders: Vec<Order>,
     pass: Pass,
     /// Rough seconds to fill the table and read it.
     pub seconds: f64,
+}
+
+/// One coordinate is at least `gap` above another, as `b=a+1..9` demands.
+struct Order {
+    lesser: usize,
+    greater: usize,
+    gap: i64,
+}
+
+impl Order {
+    /// What a range says whose ends are state variables, give or take a constant.
+    fn of(step: &Binding, state: &[usize]) -> [Option<Self>; 2] {
+        let axis = |variable: usize| state.iter().position(|&at| at == variable);
+        let end = |expr: &Expr| {
+            let (base, offset) = match &expr.kind {
+                ExprKind::Arith(op @ (ArithOp::Add | ArithOp::Sub), base, offset) => {
+                    let ExprKind::Const(offset) = &offset.kind else { return None };
+                    let offset = i64::from(i32::try_from(offset.int()).ok()?);
+                    (&**base, if *op == ArithOp::Add { offset } else { -offset })
+                }
+                _ => (expr, 0),
+            };
+            let ExprKind::Var(other) = base.kind else { return None };
+            Some((axis(step.variable)?, axis(other)?, offset))
+        };
+        let Bound::Range(low, high) = &step.bound else { return [None, None] };
+        [
+            end(low).map(|(own, other, gap)| Self { lesser: other, greater: own, gap }),
+            end(high).map(|(own, other, gap)| Self { lesser: own, greater: other, gap: -gap }),
+        ]
+    }
+
+    fn holds(&self, position: &[i64]) -> bool {
+        position[self.greater].saturating_sub(position[self.lesser]) >= self.gap
+    }
 }
 
 /// How the table is read.
@@ -62,6 +99,7 @@ impl<'a> BoxTable<'a> {
             run_tests: Vec::new(),
             cell_tests: Vec::new(),
             clip: None,
+            orders: Vec::new(),
             pass: Pass::Cells,
             seconds,
         };
@@ -95,6 +133,7 @@ impl<'a> BoxTable<'a> {
             Some(Binding { variable, bound: Bound::Derived(declared.default.clone()?) })
         });
         for step in grid.steps.iter().cloned().chain(defaults) {
+            self.orders.extend(Order::of(&step, &grid.rules.state).into_iter().flatten());
             match &step.bound {
                 Bound::Range(low, high) if !varies(low, extents) && !varies(high, extents) => {}
                 Bound::Derived(value) if !varies(value, extents) => {}
@@ -129,9 +168,10 @@ impl<'a> BoxTable<'a> {
             sums: Vec::new(),
         };
         match self.pass {
-            Pass::Losses => {
-                self.plan.losses(budget, &mut |position| reader.run(position, &[LOSE], ledger))
-            }
+            Pass::Losses => self.plan.losses(budget, &mut |position| {
+                let may_count = self.orders.iter().all(|order| order.holds(position));
+                if may_count { reader.run(position, &[LOSE], ledger) } else { Ok(()) }
+            }),
             _ => self.plan.runs(budget, &mut |first, cells| reader.run(first, cells, ledger)),
         }
     }
