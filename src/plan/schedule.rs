@@ -165,5 +165,8 @@ fn law_steps(query: &Query, forecast: &Forecast, is_alone: bool) -> Vec<Step> {
         return vec![law(second, false)];
     }
     let short = Round::Short(scaled(ESTIMATE_MARGIN).unwrap_or_default().max(SHORT_SEARCH));
-    vec![law(Some(first), false), Step::Search(short), law(second, query.conjecture)]
+    // Beside a search that is sure to end so soon, even a brief try would be more than a law's share.
+    let is_quick = forecast.is_reliable && fair.is_some_and(|fair| fair < BRIEF_LAW);
+    let brief = (!is_quick).then(|| law(Some(first), false));
+    brief.into_iter().chain([Step::Search(short), law(second, query.conjecture)]).collect()
 }
