@@ -18,7 +18,7 @@ const MANY_MOVES: usize = 1000;
 /// A move is a small step if it changes a number by at most this, or by a hundredth.
 const SMALL_STEP: f64 = 100.0;
 /// Parameters with this many numbers are bulk data, such as a graph.
-const BULK: usize = 1000;
+const BULK: f64 = 1000.0;
 /// A position with more items has too many moves, each of which copies it, to be searched.
 const LONG_LIST: usize = 2000;
 
@@ -42,8 +42,9 @@ impl Estimator {
         let parameters = query.rules().parameters(&placed.setting);
         let is_bulk = parameters.size() >= BULK;
         let known = self.unestimated.as_ref().filter(|(known, _)| *known == parameters);
-        let most = known.map_or(8.0 * parameters.size() as f64, |&(_, most)| most);
-        if is_bulk && positions(placed) <= most {
+        if is_mostly_data(query, placed)
+            || known.is_some_and(|&(_, most)| positions(placed) <= most)
+        {
             return Forecast::default();
         }
         let quantity = law_quantity(query, placed.parts.len());
@@ -84,6 +85,13 @@ impl Estimator {
             is_list_of_heaps: false,
         }
     }
+}
+
+/// Whether the parameters are bulk data, and the positions not many more than their numbers. Such a
+/// question is searched at once.
+pub fn is_mostly_data(query: &Query, placed: &Placed) -> bool {
+    let size = query.rules().parameters(&placed.setting).size();
+    size >= BULK && positions(placed) <= 8.0 * size
 }
 
 /// How many positions lie below the largest part, or below a parameter that play may climb towards.

@@ -7,7 +7,7 @@ use super::chance::ChanceSolver;
 use super::chart::{self, Chart, Tally};
 use super::computation::Computation;
 use super::derived::Derived;
-use super::estimate::{Estimator, volume};
+use super::estimate::{Estimator, is_mostly_data, volume};
 use super::grid::Grid;
 use super::kernels::FromKernels;
 use super::law_cache::{Candidate, LawCache};
@@ -18,6 +18,7 @@ use super::query::{Placed, Query, Start};
 use super::runs::RunSolver;
 use super::schedule::{Forecast, LawSearch, Round};
 use super::theorems::Theorems;
+use super::thresholds::{CELL_TIME, FIRST_SEARCH};
 use crate::error::Result;
 use crate::exact::Int;
 use crate::law::Form;
@@ -123,7 +124,15 @@ impl<T: FromKernels> Task for TableTask<'_, T> {
         Ok(basis.map(|basis| T::new(grid, values, basis)))
     }
 
-    fn by_search(&mut self, computation: &mut Computation, _: Round) -> Result<Option<T>> {
+    fn by_search(&mut self, computation: &mut Computation, round: Round) -> Result<Option<T>> {
+        // The full search would come next, and could use nothing of a first one that was cut short.
+        if round == Round::First
+            && self.grid.size(self.interpreter).cells * CELL_TIME
+                > FIRST_SEARCH.as_secs_f64() / 10.0
+            && self.find_corner().is_some_and(|(_, corner)| is_mostly_data(self.query, &corner))
+        {
+            return Ok(None);
+        }
         computation.table(self.grid).map(Some)
     }
 

@@ -26,13 +26,16 @@ impl FromIterator<Value> for Parameters {
 }
 
 impl Parameters {
-    /// How many integers and booleans they hold in all. This reads them in full.
-    pub fn size(&self) -> usize {
-        fn size(value: &Value) -> usize {
-            match value {
-                Value::Int(_) | Value::Bool(_) => 1,
-                compound => compound.items().iter().map(size).sum(),
+    /// About how many integers and booleans they hold in all. It is asked for each question, so a
+    /// list is judged by a sample.
+    pub fn size(&self) -> f64 {
+        fn size(value: &Value) -> f64 {
+            if matches!(value, Value::Int(_) | Value::Bool(_)) {
+                return 1.0;
             }
+            let stride = value.items().len().div_ceil(SAMPLES[1]).max(1);
+            let parts = value.items().chunks(stride);
+            parts.map(|alike| alike.len() as f64 * size(&alike[0]).max(1.0)).sum()
         }
         self.0.iter().map(size).sum()
     }
@@ -53,5 +56,18 @@ fn hash_sample(value: &Value, samples: &[usize], hasher: &mut impl Hasher) {
     if let Some((&count, deeper)) = samples.split_first() {
         let stride = items.len().div_ceil(count).max(1);
         items.iter().step_by(stride).for_each(|item| hash_sample(item, deeper, hasher));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Nothing could read all 1e15 numbers.
+    #[test]
+    fn the_size_of_data_is_told_without_reading_it() {
+        let nested = |item: Value, _| Value::list(vec![item; 1000]);
+        let data = (0..5).fold(Value::from(7), nested);
+        assert_eq!(Parameters(vec![data, Value::from(1)]).size(), 1e15 + 1.0);
     }
 }
