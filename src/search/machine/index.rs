@@ -3,10 +3,7 @@
 //! Without it each position reads the whole list. The loop keeps its guard and its order, and only
 //! skips items on which the guard would be false without an error.
 
-use std::ops::Range;
 use std::sync::OnceLock;
-
-use rustc_hash::FxHashMap;
 
 use super::expressions::Compiler;
 use super::{Code, Machine, is_scalar};
@@ -22,11 +19,14 @@ struct Lookup {
     index: OnceLock<Index>,
 }
 
+/// A hash table of copies of the items, so that a lookup waits for memory only twice.
 struct Index {
-    /// The places of the items, in the order of their fields.
-    places: Vec<usize>,
-    /// Where those with each field are in `places`.
-    runs: FxHashMap<i64, Range<usize>>,
+    /// Bucket by bucket, and within one in the order of the list: each item's place, then its fields.
+    rows: Vec<i64>,
+    /// The words of a row.
+    width: usize,
+    /// Each bucket's first row, and then the number of rows.
+    starts: Vec<u32>,
 }
 
 impl Compiler {
@@ -42,37 +42,61 @@ impl Compiler {
         let list = self.compile(&innermost.list);
         Some(Code::new(move |m| {
             let list = list.run(m)?;
-            if m.items(list).len() < LEAST_ITEMS {
+            if m.items(list).len() < LEAST_ITEMS || list as usize >= m.permanent {
                 return Some(list);
             }
-            let mut places = Vec::new();
+            let mut found = Vec::new();
             for lookup in &lookups {
                 let key = lookup.key.run(m)?;
-                places.extend(lookup.places(m, list, key));
+                let index = lookup.index.get_or_init(|| Index::new(m, list, lookup.field));
+                found.extend(index.bucket(key).filter(|row| row[1 + lookup.field] == key));
             }
-            places.sort_unstable();
-            places.dedup();
-            m.build(places.into_iter(), |m, at| Some(m.items(list)[at]))
+            if lookups.len() > 1 {
+                found.sort_unstable_by_key(|row| row[0]);
+                found.dedup_by_key(|row| row[0]);
+            }
+            m.build(found.into_iter(), |m, row| m.build(row[1..].iter(), |_, &word| Some(word)))
         }))
     }
 }
 
-impl Lookup {
-    fn places(&self, m: &Machine, list: i64, key: i64) -> impl Iterator<Item = usize> {
-        let index = self.index.get_or_init(|| {
-            let fields = m.items(list).iter().map(|&item| m.items(item)[self.field]);
-            let mut sorted: Vec<(i64, usize)> = fields.zip(0..).collect();
-            sorted.sort_unstable();
-            let mut index = Index { places: Vec::new(), runs: FxHashMap::default() };
-            for run in sorted.chunk_by(|a, b| a.0 == b.0) {
-                let first = index.places.len();
-                index.runs.insert(run[0].0, first..first + run.len());
-                index.places.extend(run.iter().map(|&(_, at)| at));
-            }
-            index
-        });
-        index.places[index.runs.get(&key).cloned().unwrap_or_default()].iter().copied()
+impl Index {
+    /// By a counting sort. The list is not empty, and it is in the permanent part of the heap, so
+    /// that any lists inside its items stay where they are.
+    fn new(m: &Machine, list: i64, field: usize) -> Self {
+        let items = m.items(list);
+        let width = 1 + m.items(items[0]).len();
+        let buckets = items.len().div_ceil(2);
+        let mut starts = vec![0; buckets + 1];
+        for &item in items {
+            starts[bucket_of(m.items(item)[field], buckets)] += 1;
+        }
+        for bucket in 1..starts.len() {
+            starts[bucket] += starts[bucket - 1];
+        }
+        let mut rows = vec![0; items.len() * width];
+        for (place, &item) in items.iter().enumerate().rev() {
+            let start = &mut starts[bucket_of(m.items(item)[field], buckets)];
+            *start -= 1;
+            let row = &mut rows[*start as usize * width..][..width];
+            row[0] = place as i64;
+            row[1..].copy_from_slice(m.items(item));
+        }
+        Self { rows, width, starts }
     }
+
+    /// The rows among which those with this key are.
+    fn bucket(&self, key: i64) -> impl Iterator<Item = &[i64]> {
+        let bucket = bucket_of(key, self.starts.len() - 1);
+        let [first, end] = [bucket, bucket + 1].map(|at| self.starts[at] as usize * self.width);
+        self.rows[first..end].chunks_exact(self.width)
+    }
+}
+
+/// Fibonacci hashing, which spreads keys that are close together evenly.
+fn bucket_of(key: i64, buckets: usize) -> usize {
+    let fraction = (key as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
+    ((fraction * buckets as u64) >> 32) as usize
 }
 
 /// Fields and keys such that the guard is false unless one of the fields equals its key.
