@@ -311,6 +311,31 @@ fn compiled_code_gives_the_interpreters_options_in_every_built_in_game() {
 }
 
 #[test]
+fn a_range_that_is_cut_at_a_comparison_gives_the_interpreters_list() {
+    let conditions = ["i OP k", "k OP i", "i OP 1", "i OP i", "i OP n", "i OP k + 1", "k OP n"];
+    for (condition, op) in
+        conditions.iter().flat_map(|c| ["<", "<=", "==", "!=", ">=", ">"].map(|op| (c, op)))
+    {
+        let condition = condition.replace("OP", op);
+        let text = format!(
+            "state a: [int], n\nmove ([if {condition} then i else len([j for j in 0..i]) + 9 for i in low..n], n) \
+             for low in -2..4, k in [-2**63, -3, -1, 0, 1, 2, 3, 4, 2**63 - 1][..n * 3 + 2]"
+        );
+        let rules = Arc::new(Rules::parse("test", &text).unwrap());
+        for n in 0..3 {
+            let setting = [Value::list(Vec::new()), Value::from(n)];
+            let [compiled, plain] = [Engine::Compiled, Engine::Plain].map(|engine| {
+                let mut explorer = Explorer::new(&rules, &setting, engine, &Budget::new());
+                let node = explorer.node(&setting, Player::Alice).unwrap();
+                let edges = explorer.expand(node).unwrap().edges.clone();
+                Vec::from_iter(edges.iter().map(|edge| explorer.position(edge.node())))
+            });
+            assert_eq!(compiled, plain, "{text} at n={n}");
+        }
+    }
+}
+
+#[test]
 fn indexed_loops_and_invariants_give_the_interpreters_options() {
     const LINES: [&str; 8] = [
         "move b for (a, b, w) in edges if a == v",

@@ -96,11 +96,10 @@ impl Compiler {
     fn extreme(&mut self, list: &Expr, largest: bool) -> Code {
         let ty = list.ty.item();
         match &list.kind {
-            ExprKind::List(pair) if pair.len() == 2 && is_scalar(&ty) => {
-                self.binary(&pair[0], &pair[1], move |a, b| {
-                    Some(if largest { a.max(b) } else { a.min(b) })
-                })
-            }
+            ExprKind::List(pair) if pair.len() == 2 && is_scalar(&ty) => match largest {
+                true => self.binary(&pair[0], &pair[1], |a, b| Some(a.max(b))),
+                false => self.binary(&pair[0], &pair[1], |a, b| Some(a.min(b))),
+            },
             _ => self.applied(list, move |m, list| {
                 m.spend(m.items(list).len())?;
                 let (items, order) =

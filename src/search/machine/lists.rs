@@ -100,23 +100,6 @@ impl Machine {
         base
     }
 
-    /// The commonest comprehension: a scalar for each number of a range, written in place.
-    fn tabulate(&mut self, register: usize, [low, high]: [i64; 2], item: &Code) -> Option<i64> {
-        let length = usize::try_from(high.checked_sub(low)?.checked_add(1)?).unwrap_or(0);
-        self.spend(16 + length % 64).filter(|()| length < MOST_WORDS)?;
-        let list = self.heap.len();
-        self.heap.resize(list + 1 + length, length as i64);
-        for at in 0..length {
-            if at & 63 == 63 {
-                self.spend(64)?;
-            }
-            self.registers[register] = low + at as i64;
-            self.heap[list + 1 + at] = item.run(self)?;
-            self.heap.truncate(list + 1 + length);
-        }
-        Some(list as i64)
-    }
-
     #[inline(always)]
     pub(super) fn passes(&mut self, guard: Option<&Code>) -> Option<bool> {
         self.run_or(1, guard).map(|word| word != 0)
@@ -158,33 +141,36 @@ impl Compiler {
 
     fn sequence(&mut self, list: &Expr) -> Sequence {
         match &list.kind {
-            ExprKind::Range(low, high) => Sequence::Range(self.compile(low), self.compile(high)),
+            ExprKind::List(items) if items.len() == 1 => Sequence::Single(self.compile(&items[0])),
+            _ => match self.range(list) {
+                Some((low, high)) => Sequence::Range(low, high),
+                None => Sequence::List(self.compile(list)),
+            },
+        }
+    }
+
+    /// The first and the last number, if the list is a range.
+    pub fn range(&mut self, list: &Expr) -> Option<(Code, Code)> {
+        match &list.kind {
+            ExprKind::Range(low, high) => Some((self.compile(low), self.compile(high))),
             ExprKind::Builtin(Builtin::Indices, list) => {
                 let last = self.applied(&list[0], |m, list| Some(m.items(list).len() as i64 - 1));
-                Sequence::Range(Code::Register(self.register(0)), last)
+                Some((Code::Register(self.register(0)), last))
             }
-            ExprKind::List(items) if items.len() == 1 => Sequence::Single(self.compile(&items[0])),
-            _ => Sequence::List(self.compile(list)),
+            _ => None,
         }
     }
 
     pub fn comprehension(&mut self, inner: &Comprehension) -> Code {
         let reclaim = is_scalar(&inner.item.ty);
+        if let ([only], None, true) = (&inner.loops[..], &inner.guard, reclaim)
+            && let Some(code) = self.tabulation(only, &inner.item)
+        {
+            return code;
+        }
         let (loops, (guard, item)) = self.within(&inner.loops, inner.guard.as_ref(), |this| {
             (inner.guard.as_ref().map(|guard| this.compile(guard)), this.compile(&inner.item))
         });
-        let loops = match <[Loop; 1]>::try_from(loops) {
-            Ok(
-                [Loop { pattern: Pattern::Slot(register), sequence: Sequence::Range(low, high) }],
-            ) if reclaim && guard.is_none() => {
-                return Code::new(move |m| {
-                    let ends = [low.run(m)?, high.run(m)?];
-                    m.tabulate(register, ends, &item)
-                });
-            }
-            Ok(only) => only.into(),
-            Err(loops) => loops,
-        };
         Code::new(move |m| {
             let base = m.stack.len();
             m.for_each(&loops, reclaim, &mut |m| {

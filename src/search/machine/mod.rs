@@ -12,6 +12,7 @@ mod invariants;
 mod items;
 mod lists;
 mod moves;
+mod tabulation;
 
 use std::cmp::Ordering;
 
