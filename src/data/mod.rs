@@ -9,6 +9,7 @@ mod decode;
 pub mod format;
 pub mod judge;
 pub mod patterns;
+mod plain_rows;
 mod position;
 mod rows;
 pub mod terms;

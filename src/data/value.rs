@@ -1,7 +1,7 @@
 //! A value in a file: bracketed, or bare numbers with a row for each inner list or tuple.
 
 use super::rows::{self, Row, at_line};
-use super::{cells, text};
+use super::{cells, plain_rows, text};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::parallel;
@@ -67,6 +67,11 @@ impl DataFile<'_> {
     }
 
     fn numbers(&mut self, text: &str, domain: &Domain) -> Result<Value> {
+        if let Domain::List(item) = domain
+            && let Some(value) = plain_rows::read(text, item, self.budget)
+        {
+            return Ok(value);
+        }
         let text = cells::plain_text(text);
         let as_sum = Domain::List(Domain::Int.into());
         let domain = if *domain == Domain::Int { &as_sum } else { domain };
@@ -281,6 +286,31 @@ mod tests {
         assert_eq!(read("[[nat]]", "[1]\n[]\n[2 3]").unwrap(), "[[1], [], [2, 3]]");
         assert_eq!(read("nat", "heap\n5\n7").unwrap(), "[5, 7]");
         assert_eq!(read("bool", "TRUE").unwrap(), "true");
+    }
+
+    /// A comment changes nothing, except that it rules out the quick reading.
+    #[test]
+    fn plain_rows_are_read_as_any_others() {
+        const CELLS: [&str; 9] =
+            ["0", "7", "-3", "120", "99999999999999999999", "007", "-", "1-2", ""];
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut accepted = 0;
+        for round in 0..2000 {
+            let kinds = if round % 4 == 0 { CELLS.len() } else { 5 };
+            let mut text = String::new();
+            for _ in 0..rng.usize(..5) {
+                let width = if rng.u8(..8) == 0 { rng.usize(..4) } else { 2 };
+                let cells = Vec::from_iter((0..width).map(|_| CELLS[rng.usize(..kinds)]));
+                text += &(cells.join([" ", "  "][round % 2]) + "\n");
+            }
+            for ty in ["[(nat, int)]", "[[int]]"] {
+                let [quick, general] = [text.clone(), text.clone() + "# end"]
+                    .map(|text| read(ty, &text).map_err(|error| error.message().to_owned()));
+                accepted += usize::from(quick.is_ok());
+                assert_eq!(quick, general, "{ty}: {text}");
+            }
+        }
+        assert!(accepted > 1000, "{accepted}");
     }
 
     #[test]
