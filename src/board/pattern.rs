@@ -44,6 +44,7 @@ pub struct Pattern<B> {
     /// The bits that must be set, and for each cell with a choice the bits of which one must be.
     required: Vec<usize>,
     choices: Vec<Vec<usize>>,
+    few: Option<Few>,
     /// The bits that are required at every anchor.
     certain: B,
     counts: Vec<(Check<B>, bool)>,
@@ -54,6 +55,25 @@ pub struct Pattern<B> {
     clear: B,
     set: B,
     pub next: Next,
+}
+
+/// The required bits again, where they are few and there is no other test. They need no loop.
+#[derive(Clone, Copy)]
+enum Few {
+    Two([u8; 2]),
+    Four([u8; 4]),
+}
+
+impl Few {
+    /// A position has at most 256 bits.
+    fn of(required: &[usize]) -> Option<Self> {
+        let bit = |at: usize| required[at % required.len()] as u8;
+        match required.len() {
+            1..=2 => Some(Self::Two(std::array::from_fn(bit))),
+            3..=4 => Some(Self::Four(std::array::from_fn(bit))),
+            _ => None,
+        }
+    }
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -107,7 +127,7 @@ impl<B: Bits> Pattern<B> {
         let bits = |&(cell, planes): &(usize, Planes)| {
             Vec::from_iter(each(planes).map(|plane| plane * layout.cells + cell))
         };
-        let (required, choices): (Vec<_>, _) =
+        let (required, choices): (Vec<_>, Vec<_>) =
             tests.iter().map(bits).partition(|bits| bits.len() == 1);
         let mut cells = Vec::from_iter(
             tests.iter().map(|test| test.0).chain(change.writes.iter().map(|write| write.0)),
@@ -115,9 +135,11 @@ impl<B: Bits> Pattern<B> {
         cells.sort_unstable();
         cells.dedup();
         let (clear, set) = masks(change, layout);
+        let required = required.concat();
         Self {
             anchors: B::default(),
-            required: required.concat(),
+            few: Few::of(&required).filter(|_| choices.is_empty() && counts.is_empty()),
+            required,
             choices,
             certain: !B::default(),
             counts: counts.iter().map(|(test, holds)| (Check::new(test, layout), *holds)).collect(),
@@ -130,8 +152,18 @@ impl<B: Bits> Pattern<B> {
     }
 
     /// The anchors at which its clause holds.
-    #[inline]
+    #[inline(always)]
     pub fn matches(&self, position: B) -> B {
+        let at = |bit: u8| position >> usize::from(bit);
+        match self.few {
+            Some(Few::Two([a, b])) => self.anchors & at(a) & at(b),
+            Some(Few::Four([a, b, c, d])) => self.anchors & at(a) & at(b) & at(c) & at(d),
+            None => self.matches_in_general(position),
+        }
+    }
+
+    #[inline]
+    fn matches_in_general(&self, position: B) -> B {
         // A rule that stands at only one place is mostly ruled out by one mask.
         if position & self.certain != self.certain {
             return B::default();
