@@ -16,7 +16,7 @@ use super::names::Names;
 use super::program::{Exported, Returns};
 use super::request::{LIMIT, Request};
 use crate::budget::Budget;
-use crate::error::{Advice, ErrorKind, Result};
+use crate::error::{Advice, Error, ErrorKind, Result};
 use crate::exact::Interval;
 use crate::ir::{Term, Terms};
 use crate::law::Form;
@@ -40,21 +40,30 @@ pub fn source(
     {
         return Ok(text);
     }
-    write(Some(request.up_to.unwrap_or(LIMIT).min(LIMIT))).map_err(|mut error| {
-        if error.kind() != ErrorKind::OutOfReach || budget.check().is_err() {
-            return error;
-        }
-        let limits: Vec<u64> = (2..1000).chain((3..18).map(|zeros| 10_u64.pow(zeros))).collect();
-        if let Some(&limit) =
-            limits[..limits.partition_point(|&limit| write(Some(limit)).is_ok())].last()
-        {
-            error = error.advise(Advice::UpTo(size(limit)));
-        }
-        if matches!(law.form, Form::Recurrence(_)) && request.modulus.is_none() {
-            error = error.advise(Advice::Modulo("1e9+7")).advise(Advice::Python);
-        }
-        error
-    })
+    write(Some(request.up_to.unwrap_or(LIMIT).min(LIMIT)))
+}
+
+/// An error of [`source`], with advice on what to ask for instead. That takes several more tries.
+pub fn advised(
+    mut error: Error,
+    law: &Law,
+    request: &Request,
+    language: Language,
+    budget: &Budget,
+) -> Error {
+    if error.kind() != ErrorKind::OutOfReach || budget.check().is_err() {
+        return error;
+    }
+    let fits =
+        |&limit: &u64| Program::new(law, request, language, Some(limit)).write(budget).is_ok();
+    let limits: Vec<u64> = (2..1000).chain((3..18).map(|zeros| 10_u64.pow(zeros))).collect();
+    if let Some(&limit) = limits[..limits.partition_point(fits)].last() {
+        error = error.advise(Advice::UpTo(size(limit)));
+    }
+    if matches!(law.form, Form::Recurrence(_)) && request.modulus.is_none() {
+        error = error.advise(Advice::Modulo("1e9+7")).advise(Advice::Python);
+    }
+    error
 }
 
 struct Program<'a> {

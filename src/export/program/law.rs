@@ -25,25 +25,14 @@ pub fn function(
     })?;
     let is_scalar = |at: usize| matches!(scope.rules.variable(at).ty, Type::Int | Type::Bool);
     let claims = formula::claims(&law.form).unwrap_or_else(|| law.form.claims());
-    // The prover has unrolled the recursion of a proved claim. Any other may be far too deep for that.
-    let is_deep = |claim: &Claim| {
-        law.proof().is_none()
-            && claim.formula().contains(|kind| matches!(kind, ExprKind::Recurse(_)))
-    };
-    let is_plain = |claim: &&Claim| !is_ratio(claim) && !is_deep(claim);
-    if claims.is_empty() || scope.free().into_iter().all(is_scalar) && claims.iter().all(is_plain) {
-        let has_loops = |claim: &&Claim| {
-            claim.formula().contains(|kind| match kind {
-                ExprKind::Builtin(function, _) => {
-                    function.growth().is_none() && !matches!(function.name(), "min" | "max")
-                }
-                _ => matches!(kind, ExprKind::Range(..) | ExprKind::Recurse(_)),
-            })
-        };
+    let is_of_scalars = scope.free().into_iter().all(is_scalar);
+    if claims.is_empty() || is_of_scalars && claims.iter().all(|claim| may_unroll(law, claim)) {
         match code::source(law, request, language, budget) {
-            Err(error) if error.kind() == ErrorKind::OutOfReach && claims.iter().any(has_loops) => {
-            }
-            result => return result,
+            Ok(exported) => return Ok(exported),
+            Err(error)
+                if error.kind() == ErrorKind::OutOfReach
+                    && claims.iter().copied().any(has_loops) => {}
+            Err(error) => return Err(code::advised(error, law, request, language, budget)),
         }
     }
     let mut function = Function::new(request, language, budget)?;
@@ -51,6 +40,22 @@ pub fn function(
     let mut heading = heading(law, scope);
     heading.extend(contract(request, Some(law), &function.names, function.limit, &returns));
     Ok(Exported { heading, ..function.finish(request, returns, &value) })
+}
+
+/// Whether it is worth a try to write the claim as one expression. The prover has unrolled the
+/// recursion of a proved claim, and any other may be far too deep for that.
+fn may_unroll(law: &Law, claim: &Claim) -> bool {
+    let recurses = claim.formula().contains(|kind| matches!(kind, ExprKind::Recurse(_)));
+    !is_ratio(claim) && (law.proof().is_some() || !recurses)
+}
+
+fn has_loops(claim: &Claim) -> bool {
+    claim.formula().contains(|kind| match kind {
+        ExprKind::Builtin(function, _) => {
+            function.growth().is_none() && !matches!(function.name(), "min" | "max")
+        }
+        _ => matches!(kind, ExprKind::Range(..) | ExprKind::Recurse(_)),
+    })
 }
 
 fn claimed(
