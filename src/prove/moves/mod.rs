@@ -75,6 +75,13 @@ pub struct Request<'a> {
     pub is_counted: bool,
 }
 
+impl Request<'_> {
+    /// Whether these are all the moves, or as many as are wanted where no count is.
+    fn is_met_by(&self, options: &Options) -> bool {
+        options.count.is_some() || !self.is_counted && options.listed.len() >= self.most
+    }
+}
+
 impl Guide {
     pub fn new(law: &Arc<Law>, budget: &Budget) -> Self {
         Self {
@@ -139,7 +146,7 @@ impl Guide {
             return self.on_lists(request);
         }
         let few = self.walk(request, FEW_MOVES, Ends(FEW_MOVES / 4))?;
-        if few.count.is_some() || !request.is_counted && few.listed.len() >= request.most {
+        if request.is_met_by(&few) {
             return Ok(few);
         }
         if let Form::Period(period, _) = &law.form
@@ -153,7 +160,7 @@ impl Guide {
         }
         // Under a law such as `n % (l + r) / l`, the good moves fill a stretch inside the range.
         let spread = self.walk(request, MANY_MOVES / 8, Spread(MANY_MOVES / 16))?;
-        if spread.count.is_some() || !request.is_counted && spread.listed.len() >= request.most {
+        if request.is_met_by(&spread) {
             return Ok(spread);
         }
         let ends = self.walk(request, MANY_MOVES, Ends(MANY_MOVES / 8))?;
@@ -180,7 +187,7 @@ impl Guide {
             return Ok(Options { listed: vec![found], count: None });
         }
         let first = self.walk(request, allowance / 2, Ends(2))?;
-        if first.count.is_some() || first.listed.len() >= request.most {
+        if request.is_met_by(&first) {
             return Ok(first);
         }
         self.walk(request, allowance, Ends(allowance / 2))
