@@ -12,6 +12,8 @@ mod establish;
 mod evidence;
 mod exhaustion;
 mod family;
+#[cfg(test)]
+mod fixtures;
 mod goal;
 mod induction;
 mod law;
@@ -31,7 +33,7 @@ pub mod symbolic;
 mod tabulator;
 mod termination;
 #[cfg(test)]
-pub mod tests;
+mod tests;
 mod valuation;
 
 pub use establish::By;

@@ -1,7 +1,7 @@
 //! Claims about guarantees, bounded items and the values that only search can check.
 
 use super::*;
-use crate::prove::tests::scope;
+use crate::prove::fixtures::scope;
 use crate::prove::{Law, Prover};
 use crate::rules::{Interpreter, Player};
 

@@ -7,7 +7,7 @@ use super::*;
 use crate::budget::Budget;
 use crate::exact::Int;
 use crate::prove::Periodicity;
-use crate::prove::tests::{LAWS, PIECE, law, proof, scope, small_settings};
+use crate::prove::fixtures::{LAWS, PIECE, law, proof, scope, small_settings};
 use crate::rules::{Effect, Interpreter, Move, Quantity, Value};
 use crate::search::{Engine, Search, identity};
 

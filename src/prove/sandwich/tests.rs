@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 
 use super::*;
-use crate::prove::tests::scope;
+use crate::prove::fixtures::scope;
 use crate::rules::{Effect, Interpreter, Player};
 
 const DEFINITIONS: &str =
