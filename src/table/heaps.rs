@@ -17,7 +17,7 @@ const SHARE: usize = 4 * ABREAST;
 /// With more cores, too many moves would lead to heaps that are not known yet.
 const MOST_CORES: usize = 4;
 /// A heap with fewer marks does not repay another core, and nor do fewer heaps.
-const LEAST_MARKS: usize = if cfg!(test) { 0 } else { 512 };
+const LEAST_MARKS: usize = if cfg!(test) { 1 } else { 512 };
 const LEAST_HEAPS: usize = if cfg!(test) { 0 } else { 1 << 12 };
 /// If over a quarter of the heaps had to be done again, so many are then done one by one.
 const PAUSE: usize = if cfg!(test) { SHARE } else { 1 << 12 };

@@ -9,7 +9,6 @@ use pulp::{Simd, WithSimd};
 use super::ILLEGAL;
 use super::run::{Run, Sink};
 use super::sweep::{Stretch, Sweep, Tape, along};
-
 use crate::budget::Budget;
 use crate::error::Result;
 
