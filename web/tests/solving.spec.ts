@@ -141,6 +141,28 @@ test("hopeless work can be stopped, and the page goes on", async ({ page }) => {
   await expect(answer(page)).toHaveAttribute("data-value", "lose");
 });
 
+test("a report that arrives just after Stop does not undo it", async ({ page }) => {
+  // Each worker's last report is delivered again after any click, before the page can end the worker.
+  await page.addInitScript(() => {
+    window.Worker = class extends Worker {
+      constructor(address: string | URL, options?: WorkerOptions) {
+        super(address, options);
+        let last: MessageEvent<object> | undefined;
+        this.addEventListener("message", (event: MessageEvent<object>) => (last = event));
+        addEventListener("click", () => {
+          if (last && "progress" in last.data) this.onmessage?.(last);
+        });
+      }
+    };
+  });
+  await open(page, "domineering");
+  await field(page, "height").fill("9");
+  await field(page, "width").fill("9");
+  await expect(page.locator(".answer .working")).toContainText("positions");
+  await page.locator(".answer").getByRole("button", { name: "Stop" }).click();
+  await expect(page.locator(".answer")).toContainText("Stopped.");
+});
+
 test("a worker that runs out of memory is reported and replaced", async ({ page }) => {
   // Each worker's memory fails to grow past 64 MiB, as on a small phone.
   await page.route("**/*.wasm", async (route) => {

@@ -29,9 +29,12 @@ export function useCall<C extends Command>(call: Call<C> | null): Job<Result<C>>
     const pause = performance.now() - changed.current < 2 * PAUSE ? PAUSE : 0;
     changed.current = performance.now();
     const aborter = new AbortController();
+    // An effect is cleaned up only after the next frame, so the worker may still speak after Stop.
+    const show = (news: Omit<State<Result<C>>, "key">): void =>
+      setState((old) => (old.isStopped ? old : { key, ...news }));
     const timer = setTimeout(() => {
-      void ask(call, aborter.signal, (progress) => setState({ key, progress })).then((reply) =>
-        setState({ key, reply }),
+      void ask(call, aborter.signal, (progress) => show({ progress })).then((reply) =>
+        show({ reply }),
       );
     }, pause);
     return () => {
