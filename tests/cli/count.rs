@@ -51,7 +51,7 @@ fn a_count_says_how_it_is_known() {
     let done = run(&format!("count {game} n=1..2**40 --where 'grundy == 3' --conjecture -q"));
     assert_eq!(done.out.trim(), (1_u64 << 36).to_string());
     assert!(done.err.contains("conjectured"), "{}", done.err);
-    gives_up(&format!("count {game} n=1..2**40"), "--conjecture");
+    gives_up(&format!("count {game} n=1..2**40"), "", "--conjecture");
     let page = answer("count bash k=2 n=1..30 --sum n --mod 100");
     assert!(page.starts_with("65 modulo 100") && page.contains("k=2 n=1..30"), "{page}");
 }

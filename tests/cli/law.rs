@@ -68,7 +68,7 @@ fn a_conjecture_says_how_far_it_was_checked_and_why_it_has_no_proof() {
 #[test]
 fn a_conjecture_answers_only_on_request() {
     let question = "solve divisor-nim n=1e18 --value grundy";
-    assert_eq!(gives_up(&format!("{question} -q"), "--conjecture").out, "");
+    gives_up(&format!("{question} -q"), "", "--conjecture");
     let found = json(&format!("{question} --conjecture {TIME}"));
     assert_eq!([&found["value"], &found["status"]], ["18", "conjectured"]);
 }
@@ -81,7 +81,7 @@ fn a_recurrence_gives_lengths_beyond_search() {
 
 #[test]
 fn without_a_law_it_says_what_was_tried() {
-    assert_eq!(gives_up("law octal:0.6 --value grundy -q", "no period shows").out, "unknown\n");
+    gives_up("law octal:0.6 --value grundy -q", "unknown\n", "no period shows");
 }
 
 #[test]

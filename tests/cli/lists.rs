@@ -56,7 +56,11 @@ fn a_conjecture_answers_only_when_asked_to() {
     let answer = solve("tests/games/conan.game --conjecture", "cards", &cards);
     assert_eq!([&answer["value"], &answer["status"]], ["win", "conjectured"]);
     assert_eq!(list_after_move(&answer, "cards").len(), 3000);
-    gives_up(&format!("solve tests/games/conan.game cards={}6", "5,".repeat(3000)), "--conjecture");
+    gives_up(
+        &format!("solve tests/games/conan.game cards={}6", "5,".repeat(3000)),
+        "",
+        "--conjecture",
+    );
 }
 
 #[test]

@@ -72,12 +72,12 @@ pub fn refused(arguments: &str, code: i32, cause: &str) {
     assert!(done.err.contains(cause), "{arguments}\n{}", done.err);
 }
 
-/// Asserts that a command runs out of time, and has learnt enough to name `cause`.
+/// Asserts that a command runs out of time, prints `printed`, and has learnt enough to name `cause`.
 /// How long that takes depends on the machine, so the time is raised until it has.
-pub fn gives_up(arguments: &str, cause: &str) -> Run {
+pub fn gives_up(arguments: &str, printed: &str, cause: &str) {
     let attempt = |seconds| run(&format!("{arguments} --time {seconds}"));
     let is_settled = |done: &Run| done.code != 3 || done.err.contains(cause);
     let done = [1, 4, 16].into_iter().map(attempt).find(is_settled).unwrap_or_else(|| attempt(64));
-    assert!(done.code == 3 && done.err.contains(cause), "{arguments}\n{}", done.err);
-    done
+    assert_eq!((done.code, done.out.as_str()), (3, printed), "{arguments}\n{}", done.err);
+    assert!(done.err.contains(cause), "{arguments}\n{}", done.err);
 }

@@ -200,6 +200,6 @@ fn what_cannot_be_submitted_is_refused() {
     let dice = "state n; solo; win if n == 0; move random d in 0..1: n - d; input n";
     refused(&export(dice, ""), 3, "decimal(probability, 9)");
     refused(&export(&format!("{dice}; output residue(length, n)"), ""), 3, "constant");
-    gives_up("export chomp height=.. width=.. --to cpp", "--method search");
+    gives_up("export chomp height=.. width=.. --to cpp", "", "--method search");
     refused("export nim --to smtlib --method search", 2, "no proof");
 }
