@@ -1,4 +1,4 @@
-import { expect, test } from "@playwright/test";
+import { expect, type Page, test } from "@playwright/test";
 import { answer, button, editor, field, open, pick, tab, write } from "./visitor";
 
 test("the first screen has a solved game, and nothing leaves the host", async ({
@@ -126,13 +126,17 @@ test("a race has bars and a best reply", async ({ page }) => {
   await expect(page.locator(".trouble").first()).toContainText("X");
 });
 
-test("hopeless work can be stopped, and the page goes on", async ({ page }) => {
+async function stopHopelessSearch(page: Page): Promise<void> {
   await open(page, "domineering");
   await field(page, "height").fill("9");
   await field(page, "width").fill("9");
   await expect(page.locator(".answer .working")).toContainText("positions");
   await page.locator(".answer").getByRole("button", { name: "Stop" }).click();
   await expect(page.locator(".answer")).toContainText("Stopped.");
+}
+
+test("hopeless work can be stopped, and the page goes on", async ({ page }) => {
+  await stopHopelessSearch(page);
   await pick(page, "grundys-game");
   await tab(page, "Pattern races");
   await field(page, "n").fill("1e18");
@@ -155,12 +159,7 @@ test("a report that arrives just after Stop does not undo it", async ({ page }) 
       }
     };
   });
-  await open(page, "domineering");
-  await field(page, "height").fill("9");
-  await field(page, "width").fill("9");
-  await expect(page.locator(".answer .working")).toContainText("positions");
-  await page.locator(".answer").getByRole("button", { name: "Stop" }).click();
-  await expect(page.locator(".answer")).toContainText("Stopped.");
+  await stopHopelessSearch(page);
 });
 
 test("a worker that runs out of memory is reported and replaced", async ({ page }) => {
