@@ -40,10 +40,9 @@ impl Estimator {
             return Forecast::default();
         }
         let parameters = query.rules().parameters(&placed.setting);
-        let is_bulk = parameters.size() >= BULK;
+        let size = parameters.size();
         let known = self.unestimated.as_ref().filter(|(known, _)| *known == parameters);
-        if is_mostly_data(query, placed)
-            || known.is_some_and(|&(_, most)| positions(placed) <= most)
+        if is_mostly_data(size, placed) || known.is_some_and(|&(_, most)| positions(placed) <= most)
         {
             return Forecast::default();
         }
@@ -63,7 +62,7 @@ impl Estimator {
         let is_list_of_heaps = quantity.is_none() && is_long && !query.quantity.is_partisan();
         let forecast =
             Forecast { seconds, is_reliable, law_may_help: quantity.is_some(), is_list_of_heaps };
-        if is_bulk && !forecast.is_hopeless(query) {
+        if size >= BULK && !forecast.is_hopeless(query) {
             self.unestimated = Some((parameters, (2.0 * positions(placed)).min(f64::MAX)));
         }
         forecast
@@ -87,10 +86,9 @@ impl Estimator {
     }
 }
 
-/// Whether the parameters are bulk data, and the positions not many more than their numbers. Such a
-/// question is searched at once.
-pub fn is_mostly_data(query: &Query, placed: &Placed) -> bool {
-    let size = query.rules().parameters(&placed.setting).size();
+/// Whether parameters of this size are bulk data, and the positions not many more than their numbers.
+/// Such a question is searched at once.
+pub fn is_mostly_data(size: f64, placed: &Placed) -> bool {
     size >= BULK && positions(placed) <= 8.0 * size
 }
 

@@ -18,7 +18,7 @@ use super::query::{Placed, Query, Start};
 use super::runs::RunSolver;
 use super::schedule::{Forecast, LawSearch, Round};
 use super::theorems::Theorems;
-use super::thresholds::{CELL_TIME, FIRST_SEARCH};
+use super::thresholds::MANY_CELLS;
 use crate::error::Result;
 use crate::exact::Int;
 use crate::law::Form;
@@ -70,6 +70,15 @@ impl<T: FromKernels> TableTask<'_, T> {
         };
         let legal = (0..PROBES).filter_map(probe);
         legal.max_by(|(_, a), (_, b)| volume(&a.setting).total_cmp(&volume(&b.setting)))
+    }
+
+    /// Whether it is a table over bulk data that the first search may well not finish.
+    fn is_large_over_data(&mut self) -> bool {
+        let rules = self.query.rules();
+        self.grid.size(self.interpreter).cells > MANY_CELLS
+            && self.find_corner().is_some_and(|(_, corner)| {
+                is_mostly_data(rules.parameters(&corner.setting).size(), &corner)
+            })
     }
 
     fn read(&self, corner: &Placed, candidate: &mut Candidate<'_>) -> Result<Option<T>> {
@@ -126,11 +135,7 @@ impl<T: FromKernels> Task for TableTask<'_, T> {
 
     fn by_search(&mut self, computation: &mut Computation, round: Round) -> Result<Option<T>> {
         // The full search would come next, and could use nothing of a first one that was cut short.
-        if round == Round::First
-            && self.grid.size(self.interpreter).cells * CELL_TIME
-                > FIRST_SEARCH.as_secs_f64() / 10.0
-            && self.find_corner().is_some_and(|(_, corner)| is_mostly_data(self.query, &corner))
-        {
+        if round == Round::First && self.is_large_over_data() {
             return Ok(None);
         }
         computation.table(self.grid).map(Some)

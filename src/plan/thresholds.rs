@@ -41,6 +41,8 @@ pub const SETBACKS: usize = 3;
 pub const POSITIONS_WORTH_GROUNDING: u64 = 10_000;
 /// Canonical forms are kept for so many shapes of board.
 pub const KEPT_BOARDS: usize = 32;
+/// Only to walk over so many cells of a table takes a tenth of the first search.
+pub const MANY_CELLS: f64 = FIRST_SEARCH.as_secs_f64() / 10.0 / CELL_TIME;
 /// A very long game is not valued just for the outcome of a sum, if it may have more positions.
 pub const POSITIONS_WORTH_VALUING: f64 = 1e8;
 /// Runs of equal values are sought from this size of heap on. Search is as quick below it.
